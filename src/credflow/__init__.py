@@ -1,0 +1,34 @@
+"""Precision-guaranteed extraction and positive-unlabelled learning.
+
+The public names load on first use, so that `import credflow` stays instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from credflow.certification.audit import certify
+    from credflow.credibility.extract import extract
+    from credflow.errors import InputError
+    from credflow.flaws.classifier import PUClassifier
+    from credflow.flaws.svm import svm_grid
+
+_HOMES = {
+    "InputError": "credflow.errors",
+    "PUClassifier": "credflow.flaws.classifier",
+    "certify": "credflow.certification.audit",
+    "extract": "credflow.credibility.extract",
+    "svm_grid": "credflow.flaws.svm",
+}
+
+__all__ = ["InputError", "PUClassifier", "certify", "extract", "svm_grid"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'credflow' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Wikipedia articles: dump reader, cleanup tags, features and the simulated encyclopedia."""

@@ -1,0 +1,1 @@
+"""Oracle, audit and certificate, for any scores."""

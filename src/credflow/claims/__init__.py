@@ -1,0 +1,1 @@
+"""Mention tables: readers, text features, statement extraction and the simulated forum."""

@@ -1,0 +1,1 @@
+"""The factor graph, the paper's search, its baseline, and learned trust."""

@@ -1,0 +1,1 @@
+"""Positive-unlabelled learning for Wikipedia's quality flaws."""

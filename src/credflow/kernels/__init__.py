@@ -1,0 +1,1 @@
+"""Numba kernels: arrays in, arrays out. Nothing here imports from the rest of the package."""
