@@ -61,18 +61,19 @@ _EXTRA_SIZES = _names(
     links_per_1000_words prose_links lead_links
     lead_words paragraphs mean_paragraph_length longest_paragraph_length list_items
     empty_sections shortest_body_section infoboxes stub_notices footer_templates distinct_templates
-    bold_phrases html_tags latest_year median_year
+    bold_phrases html_tags
     """
 )
-_EXTRA_RATES = _names(
+_EXTRA_BOUNDED = _names(
     """
     uncited_paragraph_rate uncited_section_rate uncited_word_rate top_site_rate own_site_rate
     unlinked_paragraph_rate list_word_rate
     promotional_word_rate personal_word_rate argument_word_rate capitalised_word_rate number_rate
+    latest_year median_year
     about_living_person about_person about_organisation about_work about_place about_species
     """
 )
-EXTRA_FEATURES = [*_EXTRA_SIZES, *_EXTRA_RATES]
+EXTRA_FEATURES = [*_EXTRA_SIZES, *_EXTRA_BOUNDED]
 """Features beyond the paper: where the citations and links are, what they point to, what the topic is."""
 
 COUNT_FEATURES = [

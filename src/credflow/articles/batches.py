@@ -1,0 +1,69 @@
+"""One pass over a corpus in bounded memory: threads decompress its parts, processes work on batches of pages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+
+from credflow.articles.dumps import Page, Part
+
+BATCH_BYTES = 2 << 20
+_PAGE_OVERHEAD_BYTES = 200
+_BATCHES_PER_WORKER = 16
+_PART_SHIFT = 40
+
+Result = TypeVar("Result")
+OnPages = Callable[[int], None]
+"""Told the number of pages in each batch as it is read."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    position: int
+    """Of the first page; the others follow on. Positions order the corpus, whatever order batches come in."""
+    pages: list[Page]
+
+
+def _part_batches(index: int, part: Part) -> Iterator[Batch]:
+    batch, size = Batch(index << _PART_SHIFT, []), 0
+    for page in part.pages():
+        batch.pages.append(page)
+        size += len(page.text) + _PAGE_OVERHEAD_BYTES
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = Batch(batch.position + len(batch.pages), []), 0
+    if batch.pages:
+        yield batch
+
+
+def read_batches(parts: list[Part], workers: int, on_pages: OnPages | None = None) -> Iterator[Batch]:
+    """Every page once, from up to `workers` parts at a time."""
+    streams = [_part_batches(index, part) for index, part in enumerate(parts)]
+    lanes = [chain.from_iterable(streams[lane::workers]) for lane in range(min(workers, len(parts)))]
+    with ExitStack() as stack:
+        # A thread of its own for each lane, because an XML parser must stay on one thread.
+        readers = [(stack.enter_context(ThreadPoolExecutor(1)), lane) for lane in lanes]
+        pending = [(thread, lane, thread.submit(next, lane, None)) for thread, lane in readers]
+        while pending:
+            thread, lane, future = pending.pop(0)
+            if batch := future.result():
+                pending.append((thread, lane, thread.submit(next, lane, None)))
+                if on_pages:
+                    on_pages(len(batch.pages))
+                yield batch
+
+
+def map_bounded(
+    work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], workers: int
+) -> Iterator[Result]:
+    """`work(*task)` for each task, in order, never more than a few batches ahead of the caller."""
+    calls = (delayed(work)(*task) for task in tasks)
+    # The first runs here: a tiny corpus starts no process, and the workers find the kernels compiled.
+    yield from Parallel(1)(islice(calls, 1))
+    with Parallel(workers, batch_size=1, max_nbytes=None) as parallel:
+        for first in calls:
+            yield from parallel(chain([first], islice(calls, _BATCHES_PER_WORKER * workers)))
