@@ -19,7 +19,9 @@ def fetch(url: str, path: Path, sha256: str | None = None) -> Path:
     if path.exists():
         # pooch would replace a file that fails its check, and this one may be the user's only copy.
         if sha256 and checksum(path) != sha256:
-            raise InputError(f"{path} is damaged or not the file from {url}; move it away to download it again")
+            raise InputError(
+                f"{path} is damaged or not the file from {url}; move it away to download it again"
+            )
         return path
     try:
         downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)

@@ -11,7 +11,12 @@ from credflow.claims.simulate import simulate_forum
 from credflow.downloads import fetch
 
 SOURCES = Path(__file__).with_name("sources.tsv")
-READERS = {"book": read_book, "weather": read_weather, "snopes": read_snopes, "healthboards": read_healthboards}
+READERS = {
+    "book": read_book,
+    "weather": read_weather,
+    "snopes": read_snopes,
+    "healthboards": read_healthboards,
+}
 
 
 def public_files(name: str, data_dir: Path) -> list[Path]:

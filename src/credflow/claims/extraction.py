@@ -16,12 +16,16 @@ NEGATION_REACH = 5  # words
 def _singular(tokens: Tokens) -> Tokens:
     """Strip a final s from longer words, in posts and vocabulary alike, so that plurals match."""
     long_plural = pc.and_(pc.ends_with(tokens.words, "s"), pc.greater(pc.binary_length(tokens.words), 3))
-    return Tokens(pc.if_else(long_plural, pc.utf8_slice_codeunits(tokens.words, 0, -1), tokens.words), tokens.post)
+    return Tokens(
+        pc.if_else(long_plural, pc.utf8_slice_codeunits(tokens.words, 0, -1), tokens.words), tokens.post
+    )
 
 
 def _phrases(vocabulary: pd.DataFrame) -> pd.DataFrame:
     """A row per way to write a term: `kind`, `name` and `words`."""
-    terms = vocabulary.assign(kind=vocabulary["kind"].str.strip().str.lower(), name=vocabulary["name"].str.strip())
+    terms = vocabulary.assign(
+        kind=vocabulary["kind"].str.strip().str.lower(), name=vocabulary["name"].str.strip()
+    )
     if set(terms["kind"]) - {"subject", "effect"}:
         unknown = terms.loc[~terms["kind"].isin(["subject", "effect"]), "kind"].iloc[0]
         raise InputError(f"the vocabulary's kind must be subject or effect, not {unknown!r}")
@@ -74,7 +78,10 @@ class _Matcher:
             alive = (node > 0) & (codes[here] >= 0) & (post[here] == post[start])
             start, node, length = start[alive], node[alive], length + 1
             complete = self.phrase_at[node] >= 0
-            phrase[start[complete]], stop[start[complete]] = self.phrase_at[node[complete]], start[complete] + length
+            phrase[start[complete]], stop[start[complete]] = (
+                self.phrase_at[node[complete]],
+                start[complete] + length,
+            )
         outermost = np.flatnonzero(stop > np.append(0, np.maximum.accumulate(stop)[:-1]))
         return outermost, phrase[outermost]
 
@@ -100,7 +107,9 @@ def _pair(found: pd.DataFrame, given: pd.Series) -> pd.DataFrame:
     nearest = named.groupby(found["row"]).ffill().fillna(named.groupby(found["row"]).bfill())
     fallback = pd.Series(given.iloc[found["row"]].array, dtype="str").fillna(nearest)
     effects = found.assign(fallback=fallback)[named.isna()]
-    pairs = effects.merge(found.assign(subject=named).loc[named.notna(), ["sentence", "subject"]], "left", "sentence")
+    pairs = effects.merge(
+        found.assign(subject=named).loc[named.notna(), ["sentence", "subject"]], "left", "sentence"
+    )
     pairs["subject"] = pairs["subject"].fillna(pairs["fallback"])
     return pairs[["row", "subject", "name"]].dropna()
 
@@ -117,7 +126,9 @@ def extract_mentions(posts: pd.DataFrame, vocabulary: pd.DataFrame) -> pd.DataFr
         posts["post"] = pd.util.hash_pandas_object(posts[["user", "text"]], index=False).astype(str)
     given = posts["subject"] if "subject" in posts else pd.Series("", index=posts.index)
     terms = vocabulary[vocabulary["kind"].str.strip().str.lower() == "subject"]
-    spellings = pd.concat(terms[column] for column in ("name", "synonym") if column in terms).str.strip().str.lower()
+    spellings = (
+        pd.concat(terms[column] for column in ("name", "synonym") if column in terms).str.strip().str.lower()
+    )
     names = dict(zip(spellings, terms.loc[spellings.index, "name"].str.strip(), strict=True))
     given = given.str.strip().replace("", None)
     given = given.str.lower().map(names).astype("str").fillna(given).where(given.notna())

@@ -36,7 +36,9 @@ class ClaimGraph:
     def averaged_features(self) -> pd.DataFrame:
         """Every feature, with a row per statement."""
         columns = {f"user_{name}": self.over_voters(v.to_numpy()) for name, v in self.user_features.items()}
-        columns |= {f"post_{name}": self.per_statement(v.to_numpy()) for name, v in self.post_features.items()}
+        columns |= {
+            f"post_{name}": self.per_statement(v.to_numpy()) for name, v in self.post_features.items()
+        }
         return self.statement_features.assign(**columns)
 
 

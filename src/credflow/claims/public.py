@@ -32,7 +32,9 @@ def labels_from_truth(mentions: pd.DataFrame, subjects: pd.Series, true_statemen
 def _author_statements(table: pd.DataFrame) -> pd.DataFrame:
     # ISBN-10 and ISBN-13 share nine digits, and sellers order and punctuate names freely.
     subject = table["isbn"].str.strip().str[-10:-1]
-    names = table["authors"].str.lower().str.findall(r"[a-z]{2,}").map(lambda words: " ".join(sorted(set(words))))
+    names = (
+        table["authors"].str.lower().str.findall(r"[a-z]{2,}").map(lambda words: " ".join(sorted(set(words))))
+    )
     return table.assign(subject=subject, statement=subject + ": " + names)[names != ""]
 
 
@@ -46,7 +48,9 @@ def read_book(files: list[Path]) -> Corpus:
 
 
 def _readings(files: list[Path]) -> pd.DataFrame:
-    table = pd.concat((pd.read_csv(file, dtype=str, keep_default_na=False) for file in files), ignore_index=True)
+    table = pd.concat(
+        (pd.read_csv(file, dtype=str, keep_default_na=False) for file in files), ignore_index=True
+    )
     written = table["PropertyValue"].str.strip().str.lower()
     number = pd.to_numeric(written, errors="coerce")
     value = written.where(number.isna(), number.astype(float).astype(str))
@@ -56,7 +60,9 @@ def _readings(files: list[Path]) -> pd.DataFrame:
 
 def read_weather(files: list[Path]) -> Corpus:
     readings = _readings(files[:-1])
-    readings = readings.assign(user=readings["SourceID"], post=readings["SourceID"] + " " + readings["ObjectID"])
+    readings = readings.assign(
+        user=readings["SourceID"], post=readings["SourceID"] + " " + readings["ObjectID"]
+    )
     mentions = readings[["user", "post", "statement", "subject"]]
     truth = _readings(files[-1:])
     return Corpus(mentions, labels_from_truth(mentions, truth["subject"], truth["statement"]), files=files)

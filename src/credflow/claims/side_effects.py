@@ -17,7 +17,9 @@ FRAGMENTS = frozenset(
     shoulder shoulders side skin slow soles sore stomach stool stools stuffy swollen tarry throat tight toes tongue
     troubled upper urine vision warm watery weak white yellow""".split()  # noqa: SIM905
 )
-QUALIFIERS = re.compile(r"\(.*?\)|\b(?:unusual|severe|continuing|extreme|sudden|mild|general|excessive|the)\b")
+QUALIFIERS = re.compile(
+    r"\(.*?\)|\b(?:unusual|severe|continuing|extreme|sudden|mild|general|excessive|the)\b"
+)
 
 
 def _pieces(listed: str) -> list[str]:

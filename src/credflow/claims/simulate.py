@@ -43,7 +43,9 @@ def simulate_forum(scale: float, seed: int) -> Corpus:
     for value in (True, False):
         posts_of_kind = np.flatnonzero(post_is_true == value)
         statements_of_kind = np.flatnonzero(truth == value)[: len(posts_of_kind)]
-        statement[posts_of_kind] = _heavy_tailed(statements_of_kind, len(posts_of_kind), POPULARITY_SPREAD, rng)
+        statement[posts_of_kind] = _heavy_tailed(
+            statements_of_kind, len(posts_of_kind), POPULARITY_SPREAD, rng
+        )
 
     activity = np.bincount(author, minlength=n_users)
     questions = rng.binomial(activity, expit(-1 - _echo(reliability, rng)))

@@ -1,0 +1,27 @@
+from snakemake.utils import min_version
+
+min_version("9.13")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/credibility.smk"
+include: "workflow/rules/flaws.smk"
+include: "workflow/rules/beyond.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        list(TARGETS.values()),
+
+
+# Each artifact, `credibility` and `flaws` can be asked for by name.
+for target, files in TARGETS.items():
+
+    rule:
+        name:
+            target
+        input:
+            files,

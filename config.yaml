@@ -1,0 +1,34 @@
+# Every setting and its default. Override with `--config key=value` or `--configfile overlay.yaml`.
+
+run: default  # outputs go to results/<run>/
+seed: 0  # master seed
+scale: 0.1  # size of the simulated corpora; 1 is the papers', 4 the limit
+claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, a folder
+articles: simulated  # simulated, dang-ignat, or dumps (paths, addresses) or folders of dumps or wikitext
+data_dir: data  # where downloads are kept; files already there are checked and never changed
+sweep: {}  # for the `sweep` target: settings and the values to try, as in {seed: [0, 1, 2]}
+
+# Credibility
+taus: [0.8, 0.85, 0.9]  # precision thresholds of Table 1
+curve_taus: [0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96]  # further thresholds for Figures 4 and 5
+focus_tau: 0.9  # the threshold of Figure 3
+draws: 50  # repeated label draws behind each mean and spread
+consistency: prose  # reading of Eq. 4: prose or first_case
+strengths: [0, 0.5, 2]  # couplings to try: an average statement's mentions against its own factor
+grid_points: 1331  # most points per strength, which sets the paper's k (10 at most)
+burn_in: 4  # Gibbs sweeps thrown away
+sweeps: 16  # Gibbs sweeps averaged
+sample_size: 271  # labels per precision estimate: within 0.05 at 90% confidence
+max_estimates: 2000  # cap on precision estimates per search; Table 1 reports when it is hit
+mira_labels: 200  # training labels of the baseline
+budget: 1000  # labels for the certified method
+other_budgets: [250, 500, 2000]  # further budgets, tried at focus_tau
+confidence: 0.9  # least chance that the certified method meets tau
+
+# Flaws
+tagged_per_flaw: 1220  # most tagged articles read per flaw
+untagged: 54000  # most untagged articles read
+
+# Beyond the paper
+comparison_folds: 5  # outer folds when comparing PU classifiers
+comparison_repeats: 2  # times that the cross-validation is repeated

@@ -1,0 +1,81 @@
+"""Learn a ranking of statements and certify it, from one budget of labels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from credflow.certification.audit import audit, check_settings
+from credflow.certification.certificate import Certificate, PrecisionCurve
+from credflow.certification.oracle import CountedOracle
+from credflow.claims.graph import build_graph
+from credflow.credibility.trust import ROUNDS, learn_ranking
+from credflow.errors import InputError
+
+AUDIT_BATCHES = 10 - ROUNDS
+
+
+@dataclass(frozen=True)
+class Extracted:
+    selected: list[Any]  # statement ids
+    verified: list[Any]  # those of them that were labelled true
+    scores: pd.Series  # by statement: the learned chance that it is true
+    trust: pd.Series  # by user: the share of their statements expected to be true
+    certificate: Certificate
+    curve: PrecisionCurve
+
+    @property
+    def labels_used(self) -> int:
+        return self.certificate.labels_used
+
+
+def _by_position(known: Mapping[Any, Any], statements: pd.Index) -> dict[int, Any]:
+    labels = dict(known.items())
+    positions = statements.get_indexer(pd.Index(list(labels), dtype=object, tupleize_cols=False))
+    if len(labels) and (positions < 0).all():
+        raise InputError("no statement in the known labels occurs in the mentions; are the ids of one type?")
+    return {int(at): label for at, label in zip(positions, labels.values(), strict=True) if at >= 0}
+
+
+def extract(
+    mentions: pd.DataFrame,
+    oracle: Callable[[list[Any]], Any],
+    precision: float = 0.9,
+    confidence: float = 0.9,
+    budget: int = 1000,
+    seed: int = 0,
+    users: pd.DataFrame | None = None,
+    posts: pd.DataFrame | None = None,
+    known: Mapping[Any, Any] | None = None,
+) -> Extracted:
+    """Select statements so that, with probability `confidence`, at least `precision` of them are true.
+
+    Args:
+        mentions: columns `user` and `statement`, and optionally `post`, `text` and `subject`
+            (statements on one subject may be rivals).
+        oracle: takes a list of statement ids and returns their labels; None ("can't tell") counts as
+            false. It is called at most ten times and never asked about a statement twice.
+        precision: the share of true statements to guarantee.
+        confidence: the least probability, over the random draws, that the guarantee holds.
+        budget: the most labels to ask for, learning and audit together.
+        seed: fixes the draws. Trying seeds until the result pleases voids the promise.
+        users: a `user` column and numeric features.
+        posts: a `post` column and numeric features.
+        known: labels in hand, by statement id. They cost nothing, teach the ranking and count as verified.
+    """
+    check_settings(precision, confidence, seed)
+    graph = build_graph(mentions, users, posts)
+    ids = graph.statements
+    in_hand = None if known is None else _by_position(known, ids)
+    counted = CountedOracle(lambda indices: oracle(ids[indices].tolist()), len(ids), budget, in_hand)
+    ranking = learn_ranking(graph, counted, seed)
+    result = audit(ranking.scores, counted, precision, confidence, seed, AUDIT_BATCHES)
+    return Extracted(
+        selected=ids[result.selected].tolist(),
+        verified=ids[result.selected[result.verified]].tolist(),
+        scores=pd.Series(ranking.scores, ids.rename("statement"), name="score"),
+        trust=pd.Series(ranking.trust, graph.users.rename("user"), name="trust"),
+        certificate=result.certificate,
+        curve=result.curve,
+    )

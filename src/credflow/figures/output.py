@@ -1,0 +1,114 @@
+"""Writes an artifact: its numbers as CSV, and a figure (PNG, PDF) or a table (Markdown, LaTeX)."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+UNDEFINED = "undefined"
+_LATEX = str.maketrans(
+    {
+        **{character: "\\" + character for character in "&%$#_{}"},
+        **{
+            "\\": r"\textbackslash{}",
+            "~": r"\textasciitilde{}",
+            "^": r"\textasciicircum{}",
+            "[": "{[}",
+            "]": "{]}",
+        },
+        **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
+        **{
+            "±": r"$\pm$",
+            "τ": r"$\tau$",
+            "\u03b3": r"$\gamma$",
+            "≈": r"$\approx$",
+            "\u2212": "$-$",
+            "≥": r"$\geq$",
+        },
+    }
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    corpus: str
+    simulated: bool
+    notes: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return f"{self.title} ({'SIMULATED data' if self.simulated else self.corpus})"
+
+
+def write_numbers(numbers: pd.DataFrame, path: Path | str) -> None:
+    numbers.round(6).to_csv(path, index=False, na_rep=UNDEFINED, lineterminator="\n")
+
+
+def read_numbers(path: Path | str) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype={"corpus": str})
+
+
+def _write_artifact_numbers(numbers: pd.DataFrame, heading: Heading, path: Path) -> None:
+    columns = ["corpus", *numbers.columns.drop("corpus", errors="ignore")]
+    write_numbers(numbers.assign(corpus=heading.corpus)[columns], path)
+
+
+def write_figure(
+    numbers: pd.DataFrame, draw: Callable[[pd.DataFrame], "Figure"], heading: Heading, csv: Path | str
+) -> None:
+    """Write `csv` and, beside it, `draw(numbers)` under its heading."""
+    from credflow.figures.style import plain, styled  # tables need no Matplotlib
+
+    path = Path(csv)
+    _write_artifact_numbers(numbers, heading, path)
+    with styled():
+        figure = draw(numbers)
+        figure.suptitle(plain(textwrap.fill(heading.text, 90)))
+        notes = plain(textwrap.fill(" ".join(heading.notes), 135))
+        figure.text(0.01, 0, notes, fontsize=7, color="0.3", verticalalignment="top")
+        figure.savefig(path.with_suffix(".png"), bbox_inches="tight")
+        figure.savefig(path.with_suffix(".pdf"), bbox_inches="tight", metadata={"CreationDate": None})
+
+
+def markdown_text(text: object) -> str:
+    return re.sub(r"([\\`*|<>]|\](?=\()|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(str(text).split()))
+
+
+def markdown_table(shown: pd.DataFrame) -> str:
+    rows = [map(markdown_text, row) for row in [shown.columns, *shown.to_numpy()]]
+    rows.insert(1, map(str, ["---"] * shown.shape[1]))
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def _latex_table(shown: pd.DataFrame, heading: Heading) -> str:
+    header, *body = (
+        " & ".join(str(cell).translate(_LATEX) for cell in row) + r" \\"
+        for row in [shown.columns, *shown.to_numpy()]
+    )
+    caption = " ".join([heading.text + ".", *heading.notes]).translate(_LATEX)
+    lines = [
+        r"% Needs \usepackage{booktabs}",
+        r"\begin{table}",
+        r"\centering\footnotesize",
+        rf"\caption{{{caption}}}",
+    ]
+    lines += [rf"\begin{{tabular}}{{l{'r' * (shown.shape[1] - 1)}}}", r"\toprule", header, r"\midrule", *body]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+
+
+def write_table(numbers: pd.DataFrame, shown: pd.DataFrame, heading: Heading, csv: Path | str) -> None:
+    """Write `csv` and, beside it, `shown`, whose cells are plain text."""
+    path = Path(csv)
+    _write_artifact_numbers(numbers, heading, path)
+    notes = "".join(f"\n{markdown_text(note)}\n" for note in heading.notes)
+    markdown = f"**{markdown_text(heading.text)}**\n\n{markdown_table(shown)}{notes}"
+    path.with_suffix(".md").write_text(markdown, encoding="utf-8")
+    path.with_suffix(".tex").write_text(_latex_table(shown, heading), encoding="utf-8")

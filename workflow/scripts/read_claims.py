@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from job import settings
+
+from credflow.claims.corpora import load_corpus
+from credflow.claims.corpus import save_corpus
+from credflow.provenance import write_summary
+
+corpus = load_corpus(*settings.pop("claims"), **settings)
+save_corpus(corpus, Path(snakemake.output.corpus))
+counts = {"mentions": len(corpus.mentions), "labels": len(corpus.labels)}
+write_summary(counts, corpus.files, snakemake.output.summary)
