@@ -1,0 +1,117 @@
+"""The SVM against scikit-learn's, and against the optimality conditions computed from scratch."""
+
+import pickle
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.svm import SVC
+
+from credflow import InputError, svm_grid
+from credflow.flaws import svm_dual, svm_path
+from credflow.flaws.svm import IterationCapWarning, fit_svm, linear_decisions, rbf_decisions
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def overlapping(positives, negatives, features=10, seed=0):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation([1.0] * positives + [-1.0] * negatives)
+    return rng.random((len(y), features)) + 0.08 * y[:, None], y, rng.random((50, features))
+
+
+def assert_optimal(X, y, gamma, cost):
+    centred = X - X.mean(axis=0)
+    coef = next(svm_path.PathSolver(centred, y).solutions(gamma, [cost])).coef
+    kernel = centred @ centred.T if gamma is None else np.exp(-gamma * cdist(X, X, "sqeuclidean"))
+    residual, alpha = y - kernel @ coef, y * coef
+    assert np.all((alpha >= 0) & (alpha <= cost))
+    assert abs(coef.sum()) < 1e-8 * cost
+    can_rise = np.where(y > 0, alpha < cost, alpha > 0)
+    can_fall = np.where(y > 0, alpha > 0, alpha < cost)
+    assert residual[can_rise].max() - residual[can_fall].min() < 1.001e-3
+
+
+@pytest.mark.parametrize("sizes", [(150, 150), (60, 240)])
+def test_grid_matches_scikit_learn(sizes):
+    X, y, X_test = overlapping(*sizes)
+    gammas, costs = [2.0, 2.0**-7, 2.0**-5, 0.5, 0.3, 2.0], [32.0, 2.0**-5, 1.0, 512.0]
+    expected = [
+        [SVC(gamma=gamma, C=cost, tol=1e-7).fit(X, y).decision_function(X_test) for cost in costs]
+        for gamma in gammas
+    ]
+    np.testing.assert_allclose(svm_grid(X, y, X_test, gammas, costs), expected, atol=5e-3)
+
+
+@pytest.mark.parametrize("sizes", [(50, 50), (400, 900)])
+@pytest.mark.parametrize("cost", [0.01, 1.0, 32.0])
+def test_linear_matches_scikit_learn(sizes, cost):
+    X, y, X_test = overlapping(*sizes)
+    expected = SVC(kernel="linear", C=cost, tol=1e-7).fit(X, y).decision_function(X_test)
+    np.testing.assert_allclose(linear_decisions(X, y, X_test, cost), expected, atol=5e-3)
+
+
+@pytest.mark.parametrize("gamma", [2.0**-6, 1.0, 16.0])
+def test_blocks_give_the_answer_of_the_whole_matrix(monkeypatch, gamma):
+    X, y, X_test = overlapping(150, 550)
+    whole = svm_grid(X, y, X_test, [gamma], [1.0, 64.0])
+    monkeypatch.setattr(svm_path, "MAX_BLOCK_ROWS", 240)
+    np.testing.assert_allclose(svm_grid(X, y, X_test, [gamma], [1.0, 64.0]), whole, atol=0.01)
+
+
+@pytest.mark.parametrize("gamma", [None, 2.0**-15, 2.0**-7, 2.0**-3])
+def test_optimal_at_the_highest_cost_with_near_duplicates(gamma):
+    X, y, _ = overlapping(500, 500, features=30)
+    X[:40] = X[40:80] + 1e-4 * X[80:120]
+    X[120:140] = X[140:160]
+    assert_optimal(X, y, gamma, 2.0**15)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_optimal_on_random_awkward_problems(monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    X, y, _ = overlapping(*rng.choice([1, 2, 15, 200], 2), features=rng.choice([1, 2, 20]), seed=seed)
+    X = [X, X.round(), X * 10 + 1000, X * 0][rng.choice(4, p=[0.4, 0.3, 0.2, 0.1])]
+    monkeypatch.setattr(svm_path, "MAX_BLOCK_ROWS", int(rng.choice([300, 3000])))
+    gamma = None if seed % 4 == 0 else 2.0 ** rng.integers(-15, 4)
+    assert_optimal(X, y, gamma, 2.0 ** rng.integers(-5, 16))
+
+
+@pytest.mark.parametrize("gamma", [None, 0.5])
+def test_a_fitted_model_survives_pickling(gamma):
+    X, y, X_test = overlapping(40, 60)
+    model = pickle.loads(pickle.dumps(fit_svm(X, y, 4.0, gamma)))
+    expected = rbf_decisions(X, y, X_test, gamma, 4.0) if gamma else linear_decisions(X, y, X_test, 4.0)
+    assert model.converged
+    np.testing.assert_allclose(model.decision_function(X_test), expected, atol=1e-9)
+    assert model.decision_function(X_test[:0]).shape == (0,)
+
+
+def test_an_iteration_cap_is_reported(monkeypatch):
+    X, y, X_test = overlapping(100, 100)
+    monkeypatch.setattr(svm_dual, "MAX_ROUNDS", 0)
+    with pytest.warns(IterationCapWarning, match="C = 32768 reached its iteration cap"):
+        svm_grid(X, y, X_test, [2.0**-7], [2.0**15])
+    with pytest.warns(IterationCapWarning):
+        assert not fit_svm(X, y, 2.0**15).converged
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"X": [[0.0], [np.nan]]}, "X contains NaN"),
+        ({"X": [[0.0], [1e200]]}, "X contains values beyond"),
+        ({"X": [0.0, 1.0]}, r"X must have shape \(rows, features\)"),
+        ({"X": [["a"], ["b"]]}, "X must be a dense array"),
+        ({"y": [0, 1]}, r"only -1 and \+1, but has 0"),
+        ({"y": [1, 1]}, "both classes"),
+        ({"y": [1, -1, 1]}, "one label for each of the 2 rows"),
+        ({"X_test": [[1.0, 2.0]]}, "X_test has 2 features"),
+        ({"gammas": []}, "gammas must be a list"),
+        ({"costs": [1.0, 0.0]}, "costs must be a list of one or more positive"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    good = {"X": [[0.0], [1.0]], "y": [-1, 1], "X_test": [[0.5]], "gammas": [1.0], "costs": [1.0]}
+    with pytest.raises(InputError, match=message):
+        svm_grid(**(good | change))
