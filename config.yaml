@@ -28,6 +28,11 @@ confidence: 0.9  # least chance that the certified method meets tau
 # Flaws
 tagged_per_flaw: 1220  # most tagged articles read per flaw
 untagged: 54000  # most untagged articles read
+training_positives: 1000  # most tagged articles to train on per flaw; times `scale` if they are simulated
+outer_folds: 5  # folds that the test rotates through where a flaw has too few articles to set one aside
+tuning_sets: [U1.1, U5.2]  # training sets on which gamma and C are tuned: any of U1.0 to U10.3
+tuning_strategies: [2, 3, 4]  # strategies on which they are tuned
+full_grid: false  # true tunes on all 40 sets and all four strategies
 
 # Beyond the paper
 comparison_folds: 5  # outer folds when comparing PU classifiers

@@ -3,8 +3,8 @@
 import numpy as np
 
 from credflow.errors import InputError
+from credflow.flaws.protocol import STRATEGIES
 
-STRATEGIES = {1: "all", 2: "random", 3: "most confident", 4: "least confident"}
 # As in scikit-learn: this share of the largest variance keeps a constant feature from deciding alone.
 _VARIANCE_SMOOTHING = 1e-9
 

@@ -1,0 +1,100 @@
+"""Test results over all 40 sets, with 95% intervals that resample articles, not sets."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from credflow.flaws.metrics import balanced_f1, balanced_precision, placements
+from credflow.flaws.protocol import MODELS, TRAINING_SETS
+from credflow.flaws.results import SetScores
+from credflow.flaws.splits import Splits
+
+METRICS = ("recall", "flagged", "precision", "f1", "auc")
+RESAMPLES = 1000
+
+
+def interval(draws: np.ndarray) -> tuple[float, float, float]:
+    """The estimate, which is the first of `draws`, and the central 95% of the others."""
+    low, high = np.quantile(draws[1:], [0.025, 0.975])
+    return float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0]))
+
+
+@dataclass(frozen=True)
+class _TestClass:
+    """One flaw's tagged or untagged test articles. Outcomes have the axes set, model and article."""
+
+    flagged: np.ndarray
+    placement: np.ndarray
+    weights: np.ndarray
+    """A row per draw, summing to 1: each article, then an imagined hit and an imagined miss."""
+
+    def mean(self, outcomes: np.ndarray, sets: Sequence[int], model: int) -> np.ndarray:
+        return self.weights @ np.append(outcomes[sets, model].mean(axis=0), [1.0, 0.0])
+
+
+class Evidence:
+    """Every test outcome. A metric is an array of draws: the estimate, then Bayesian bootstrap resamples.
+
+    An article has the same weight wherever it is tested, so differences between draws are paired.
+    """
+
+    def __init__(self, splits: Splits, scores: Sequence[SetScores]) -> None:
+        """`scores` is in the order of `TRAINING_SETS`."""
+        self.incidents: Counter[str] = sum((one.incidents for one in scores), Counter())
+        tested = np.unique(np.concatenate([fold.test.rows for fold in splits.folds]))
+        rng = np.random.default_rng(splits.seed)
+        weights = np.vstack([np.ones(len(tested)), rng.exponential(size=(RESAMPLES, len(tested)))])
+        # Jeffreys' half a hit and half a miss keep 30 hits out of 30 from reading as a certainty.
+        imagined = np.concatenate([np.zeros((1, 2, 2)), rng.gamma(0.5, size=(RESAMPLES, 2, 2))])
+        self._classes: dict[str, list[_TestClass]] = {}
+        for flaw, places in splits.by_flaw().items():
+            tests = [splits.folds[place].test for place in places]
+            by_fold = [np.array([one.decisions[place] for one in scores]) for place in places]
+            # Ranked within a fold: different folds' decision values share no scale.
+            ranked = [
+                np.apply_along_axis(placements, -1, values, len(test.tagged))
+                for values, test in zip(by_fold, tests, strict=True)
+            ]
+            flagged, placement = np.concatenate(by_fold, axis=-1) > 0, np.concatenate(ranked, axis=-1)
+            rows = np.concatenate([test.rows for test in tests])
+            is_tagged = np.isin(rows, np.concatenate([test.tagged for test in tests]))
+            self._classes[flaw] = []
+            for side, members in enumerate([is_tagged, ~is_tagged]):
+                own = np.hstack([weights[:, tested.searchsorted(rows[members])], imagined[:, side]])
+                own /= own.sum(axis=1, keepdims=True)
+                self._classes[flaw].append(_TestClass(flagged[..., members], placement[..., members], own))
+
+    @property
+    def flaws(self) -> list[str]:
+        return list(self._classes)
+
+    def test_positives(self, flaw: str) -> int:
+        return self._classes[flaw][0].flagged.shape[-1]
+
+    def recall_by_set(self, kernel: str, strategy: int) -> np.ndarray:
+        """A row per flaw and a column per training set."""
+        model = MODELS.index((kernel, strategy))
+        return np.array([tagged.flagged[:, model].mean(axis=-1) for tagged, _ in self._classes.values()])
+
+    def draws(
+        self,
+        kernel: str,
+        strategies: Iterable[int],
+        flaws: Sequence[str] | None = None,
+        sets: Iterable[str] = TRAINING_SETS,
+    ) -> dict[str, np.ndarray]:
+        """Each of `METRICS`, from the outcomes pooled over `sets`, then averaged over strategies and flaws."""
+        places = [list(TRAINING_SETS).index(name) for name in sets]
+        parts = []
+        for strategy in strategies:
+            model = MODELS.index((kernel, strategy))
+            for flaw in flaws or self.flaws:
+                recall, flagged = (one.mean(one.flagged, places, model) for one in self._classes[flaw])
+                above, below = (one.mean(one.placement, places, model) for one in self._classes[flaw])
+                auc = np.clip(above + below - below[0], 0, 1)
+                parts.append(
+                    [recall, flagged, balanced_precision(recall, flagged), balanced_f1(recall, flagged), auc]
+                )
+        return dict(zip(METRICS, np.mean(parts, axis=0), strict=True))
