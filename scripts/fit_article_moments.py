@@ -1,4 +1,4 @@
-"""Refit the simulated encyclopedia to a real corpus: python scripts/fit_article_moments.py DUMP_OR_FOLDER..."""
+"""Refit the simulated encyclopedia: python scripts/fit_article_moments.py DUMP_OR_FOLDER..."""
 
 import os
 import sys

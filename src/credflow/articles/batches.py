@@ -1,4 +1,4 @@
-"""One pass over a corpus in bounded memory: threads decompress its parts, processes work on batches of pages."""
+"""A pass over a corpus in bounded memory: threads decompress its parts, processes work on batches."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor

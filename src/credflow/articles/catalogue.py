@@ -97,6 +97,10 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self.positions)
 
+    @property
+    def pages(self) -> int:
+        return len(self) + sum(self.skipped.values())
+
     def resolve(self, keys: np.ndarray) -> np.ndarray:
         """The row of the article with each title key, directly or by a redirect; -1 if there is none."""
         return _look_up(self._names, self._named_rows, keys)

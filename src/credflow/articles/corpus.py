@@ -99,7 +99,7 @@ def draw_articles(catalogue: Catalogue, tagged: dict[str, int], untagged: int, s
 
 def _summarise(catalogue: Catalogue, table: pd.DataFrame, resolved_share: float) -> dict[str, Any]:
     return {
-        "pages": len(catalogue) + sum(catalogue.skipped.values()),
+        "pages": catalogue.pages,
         "skipped": catalogue.skipped,
         "articles": len(catalogue),
         "tagged": dict(zip(FLAWS, catalogue.flaws.sum(axis=0).tolist(), strict=True)),

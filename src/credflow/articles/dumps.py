@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lxml import etree
+from lxml.builder import E
 from xopen import xopen
 
 from credflow.errors import InputError
@@ -88,7 +89,7 @@ class Dump:
 
 @dataclass(frozen=True)
 class WikitextFiles:
-    """One article per UTF-8 file, titled by the file's name. The id is its path from `base`, less the suffix."""
+    """One article per UTF-8 file, titled by its name. The id is its path from `base`, less the suffix."""
 
     base: Path
     paths: tuple[Path, ...]
@@ -144,3 +145,16 @@ def find_parts(sources: Sources) -> list[Part]:
     if not parts:
         raise InputError("no dump or folder of articles was given")
     return parts
+
+
+def write_dump(pages: Iterable[Page], path: Path, site: str = DEFAULT_SITE) -> None:
+    """Write articles as a dump, compressed as the suffix says."""
+    with (
+        xopen(path, "wb", threads=0) as stream,
+        etree.xmlfile(stream, encoding="utf-8") as xml,
+        xml.element("mediawiki"),
+    ):
+        xml.write(E.siteinfo(E.base(f"{site}Main_Page")))
+        for page in pages:
+            revision = E.revision(E.text(page.text.decode()))
+            xml.write(E.page(E.title(page.title), E.ns("0"), E.id(page.id), revision))

@@ -52,7 +52,15 @@ _RATIOS = {
     },
     **{
         f"{kind}_rate": (f"{kind}_words", "words")
-        for kind in ("conjunction", "preposition", "pronoun", "to_be", "auxiliary")
+        for kind in (
+            "conjunction",
+            "preposition",
+            "pronoun",
+            "to_be",
+            "auxiliary",
+            "past_tense",
+            "present_tense",
+        )
     },
     **{
         f"{kind}_start_rate": (f"{kind}_starts", "sentences")

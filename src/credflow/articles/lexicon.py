@@ -12,6 +12,7 @@ CLASSES = (
     *("abbreviation", "to_be", "participle", "stop"),
     *("article", "coordinating", "subordinating", "conjunction", "interrogative", "preposition", "pronoun"),
     *("auxiliary", "doubt", "peacock", "weasel", "promotional", "personal", "argument", "easy"),
+    *("past_tense", "present_tense"),
 )
 _FUNCTION_WORDS = ("article", "conjunction", "interrogative", "preposition", "pronoun", "auxiliary", "to_be")
 

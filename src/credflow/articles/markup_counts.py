@@ -1,4 +1,4 @@
-"""Count what a page's markup holds (templates, links, files, citations, web addresses), and render its prose."""
+"""Count a page's templates, links, files, citations and web addresses, and render its prose."""
 
 import html
 import re
@@ -21,6 +21,10 @@ _TEMPLATE_KINDS = re.compile(
     r"|(?P<journal_citations>cite(?:journal|doi|pmid|conference|paper|thesis))"
     r"|(?P<infoboxes>.*infobox.*|.*taxobox|speciesbox|geobox.*|chembox|drugbox)"
     r"|(?P<stub_notices>.*stub)"
+    r"|(?P<hatnotes>about|for|otheruses.*|otherpeople.*|redirect.*|distinguish|main.*|seealso|further.*|details)"
+    r"|(?P<sister_links>commons.*|wiki(?:quote|source|species|books|news|voyage).*|wiktionary.*|portal.*|sister.*)"
+    r"|(?P<coordinates>coord?(?:title.*|d|dm|dms)?)"
+    r"|(?P<housekeeping_templates>use.*(?:dates|english)|persondata|authoritycontrol|shortdescription|italictitle)"
     r"|(?P<magic_words>(?:defaultsort|displaytitle):.*|)"
 )
 _TEMPLATE_COUNTS = [kind for kind in _TEMPLATE_KINDS.groupindex if kind != "magic_words"]
@@ -47,14 +51,29 @@ _TOPICS = {
     "about_work": rb"albums|songs|singles|films|novels|books|games|series|episodes|software|characters",
     "about_place": rb"populated places|villages|towns|cities|municipalit|communes|geography|buildings",
     "about_species": rb"described in|genera|fauna|flora|species|idae\b",
+    "about_music": rb"music|albums|songs|singers|bands|record labels",
+    "about_sport": rb"sport|ball|player|cricket|olympic|athlet|hockey|rugby|racing|seasons",
+    "about_fiction": rb"fiction|comics|anime|manga|television|video games|characters",
+    "about_technology": rb"software|comput|internet|websites|technolog|electronic|engineering",
+    "about_education": rb"school|universit|college|education|academic|student",
+    "about_history": rb"history|century|ancient|battles|military|\bwars?\b|monarch|historic",
 }
 _TOPIC_PATTERNS = {name: re.compile(pattern) for name, pattern in _TOPICS.items()}
 _IMAGE = re.compile(rb"\.(?:jpe?g|png|gif|svg|tiff?|webp)\s*$", re.IGNORECASE)
 _SITE = re.compile(rb"://(?:www\d?\.)?([\w.-]+)")
 _BARE_CITATION = re.compile(rb">\s*\[?https?://[^\s<>]*+\s*</")
-_SELF_PUBLISHED = re.compile(
-    rb"facebook|myspace|twitter|youtube|instagram|linkedin|tumblr|blog|wordpress|imdb|discogs|wiki|geocities"
+_SITE_KINDS = re.compile(
+    rb"(?P<self_published_links>facebook|myspace|twitter|youtube|instagram|linkedin|tumblr|blog|wordpress|imdb"
+    rb"|discogs|wiki|geocities)"
+    rb"|(?P<press_links>news|times|bbc|guardian|telegraph|post|cnn|reuters|herald|tribune|independent|daily)"
+    rb"|(?P<scholarly_links>books\.google|doi\.|jstor|ncbi|arxiv|springer|nature\.|archive\.org)"
+    rb"|(?P<official_links>\.(?:gov|edu|mil|ac|int)\b)"
 )
+_CREDIT = re.compile(rb"\|\s*+(?:last1?|author1?)\s*+=\s*+\w")
+_ACCESS_DATE = re.compile(rb"access-?date\s*+=\s*+[\w[]|Retrieved|Accessed")
+_MANUAL_CITATION = re.compile(rb"\[\d\d?\]|\([A-Z][a-z]++(?: et al\.)?,? (?:19|20)\d\d[:,)]")
+# Curly quotes, trade marks and bullets, which editors do not type.
+_PASTED = [character.encode() for character in "\u2019\u201c\u00ae\u2122\u2022"]
 _HTML_TAG = re.compile(rb"<(?:br|b|i|u|p|font|center|big|li|ul|h\d)\b", re.IGNORECASE)
 _SWITCH = re.compile(rb"__[A-Z]+__")
 _ENTITY = re.compile(rb"&#?\w{1,8};")
@@ -70,17 +89,23 @@ def _template_kind(name: bytes) -> str | None:
 
 def _count_templates(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
     kinds: Counter[str | None] = Counter()
-    names = []
+    names, fields = [], 0
     for row, name in page.names(markup.TEMPLATE):
         kind = _template_kind(name)
         kinds[kind] += 1
         if kind in _TEMPLATE_ACTIONS:
             actions[row] = _TEMPLATE_ACTIONS[kind]
+        if kind == "infoboxes":
+            fields += page.text.count(b"=", page.spans[row, markup.START], page.spans[row, markup.END])
         if kind != "magic_words":
             names.append(name)
     counts: dict[str, float] = {kind: kinds[kind] for kind in _TEMPLATE_COUNTS}
     counts["reference_lists"] += len(page.rows(markup.REFERENCE_LIST))
-    return counts | {"templates": len(names), "distinct_templates": len(set(map(plain_name, names)))}
+    return counts | {
+        "infobox_fields": fields,
+        "templates": len(names),
+        "distinct_templates": len(set(map(plain_name, names))),
+    }
 
 
 def _count_links(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
@@ -105,11 +130,15 @@ def _count_links(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
 def _count_references(page: Wikitext) -> dict[str, float]:
     bounds = page.spans[page.rows(markup.REFERENCE), markup.START :: 2].tolist()
     defined = [source for start, end in bounds if not (source := page.text[start:end]).endswith(b"/>")]
+    sources = b"".join(defined)
     return {
         "sources": len(defined),
         "reused_citations": len(bounds) - len(defined),
         "offline_citations": sum(b"://" not in source for source in defined),
-        "bare_citations": len(_BARE_CITATION.findall(page.text)),
+        "credited_citations": len(_CREDIT.findall(sources)),
+        "dated_citations": len(_ACCESS_DATE.findall(sources)),
+        "manual_citations": len(_MANUAL_CITATION.findall(page.text)),
+        "bare_citations": len(_BARE_CITATION.findall(sources)),
     }
 
 
@@ -122,13 +151,16 @@ def _count_sites(page: Wikitext, title: str) -> dict[str, float]:
     own = (
         site for site in sites if any(name in site for name in names) or site.split(b".")[0] in short_names
     )
+    kinds: dict[str, float] = dict.fromkeys(_SITE_KINDS.groupindex, 0)
+    for site, count in sites.items():
+        if (match := _SITE_KINDS.search(site)) and match.lastgroup:
+            kinds[match.lastgroup] += count
     return {
         "external_links": sites.total(),
         "cited_sites": len(sites),
         "top_site_links": max(sites.values(), default=0),
         "own_site_links": sum(sites[site] for site in own),
-        "self_published_links": sum(count for site, count in sites.items() if _SELF_PUBLISHED.search(site)),
-    }
+    } | kinds
 
 
 @lru_cache(maxsize=1 << 10)
@@ -151,4 +183,5 @@ def count_markup(page: Wikitext, title: str) -> tuple[dict[str, float], bytes]:
     counts["bold_phrases"] = page.text.count(b"'''") // 2
     counts["html_tags"] = len(_HTML_TAG.findall(page.text))
     prose = markup.render(np.frombuffer(page.text, np.uint8), page.spans, actions).tobytes()
+    counts["pasted_punctuation"] = sum(map(prose.count, _PASTED))
     return counts, _ENTITY.sub(lambda entity: _character(entity[0]), _SWITCH.sub(b"", prose))

@@ -24,6 +24,7 @@ _HEADING_KINDS = re.compile(
     rb"|(?P<see_also>see also)"
     rb"|(?P<trivia>.*(?:trivia|miscellan|popular culture|cultural references).*|(?:\w+ )?facts)"
 )
+_TITLE_CASE = re.compile(rb"[a-z] ++[A-Z][a-z]")
 _MANDATORY = {"references", "external", "see_also"}
 _APPENDICES = {*_MANDATORY, "reading"}
 
@@ -144,4 +145,6 @@ def count_outline(text: bytes, lines: np.ndarray) -> dict[str, float]:
     """`lines` is what `kernels.prose.split_prose` makes of the rendered `text`."""
     sections, section_of_line = _split_sections(text, lines)
     in_body = np.array([not section.is_appendix for section in sections])[section_of_line]
-    return _count_sections(sections) | _count_paragraphs(lines[in_body])
+    headings = lines[lines[:, prose.LEVEL] > 0, : prose.LINE_END + 1].tolist()
+    title_case = sum(_TITLE_CASE.search(text, start, end) is not None for start, end in headings)
+    return _count_sections(sections) | _count_paragraphs(lines[in_body]) | {"title_case_headings": title_case}

@@ -14,11 +14,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lxml import etree
-from lxml.builder import E
-from xopen import xopen
-
-from credflow.articles.dumps import Page, find_parts
+from credflow.articles.dumps import Page, find_parts, write_dump
 from credflow.articles.links import canonical_title
 from credflow.articles.resources import load_yaml
 from credflow.articles.wikitext import Wikitext
@@ -93,26 +89,15 @@ def _upstream_pages(folder: Path, left_out: set[int]) -> Iterator[Page]:
             titles.add(title)
 
 
-def _write_dump(pages: Iterable[Page], path: Path) -> None:
-    with (
-        xopen(path, "wb", threads=0) as stream,
-        etree.xmlfile(stream, encoding="utf-8") as xml,
-        xml.element("mediawiki"),
-    ):
-        for page in pages:
-            xml.write(
-                E.page(E.title(page.title), E.ns("0"), E.id(page.id), E.revision(E.text(page.text.decode())))
-            )
-
-
 def _check(folder: Path, release: Release, blame: Path) -> list[Path]:
-    files = sorted(path for path in folder.glob("*.xml*"))
+    files = sorted(folder.glob("*.xml*"))
     # Reading every page takes a while, so files with known bytes pass at once.
     if sorted(map(checksum, files)) != sorted(release.packed_checksums):
         pages = (page for part in find_parts(files) for page in part.pages()) if files else ()
         if content_digest(pages) != release.digest:
             raise InputError(
-                f"{blame} does not hold exactly the articles of {release.url}; move it away to download them again"
+                f"{blame} does not hold exactly the articles of {release.url}; "
+                "move it away to download them again"
             )
     return files
 
@@ -129,7 +114,7 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
             unpacked, converted = Path(scratch), Path(scratch) / "sample"
             converted.mkdir()
             _unpack(archive, unpacked)
-            _write_dump(_upstream_pages(unpacked, set(release.left_out)), converted / "articles.xml.gz")
+            write_dump(_upstream_pages(unpacked, set(release.left_out)), converted / "articles.xml.gz")
             files = _check(converted, release, blame=archive)
             converted.rename(sample)  # Whole and checked, or not there at all.
     except OSError as error:

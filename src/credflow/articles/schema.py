@@ -62,6 +62,9 @@ _EXTRA_SIZES = _names(
     lead_words paragraphs mean_paragraph_length longest_paragraph_length list_items
     empty_sections shortest_body_section infoboxes stub_notices footer_templates distinct_templates
     bold_phrases html_tags
+    hatnotes sister_links coordinates housekeeping_templates infobox_fields
+    press_links scholarly_links official_links credited_citations dated_citations manual_citations
+    title_case_headings pasted_punctuation
     """
 )
 _EXTRA_BOUNDED = _names(
@@ -71,6 +74,8 @@ _EXTRA_BOUNDED = _names(
     promotional_word_rate personal_word_rate argument_word_rate capitalised_word_rate number_rate
     latest_year median_year
     about_living_person about_person about_organisation about_work about_place about_species
+    about_music about_sport about_fiction about_technology about_education about_history
+    past_tense_rate present_tense_rate
     """
 )
 EXTRA_FEATURES = [*_EXTRA_SIZES, *_EXTRA_BOUNDED]

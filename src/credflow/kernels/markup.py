@@ -168,7 +168,7 @@ def render(text: np.ndarray, spans: np.ndarray, actions: np.ndarray) -> np.ndarr
         if span < len(spans) and spans[span, START] == at:
             action, name_end, end = actions[span], spans[span, NAME_END], spans[span, END]
             span += 1
-            if action == SHOW_LABEL or action == SHOW_LINK:
+            if action in (SHOW_LABEL, SHOW_LINK):
                 if action == SHOW_LINK:
                     prose[length] = LINK_MARK
                     length += 1

@@ -97,13 +97,13 @@ def _read_word(prose: np.ndarray, at: int, end: int, words: np.ndarray, row: int
     words[row, FIRST_BYTE], words[row, STOP] = prose[at], 0
     key = letters = syllables = number = third_last = second_last = last = 0
     while at < end:
-        byte = np.int64(prose[at])
+        byte = prose[at] + 0  # Widened to a signed integer.
         if _IN_WORD[byte]:
             letters += 1
         elif byte & 0xC0 != 0x80:
             following = prose[at + 1] if at + 1 < end else _SPACE
-            joins_words = (byte == _APOSTROPHE or byte == _HYPHEN) and _IN_WORD[following]
-            joins_digits = (byte == _PERIOD or byte == _COMMA) and _DIGIT[last] and _DIGIT[following]
+            joins_words = (byte in (_APOSTROPHE, _HYPHEN)) and _IN_WORD[following]
+            joins_digits = (byte in (_PERIOD, _COMMA)) and _DIGIT[last] and _DIGIT[following]
             if not (joins_words or joins_digits):
                 break
         at += 1
@@ -141,14 +141,14 @@ def split_prose(prose: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
             end += 1
         level = _line_level(prose, start, end)
         first_word = word_count
-        at = start if level == PARAGRAPH or level == LIST_ITEM else end
+        at = start if level in (PARAGRAPH, LIST_ITEM) else end
         while at < end:
             byte = prose[at]
             if _IN_WORD[byte]:
                 at = _read_word(prose, at, end, words, word_count)
                 word_count += 1
                 continue
-            if word_count > first_word and (byte == _PERIOD or byte == _QUESTION or byte == _EXCLAMATION):
+            if word_count > first_word and (byte in (_PERIOD, _QUESTION, _EXCLAMATION)):
                 words[word_count - 1, STOP] = byte
             at += 1
         if word_count > first_word:
@@ -181,7 +181,7 @@ def _ends_sentence(words: np.ndarray, row: int, classes: int) -> bool:
     stop = words[row, STOP]
     if stop == 0:
         return False
-    if stop == _NEWLINE or stop == _QUESTION:
+    if stop in (_NEWLINE, _QUESTION):
         return True
     is_initial = words[row, LETTERS] == 1 and words[row, NUMBER] < 0
     if stop == _PERIOD and (is_initial or classes >> ABBREVIATION & 1):

@@ -60,6 +60,8 @@ promotional: >-
   opportunities opportunity partners passion products professional professionals provide provider provides providing
   quality range services solution solutions specializes specializing state-of-the-art strives success successful
   trusted variety vibrant vision worldwide
+past_tense: was were had did became began
+present_tense: is are has have does can will
 personal: me my we our ours you your yours yourself we're we've you're you'll i'm i've
 argument: >-
   actually although because but consequently could essentially even for_example for_instance generally hence however

@@ -1,0 +1,12 @@
+from job import settings
+
+from credflow.figures.beyond_the_paper import write_comparison
+
+write_comparison(
+    snakemake.input.comparison,
+    snakemake.input.summary,
+    snakemake.params.corpus,
+    settings["comparison_folds"],
+    settings["comparison_repeats"],
+    snakemake.output.csv,
+)
