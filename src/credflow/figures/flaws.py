@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 
 from credflow.articles.schema import FLAWS
-from credflow.figures.style import PUBLISHED, panels
+from credflow.figures.style import COLOURS, PUBLISHED, panels
 
 _KERNELS = {"rbf": "RBF kernel", "linear": "Linear kernel"}
 _BEST_BY_F1: dict[str, Any] = {
     "marker": "o",
-    "markersize": 5,
+    "markersize": 7,
     "markerfacecolor": "white",
     "markeredgecolor": "black",
     "linestyle": "none",
@@ -20,9 +21,11 @@ _BEST_BY_F1: dict[str, Any] = {
     "label": "best by balanced F1",
 }
 _BEST_BY_RECALL = _BEST_BY_F1 | {
-    "marker": "X",
-    "markeredgewidth": 0.6,
-    "markersize": 6,
+    "marker": "x",
+    "markeredgewidth": 1.3,
+    "markeredgecolor": COLOURS[5],
+    "path_effects": [withStroke(linewidth=2.8, foreground="white")],
+    "markersize": 4,
     "label": "best by recall",
 }
 _PUBLISHED = PUBLISHED | {"markeredgecolor": "white", "markeredgewidth": 0.5, "markersize": 11}
@@ -38,7 +41,7 @@ def training_sets(table: pd.DataFrame) -> Figure:
         values = rows.pivot(index="y", columns="x", values="f1_above_flaw_mean")
         image = axes.imshow(values, cmap="PuOr", vmin=-reach, vmax=reach, aspect="auto")
         for column, style in (("best_by_f1", _BEST_BY_F1), ("best_by_recall", _BEST_BY_RECALL)):
-            axes.plot("x", "y", "", data=rows[rows[column]], **style)
+            axes.plot(rows["x"][rows[column]], rows["y"][rows[column]], **style)
         block = rows.loc[rows["published_best_block"], "x"].unique()
         axes.plot(block, np.full(len(block), -1), label="the paper's best block", **_PUBLISHED)
         for edge in rows.loc[(rows["j"] == 0) & (rows["i"] > 1), "x"].unique():

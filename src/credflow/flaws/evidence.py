@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from credflow.flaws.metrics import balanced_f1, balanced_precision, placements
+from credflow.flaws.auc import placements
+from credflow.flaws.metrics import balanced_f1, balanced_precision
 from credflow.flaws.protocol import MODELS, TRAINING_SETS
 from credflow.flaws.results import SetScores
 from credflow.flaws.splits import Splits
@@ -31,7 +33,8 @@ class _TestClass:
     """A row per draw, summing to 1: each article, then an imagined hit and an imagined miss."""
 
     def mean(self, outcomes: np.ndarray, sets: Sequence[int], model: int) -> np.ndarray:
-        return self.weights @ np.append(outcomes[sets, model].mean(axis=0), [1.0, 0.0])
+        # The weights sum to 1 only up to rounding, which must not push a share past a rule's limit.
+        return np.minimum(self.weights @ np.append(outcomes[sets, model].mean(axis=0), [1.0, 0.0]), 1.0)
 
 
 class Evidence:
@@ -54,7 +57,7 @@ class Evidence:
             by_fold = [np.array([one.decisions[place] for one in scores]) for place in places]
             # Ranked within a fold: different folds' decision values share no scale.
             ranked = [
-                np.apply_along_axis(placements, -1, values, len(test.tagged))
+                np.apply_along_axis(partial(placements, np.isin(test.rows, test.tagged)), -1, values)
                 for values, test in zip(by_fold, tests, strict=True)
             ]
             flagged, placement = np.concatenate(by_fold, axis=-1) > 0, np.concatenate(ranked, axis=-1)

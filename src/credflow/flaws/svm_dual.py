@@ -147,7 +147,7 @@ class DenseSolver:
             # So a row that shot to the far bound stays for another round.
             leaving = outside & (np.abs(bounded - before) <= (high - low) / 2)
             chosen[rows[leaving]], chosen[entering] = False, True
-            changes = np.count_nonzero(outside) + len(entering)
+            changes = int(outside.sum()) + len(entering)
             fewest, stalls = (changes, 0) if changes < fewest else (fewest, stalls + 1)
 
 

@@ -21,6 +21,7 @@ BETTER = 0.001  # the smallest that counts as "better", so that a tie does not
 FEWEST_TEST_POSITIVES = 30
 _MEASURES = {"recall": "recall", "f1": "balanced F1"}
 _KERNELS = {"rbf": ("Table 2", "RBF"), "linear": ("Table 4", "linear")}
+_OVER_FLAWS = "The interval is over flaws."
 _OWN_NUMBERS = "From the paper's own numbers; no corpus is involved."
 
 
@@ -99,10 +100,11 @@ def _pooled(evidence: Evidence) -> Iterator[Verdict]:
         "the share of untagged test articles that it flags",
         0.5,
     )
+    blocks = dict(_best_blocks(evidence))
     claims = [
         *_mean_recalls(evidence),
         *(claim for metric in _MEASURES for claim in _rankings(evidence, metric)),
-        *_best_blocks(evidence),
+        *blocks.items(),
         (flagging, evidence.draws("rbf", [3])["flagged"]),
     ]
     tested = sum(map(evidence.test_positives, evidence.flaws))
@@ -110,7 +112,7 @@ def _pooled(evidence: Evidence) -> Iterator[Verdict]:
     for claim, draws in claims:
         if tested < FEWEST_TEST_POSITIVES:
             yield claim.untestable(f"Only {tested} test positives.")
-        elif "block" in claim.claim and len(evidence.flaws) < len(FLAWS) / 2:
+        elif claim in blocks and len(evidence.flaws) < len(FLAWS) / 2:
             yield claim.untestable(f"Only {len(evidence.flaws)} of the ten flaws can be compared.")
         else:
             yield claim.judge(*interval(draws), note)
@@ -132,9 +134,8 @@ def _table3(splits: Splits, evidence: Evidence, partial: bool) -> Iterator[Verdi
 
 def _judge_most(claim: str, reported: str, condition: str, met: pd.Series) -> Verdict:
     rule = Claim("Table 5", claim, reported, f"the share of flaws {condition}", 0.5)
-    return rule.judge(
-        met.mean(), *map(float, share_interval(met.sum(), len(met))), "The interval is over flaws."
-    )
+    low, high = share_interval(met.sum(), len(met))
+    return rule.judge(met.mean(), float(low), float(high), _OVER_FLAWS)
 
 
 def _table5(choices: pd.DataFrame) -> Iterator[Verdict]:
@@ -152,7 +153,7 @@ def _table5(choices: pd.DataFrame) -> Iterator[Verdict]:
     measure = "the share of untagged validation articles flagged by the cell with the best recall"
     claim = Claim("As printed", "Recall alone rewards flagging everything", "not measured", measure, 0.5)
     value, low, high = mean_interval(by_recall["flagged"])
-    yield claim.judge(value, max(low, 0), min(high, 1), "The interval is over flaws.")
+    yield claim.judge(value, max(low, 0), min(high, 1), _OVER_FLAWS)
 
 
 def _inconsistencies() -> Iterator[Verdict]:
@@ -165,7 +166,8 @@ def _inconsistencies() -> Iterator[Verdict]:
         "Table 2's mean recall less the mean of Table 3's row",
         0.01,  # rounding explains no more
     )
-    yield claim.judge(*[in_table2 - in_table3] * 3, note=_OWN_NUMBERS)
+    difference = in_table2 - in_table3
+    yield claim.judge(difference, difference, difference, _OWN_NUMBERS)
     linear = published.MEAN_RECALL["linear"]
     claim = Claim(
         "As printed",
@@ -174,7 +176,8 @@ def _inconsistencies() -> Iterator[Verdict]:
         "Table 4's recall for 3 less the better of 2 and 4",
         0.01,
     )
-    yield claim.judge(*[linear[3] - max(linear[2], linear[4])] * 3, note=_OWN_NUMBERS)
+    difference = linear[3] - max(linear[2], linear[4])
+    yield claim.judge(difference, difference, difference, _OWN_NUMBERS)
 
 
 def flaw_verdicts(
