@@ -1,4 +1,4 @@
-"""The chain of claims that an audit proves. The guarantee rests on this file and on `kernels.wagers`.
+"""The chain of claims that an audit proves. The guarantee rests on this file and on `kernels.boundaries`.
 
 docs/guarantee.md has the proof.
 """
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from credflow.certification.ledger import Ledger, running_total
-from credflow.kernels.wagers import settle_all
+from credflow.kernels.boundaries import draws_to_pass, passing_counts
 
 
 def false_allowed(size: ArrayLike, precision: float) -> NDArray[np.int64]:
@@ -21,73 +21,95 @@ def false_allowed(size: ArrayLike, precision: float) -> NDArray[np.int64]:
     return np.maximum(size - needed, 0)
 
 
-def draw_uniformly(rng: np.random.Generator, pool: int, count: int) -> NDArray[np.int64]:
-    """`count` distinct numbers below `pool`, every such set equally likely."""
-    return rng.choice(pool, count, replace=False, shuffle=False)
+def first_draws(turns: NDArray[np.int64], pools: NDArray[np.int64], count: int) -> list[NDArray[np.int64]]:
+    """For each of the growing `pools`, its first `count` places in the order given by `turns`."""
+    sequences, places, done = [], np.empty(0, dtype=np.int64), 0
+    for pool in pools:
+        last_turn = turns[places[-1]] if len(places) == count else len(turns)
+        places = np.concatenate((places, done + np.flatnonzero(turns[done:pool] < last_turn)))
+        places = places[np.argsort(turns[places])[:count]]
+        sequences.append(places)
+        done = pool
+    return sequences
 
 
 class Chain:
-    """One claim per cut from `start` on: "this cut holds at most `cap` false items".
+    """One claim for each of the growing `cuts`: "this cut holds at most `cap` false items".
 
-    The caps are fixed here, before any draw that tests them. Each is the most that keeps the cut, less
-    its known false items and plus all known true ones, at the target precision. A claim starts with
-    wealth `risk` and counts as proved once it and every claim before it have reached 1.
+    A cap is the most that keeps the cut, less its known false items and plus all known true ones, at
+    the target precision. Each claim has its own sequential test, which reads the cut's items in the
+    order of one shuffle shared by all, so a label serves every test that comes to it. A false claim
+    passes within n + 1 draws with probability at most `allowance[claim, n]`. A claim is proved once it
+    and all before it have passed.
+
+    Cuts, caps and allowances must not depend on `turns`, the shuffle of the unlabelled items.
     """
 
-    def __init__(self, ledger: Ledger, precision: float, risk: float, start: int) -> None:
-        self.ledger = ledger
-        self.precision = precision
-        self.start = start
-        self.cap = false_allowed(ledger.verified + ledger.pool, precision) + running_total(ledger.false)
-        self.wealth = np.full(len(ledger.edges), risk)
-        self._credit_certainties()
+    def __init__(
+        self,
+        ledger: Ledger,
+        precision: float,
+        cuts: NDArray[np.int64],
+        allowance: NDArray[np.float64],
+        turns: NDArray[np.int64],
+    ) -> None:
+        self.ledger, self.precision, self.cuts = ledger, precision, cuts
+        pools = ledger.pool[cuts]
+        allowed = false_allowed(ledger.verified + pools, precision)
+        self.cap = allowed + running_total(ledger.false)[cuts]
+
+        drawn = first_draws(turns, pools, allowance.shape[1])
+        places = np.unique(np.concatenate([np.empty(0, dtype=np.int64), *drawn]))
+        places = places[np.argsort(turns[places])]
+        # The positions that any test could read, in the shuffle's order. `sequences` index into them.
+        self.candidates = ledger.positions(places)
+        self.sequences = np.full(allowance.shape, -1, dtype=np.int32)
+        self.passing = np.full(allowance.shape, -1, dtype=np.int32)
+        index = np.empty(len(turns), dtype=np.int32)
+        index[places] = np.arange(len(places))
+        for claim, sequence in enumerate(drawn):
+            length = len(sequence)
+            self.sequences[claim, :length] = index[sequence]
+            self.passing[claim, :length] = passing_counts(
+                pools[claim], allowed[claim] + 1, allowance[claim, :length]
+            )
+
+    @property
+    def labels(self) -> NDArray[np.int8]:
+        """The labels of the candidates."""
+        return self.ledger.oracle.labels[self.ledger.items[self.candidates]]
 
     @property
     def room(self) -> NDArray[np.int64]:
-        """Per cut, how many of its unlabelled items may be false if its claim holds."""
-        return self.cap - running_total(self.ledger.false)
+        """Per claim, how many of its unlabelled items may be false if it holds."""
+        return self.cap - running_total(self.ledger.false)[self.cuts]
 
     @property
-    def first_open(self) -> int:
-        """The first cut whose claim is not proved; one past the last cut if all are."""
-        unproved = np.flatnonzero(self.wealth[self.start :] < 1)
-        return self.start + int(unproved[0]) if len(unproved) else len(self.wealth)
-
-    @property
-    def held(self) -> int:
-        """The last proved cut, or the empty cut 0."""
-        return self.first_open - 1 if self.first_open > self.start else 0
-
-    def test(self, cut: int, count: int, stake: NDArray[np.float64], rng: np.random.Generator) -> None:
-        """Label `count` random unlabelled items within `cut` and settle the bets of the claims up to it."""
-        pool, room = self.ledger.pool, self.room
-        self.ledger.label(draw_uniformly(rng, int(pool[cut]), count))
-        drawn, seen = pool - self.ledger.pool, room - self.room
-        # For a larger cut these draws are no uniform sample, so its claim does not bet.
-        bets = slice(self.start, cut + 1)
-        settle_all(self.wealth[bets], pool[bets], room[bets] + 1, drawn[bets], seen[bets], stake[bets])
-        self._credit_certainties()
-
-    def supported(self, limit: int) -> tuple[int, int]:
-        """How many of the first `limit` unlabelled items can be selected, and the most false among them.
-
-        Items past a proved cut are counted as false, so this needs no further test. Labels bought
-        since the caps were fixed make room for them.
-        """
-        pool = self.ledger.pool
-        cuts = np.concatenate(([0], np.arange(self.start, self.first_open)))
-        cuts = cuts[pool[cuts] <= limit]
-        true = pool[cuts] - np.clip(self.room[cuts], 0, pool[cuts])
-        best = len(true) - 1 - int(np.argmax(true[::-1]))
-        verified, surely_true = self.ledger.verified, int(true[best])
-        # The largest size that still meets the target is this quotient, give or take rounding.
-        counts = int((verified + surely_true) / self.precision) - verified + np.arange(-1, 2)
-        counts = np.clip(counts, pool[cuts[best]], limit)
-        count = int(counts[counts - surely_true <= false_allowed(verified + counts, self.precision)].max())
-        return count, count - surely_true
-
-    def _credit_certainties(self) -> None:
+    def passed(self) -> NDArray[np.bool_]:
+        """Per claim, whether it passed its test or is certain, and no later label has refuted it."""
         room = self.room
-        self.wealth[room >= self.ledger.pool] = 1.0
-        # Labels can refute a claim even after it won its bets.
-        self.wealth[room < 0] = 0.0
+        certain = room >= self.ledger.pool[self.cuts]
+        return (certain | (draws_to_pass(self.sequences, self.passing, self.labels) > 0)) & (room >= 0)
+
+    @property
+    def proved(self) -> int:
+        """How many claims, from the first on, have all passed."""
+        return int(np.logical_and.accumulate(self.passed).sum())
+
+    def supported(self, wishes: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Numbers of leading unlabelled items that are safe to select, and the most false among them.
+
+        The numbers are 0, those of `wishes` that the proved claims support, and the most that each
+        claim supports. Items past a claim's cut count as false and items left out of it as true, so this
+        needs no further test. Labels bought since the caps were fixed make room for either.
+        """
+        proved, verified = self.proved, self.ledger.verified
+        pools = np.concatenate(([0], self.ledger.pool[self.cuts[:proved]]))
+        rooms = np.minimum(np.concatenate(([0], self.room[:proved])), pools)
+        # One either side, since the quotient may round across a whole number.
+        most = ((verified + pools - rooms) / self.precision).astype(np.int64) - verified
+        counts = np.concatenate(([0], wishes, pools, most - 1, most, most + 1))
+        counts = np.unique(np.clip(counts, 0, self.ledger.pool[-1]))
+        false = np.minimum((rooms + np.maximum(counts[:, None] - pools, 0)).min(axis=1), counts)
+        safe = false <= false_allowed(verified + counts, self.precision)
+        return counts[safe], false[safe]

@@ -30,9 +30,20 @@ def bin_edges(size: int, budget: int) -> NDArray[np.int64]:
     return np.unique(np.rint(np.geomspace(offset, size + offset, bins + 1) - offset).astype(np.int64))
 
 
-class Ledger:
-    """The items that had no label when the audit began, best first. A *position* is a place in that order.
+def tie_anchors(first: NDArray[np.float64], last: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Per bin, the bin that stands for its run of tied bins, given each bin's first and last score."""
+    opens = np.ones(len(first), dtype=bool)
+    opens[1:] = first[:-1] != last[1:]
+    starts = np.flatnonzero(opens)
+    lengths = np.diff(starts, append=len(first))
+    # Bins widen down the ranking, so a run's middle item lies past its middle bin.
+    return np.repeat(starts + lengths * 2 // 3, lengths)
 
+
+class Ledger:
+    """The items that had no label when the audit began, best first.
+
+    A *position* is an index into that order, and a *place* an index among those still unlabelled.
     A *cut* is an index into `edges` and stands for all the positions before that edge.
     """
 
@@ -41,6 +52,9 @@ class Ledger:
         candidates = np.flatnonzero(oracle.labels == UNLABELLED)
         self.items = candidates[rank_order(scores[candidates], rng)]
         self.edges = bin_edges(len(self.items), oracle.remaining)
+        self.anchors = tie_anchors(
+            scores[self.items[self.edges[:-1]]], scores[self.items[self.edges[1:] - 1]]
+        )
         self.true = np.zeros(len(self.edges) - 1, dtype=np.int64)
         self.false = np.zeros_like(self.true)
         self._true_before = int(np.count_nonzero(oracle.labels == TRUE))
@@ -50,6 +64,11 @@ class Ledger:
     def verified(self) -> int:
         """Items labelled true, before or during the audit."""
         return self._true_before + int(self.true.sum())
+
+    @property
+    def labelled(self) -> int:
+        """Labels bought during the audit."""
+        return len(self._labelled)
 
     @property
     def unlabelled(self) -> NDArray[np.int64]:
@@ -66,11 +85,14 @@ class Ledger:
         unlabelled_before = self._labelled - np.arange(len(self._labelled))
         return places + np.searchsorted(unlabelled_before, places, side="right")
 
-    def label(self, places: NDArray[np.int64]) -> None:
-        """Buy, in one batch, the labels of the unlabelled items at these distinct places."""
-        positions = self.positions(places)
+    def bins(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The bin of each position."""
+        return np.searchsorted(self.edges, positions, side="right") - 1
+
+    def label(self, positions: NDArray[np.int64]) -> None:
+        """Buy, in one batch, the labels of the unlabelled items at these distinct positions."""
         answers = self.oracle(self.items[positions])
-        bins = np.searchsorted(self.edges, positions, side="right") - 1
+        bins = self.bins(positions)
         self.true += np.bincount(bins[answers], minlength=len(self.true))
         self.false += np.bincount(bins[~answers], minlength=len(self.true))
         self._labelled = np.sort(np.concatenate((self._labelled, positions)))

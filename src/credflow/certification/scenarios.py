@@ -13,14 +13,17 @@ from numpy.typing import NDArray
 from credflow.certification.ledger import BIN_GROWTH, Ledger
 from credflow.kernels.audit_forecast import sample_paths
 
+# One row per scenario: the share of true items in each bin.
+Scenarios = NDArray[np.float64]
+
 # The false rates that matter are those near the one allowed, so half the levels are multiples of it.
 MULTIPLES_OF_ALLOWED = np.array([0.02, 0.1, 0.25, 0.42, 0.6, 0.8, 1.05, 1.4])
 HIGHER_FALSE_RATES = np.array([0.07, 0.17, 0.3, 0.44, 0.58, 0.71, 0.83, 0.93, 0.99])
 
 # Expected events while the rank grows by a factor of e.
-STEPS_DOWN = np.array([0.1, 3.0, 14.0])  # on a plateau, a gentle slope and a steep one
-PACE_CHANGES = 0.7
-DROPS = 0.12
+STEPS_DOWN = np.array([0.07, 2.2, 9.0])  # on a plateau, a gentle slope and a steep one
+PACE_CHANGES = 0.55
+DROPS = 0.07
 RISES = 0.02
 
 
@@ -40,12 +43,14 @@ def _prior(precision: float) -> tuple[NDArray[np.float64], NDArray[np.float64], 
     return levels, initial / initial.sum(), np.ascontiguousarray(np.linalg.matrix_power(moves, 4).T)
 
 
-def draw_scenarios(
-    ledger: Ledger, precision: float, rng: np.random.Generator, count: int = 48
-) -> NDArray[np.float64]:
+def draw_scenarios(ledger: Ledger, precision: float, rng: np.random.Generator, count: int = 48) -> Scenarios:
     """`count` posterior draws of the share of true items in each bin."""
+    if not ledger.pool[-1]:
+        return np.ones((1, len(ledger.true)))
     levels, initial, arrivals = _prior(precision)
-    fit = ledger.true[:, None] * np.log(levels) + ledger.false[:, None] * np.log1p(-levels)
+    # Ties are in random order, so bins of one score share one precision, and their labels.
+    true, false = (np.bincount(ledger.anchors, n, len(n))[:, None] for n in (ledger.true, ledger.false))
+    fit = true * np.log(levels) + false * np.log1p(-levels)
     likelihood = np.tile(np.exp(fit - fit.max(axis=1, keepdims=True)), len(STEPS_DOWN))
     paths = sample_paths(initial, arrivals, likelihood, rng.random((count, len(fit))))
-    return np.tile(levels, len(STEPS_DOWN))[paths]
+    return np.tile(levels, len(STEPS_DOWN))[paths[:, ledger.anchors]]

@@ -1,7 +1,5 @@
 """Forecasts that steer an audit. They decide where labels go; the guarantee never rests on them."""
 
-import math
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -60,45 +58,42 @@ def sample_paths(
     return paths
 
 
-@njit(cache=True, fastmath=True)
-def expected_yield(
-    pool: NDArray[np.float64],
-    true: NDArray[np.float64],
-    worth: NDArray[np.float64],
-    limit: NDArray[np.float64],
-    standing: NDArray[np.float64],
-    width: int,
-    draws: float,
-) -> float:
-    """Expected true items if `draws` random labels are spent on the first `width` cuts of a chain.
+@njit(cache=True)
+def rehearse(
+    sequences: NDArray[np.int32],
+    passing: NDArray[np.int32],
+    labels: NDArray[np.int8],
+    imagined_false: NDArray[np.bool_],
+    budget: int,
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Run a chain of tests once per row of `imagined_false`, which stands in for the missing labels.
 
-    Column 0 is the cut already held and the others are open claims. Per cut, `pool` counts its
-    unlabelled items, `limit` is the false rate at which its claim fails and `standing` its wealth as
-    a z-score. Per scenario and cut, `true` counts true unlabelled items and `worth` is the yield of
-    ending there.
+    Returns, per rehearsal, the new labels spent by the time each test passes (above `budget` if it is
+    out of reach), and the first test that needs each item (the number of tests if none does).
     """
-    share = min(draws / pool[width], 0.999)
-    total = 0.0
-    for scenario in range(len(true)):
-        worst = wear = 0.0
-        # Draws that land beyond the final cut still verify items.
-        reached = worth[scenario, 0] + share * (true[scenario, width] - true[scenario, 0])
-        total += reached
-        for cut in range(1, width + 1):
-            drawn = share * pool[cut]
-            rate = 1 - true[scenario, cut] / pool[cut]
-            noise = drawn * (1 - share)
-            room = drawn * (limit[cut] - rate) - 0.3
-            room += standing[cut] * math.sqrt(noise * limit[cut] * (1 - limit[cut]))
-            z = room / math.sqrt(noise * rate * (1 - rate) + 0.05)
-            failure = 0.0 if z > 4 or limit[cut] >= 1 else 1 / (1 + math.exp(1.7 * z + 0.07 * z**3))
-            # Neighbouring claims share most of their draws, so they mostly fail together.
-            worst = max(worst, failure)
-            if worst > 0.99:
+    tests, rehearsals = len(sequences), len(imagined_false)
+    cost = np.full((rehearsals, tests), budget + 1, dtype=np.int64)
+    needed_by = np.full(imagined_false.shape, tests, dtype=np.int32)
+    for rehearsal in range(rehearsals):
+        false_items, needs = imagined_false[rehearsal], needed_by[rehearsal]
+        spent = 0
+        for test in range(tests):
+            false, passed = 0, False
+            for drawn in range(sequences.shape[1]):
+                item = sequences[test, drawn]
+                if item < 0 or spent > budget:
+                    break
+                if labels[item] >= 0:
+                    false += 1 - labels[item]
+                else:
+                    false += false_items[item]
+                    if needs[item] == tests:
+                        needs[item] = test
+                        spent += 1
+                if false <= passing[test, drawn]:
+                    passed = True
+                    break
+            if not passed:
                 break
-            if cut > 1:
-                wear += failure * 2 * (pool[cut] - pool[cut - 1]) / (pool[cut] + pool[cut - 1])
-            value = worth[scenario, cut] + share * (true[scenario, width] - true[scenario, cut])
-            total += (1 - worst) / (1 + wear) * (value - reached)
-            reached = value
-    return total / len(true)
+            cost[rehearsal, test] = spent
+    return cost, needed_by

@@ -1,0 +1,182 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from credflow.certification.audit import audit, certify
+from credflow.certification.ledger import rank_order
+from credflow.certification.oracle import BudgetExceededError, CountedOracle
+from credflow.errors import InputError
+
+
+class Labeller:
+    def __init__(self, truth):
+        self.truth, self.batches = truth, []
+
+    def __call__(self, indices):
+        self.batches.append(indices.tolist())
+        return [self.truth[index] for index in indices]
+
+    @property
+    def asked(self):
+        return [index for batch in self.batches for index in batch]
+
+
+def descending(size):
+    return np.linspace(1, 0, size)
+
+
+def calibrated(size=20_000):
+    rng = np.random.default_rng(0)
+    scores = rng.beta(0.5, 0.5, size)
+    return scores, rng.random(size) < scores
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(
+    size=st.sampled_from([0, 1, 2, 3, 7, 40, 300, 3000]),
+    budget=st.sampled_from([0, 1, 2, 5, 20, 39, 150, 400]),
+    distinct_scores=st.sampled_from([1, 3, 10**6]),
+    share_true=st.sampled_from([0, 0.3, 0.9, 0.98, 1]),
+    precision=st.sampled_from([0.01, 0.5, 0.9, 0.999, 1]),
+    confidence=st.sampled_from([0.05, 0.9, 0.9999]),
+    share_known=st.sampled_from([0, 0.2, 1]),
+    batches=st.sampled_from([1, 2, 3, 7, 10]),
+)
+@pytest.mark.filterwarnings("error")
+def test_rules_that_hold_on_every_run(
+    size, budget, distinct_scores, share_true, precision, confidence, share_known, batches
+):
+    rng = np.random.default_rng(size + budget)
+    truth = [None if rng.random() < 0.02 else bool(rng.random() < share_true) for _ in range(size)]
+    known = {index: truth[index] for index in range(size) if rng.random() < share_known}
+    labeller = Labeller(truth)
+    oracle = CountedOracle(labeller, size, budget, known)
+    result = audit(rng.integers(distinct_scores, size=size), oracle, precision, confidence, batches=batches)
+
+    asked, selected, certificate = labeller.asked, set(result.selected.tolist()), result.certificate
+    assert len(asked) == len(set(asked) - set(known)) == result.labels_used <= budget
+    assert len(labeller.batches) <= batches
+    labelled = {*asked, *known}
+    assert selected & labelled == {index for index in labelled if truth[index]}
+    assert set(result.selected[result.verified]) == selected & labelled
+    assert certificate.selected == len(selected)
+    if selected:
+        assert (len(selected) - certificate.unverified_false_at_most) / len(selected) >= precision
+    counts = certificate.labels
+    assert counts.known + counts.pilot + counts.audit + counts.verification == len(labelled)
+    assert (counts.true, counts.false, counts.cant_tell) == tuple(
+        sum(truth[index] is answer for index in labelled) for answer in (True, False, None)
+    )
+    json.dumps(certificate.to_dict(), allow_nan=False)
+
+
+def test_returns_most_of_what_full_knowledge_would():
+    scores, truth = calibrated()
+    found = np.cumsum(truth[np.argsort(-scores)])
+    best = found[found >= 0.9 * np.arange(1, len(found) + 1)][-1]
+    results = [certify(scores, truth.__getitem__, seed=seed) for seed in range(10)]
+    assert np.mean([truth[result.selected].sum() for result in results]) > 0.9 * best
+    for result in results:
+        actual = truth[result.selected[~result.verified]].mean()
+        assert result.certificate.unverified_precision_estimate == pytest.approx(actual, abs=0.04)
+
+
+def test_the_seed_alone_fixes_the_result():
+    scores, truth = calibrated()
+    first, again, other = (certify(scores, truth.__getitem__, seed=seed).selected for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_known_labels_count_exactly_toward_precision():
+    # 0.86 falls short alone, and reaches 0.93 beside as many verified items.
+    truth = np.r_[np.ones(5000, bool), np.arange(5000) % 50 >= 7]
+    result = certify(descending(10_000), truth.__getitem__, known=dict.fromkeys(range(5000), True))
+    assert result.certificate.unverified > 3500
+
+
+@pytest.mark.parametrize("budget", [0, 30, 500])
+def test_verified_items_buy_no_room_for_a_mostly_false_stretch(budget):
+    truth = np.r_[np.ones(3000, bool), np.arange(20_000) % 5 == 0]
+    result = certify(
+        descending(23_000), truth.__getitem__, budget=budget, known=dict.fromkeys(range(3000), 1)
+    )
+    assert result.verified.all()
+    assert "verified items" in result.certificate.note
+
+
+def test_stops_at_a_cliff_although_the_precision_has_room():
+    truth = np.arange(30_000) < 6000
+    selected = certify(descending(30_000), truth.__getitem__).selected
+    assert truth[selected].sum() == 6000
+    assert len(selected) < 6150
+
+
+def test_inverted_scores_still_find_true_items_by_verifying():
+    truth = np.arange(10_000) >= 5000
+    result = certify(descending(10_000), truth.__getitem__, budget=400)
+    assert result.verified.all()
+    assert len(result.selected) > 250
+
+
+def test_constant_scores_certify_a_population_that_is_good_throughout():
+    truth = np.arange(20_000) >= 400  # all the false ones first, so ties must not keep the input's order
+    assert len(certify(np.zeros(20_000), truth.__getitem__).selected) > 19_000
+
+
+def test_a_budget_above_the_size_returns_exactly_the_true_items():
+    scores, truth = calibrated(200)
+    assert np.array_equal(certify(scores, truth.__getitem__).selected, np.flatnonzero(truth))
+
+
+def test_labels_bought_before_the_audit_are_training_labels():
+    scores, truth = calibrated()
+    oracle = CountedOracle(truth.__getitem__, len(truth), 300)
+    oracle(np.argsort(-scores)[:300])
+    certificate = audit(scores, oracle).certificate
+    assert (certificate.labels.training, certificate.labels.audit, certificate.unverified) == (300, 0, 0)
+
+
+def test_rank_order_sorts_infinities_and_shuffles_ties():
+    scores = np.array([0, np.inf, 0, -np.inf, 0, np.inf, 2])
+    orders = {tuple(rank_order(scores, np.random.default_rng(seed))) for seed in range(200)}
+    assert len(orders) == 2 * 6
+    assert all(scores[list(order)].tolist() == sorted(scores, reverse=True) for order in orders)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"scores": [0.5, np.nan]}, "NaN, the first at index 1"),
+        ({"scores": [[0.5, 0.5]]}, "one number per item"),
+        ({"scores": ["high", "low"]}, "must be numbers"),
+        ({"precision": 90}, "precision"),
+        ({"precision": 0}, "precision"),
+        ({"confidence": 1}, "confidence"),
+        ({"budget": -1}, "budget"),
+        ({"budget": 2.5}, "budget"),
+        ({"seed": -1}, "seed"),
+        ({"known": {2: True}}, "from 0 to 1"),
+        ({"known": {0: "yes"}}, "'yes'"),
+        ({"oracle": lambda indices: [1]}, "asked for 2 labels"),
+        ({"oracle": lambda indices: [0.7, 1]}, "0.7"),
+        ({"oracle": lambda indices: [np.nan, 1]}, "nan"),
+        ({"oracle": lambda indices: ["no", "no"]}, "'no'"),
+    ],
+)
+def test_bad_arguments_are_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        certify(**{"scores": [0.2, 0.8], "oracle": lambda indices: [1] * len(indices), **change})
+
+
+def test_oracle_asks_once_and_never_past_the_budget():
+    labeller = Labeller([True, None, False, True, True])
+    oracle = CountedOracle(labeller, 5, budget=3, known={0: True})
+    assert oracle([1, 0, 1, 3]).tolist() == [False, True, False, True]
+    with pytest.raises(BudgetExceededError):
+        oracle([2, 3, 4])
+    assert labeller.batches == [[1, 3]]
+    assert (oracle.labels.tolist(), oracle.remaining) == ([1, 0, -1, 1, -1], 1)
