@@ -11,10 +11,18 @@ include: "workflow/rules/beyond.smk"
 include: "workflow/rules/report.smk"
 
 
+report: "workflow/report/workflow.rst"
+
+
+onstart:
+    hold_lock()
+
+
 rule all:
     default_target: True
     input:
         list(TARGETS.values()),
+        rules.record_run.output,
 
 
 # Each artifact, `credibility` and `flaws` can be asked for by name.

@@ -5,10 +5,12 @@ from collections import defaultdict
 from pathlib import Path
 
 import yaml
+from filelock import FileLock, Timeout
 
 import credflow
 from credflow.config import PUBLIC_CLAIMS, check_settings, corpus_name, is_address, sweep_combinations
 from credflow.credibility.settings import CredibilitySettings
+from credflow.flaws.settings import FlawSettings
 
 PACKAGE = Path(credflow.__file__).parent
 # Jobs in a conda environment find the package through this.
@@ -29,6 +31,8 @@ RUNS = {SETTINGS.run: SETTINGS, **COMBINATIONS}  # settings by folder under resu
 STAGES = {}  # by key: a cached step's settings and the folders that it reads
 TARGETS = defaultdict(list)  # files by target name
 PAPERS = {"credibility": "1. Credibility guarantee", "flaws": "2. Wikipedia flaws"}
+LOCK = FileLock("results/.lock")
+config.update(SETTINGS.model_dump())  # the report shows the resolved settings
 
 
 wildcard_constraints:
@@ -87,24 +91,55 @@ def articles_name(run):
     return corpus_name(first) + (f"_and_{len(others)}_more" if others else "")
 
 
+def reported(path, kind, caption, **place):
+    """The files of a "figure" or "table", with those that a browser can show entered in the report."""
+    main, *others = ["png", "pdf"] if kind == "figure" else ["html", "md", "tex"]
+    labels = place.pop("labels", {})
+    files = {suffix: f"{path}.{suffix}" for suffix in [main, *others, "csv"]}
+    for suffix, shows, text in [(main, kind, caption), ("csv", "numbers", "numbers")]:
+        files[suffix] = report(files[suffix], f"../report/{text}.rst", labels={**labels, "shows": shows}, **place)
+    return files
+
+
 def artifact(paper, stem, kind, title):
-    """The outputs of a "figure" or "table", entered in the report and in the targets."""
-    per_corpus = paper == "credibility"
-    path = f"results/{{run}}/{paper}/{'{corpus}/' if per_corpus else ''}{stem}"
-    suffixes = ["png", "pdf", "csv"] if kind == "figure" else ["md", "tex", "csv"]
-    files = expand(f"{path}.{{suffix}}", run=SETTINGS.run, corpus=claim_sources(SETTINGS.run), suffix=suffixes)
+    """The outputs of one of a paper's figures or tables, entered in the targets."""
+    labels = {"corpus": "{corpus}"} if paper == "credibility" else {}
+    path = "/".join(["results/{run}", paper, *labels.values(), stem])
+    files = reported(path, kind, stem, category=PAPERS[paper], subcategory=title, labels=labels)
     for target in (stem, paper):
-        TARGETS[target] += files
-    return {
-        suffix: report(
-            f"{path}.{suffix}",
-            caption=f"../report/{stem}.rst",
-            category=PAPERS[paper],
-            subcategory=title,
-            labels={**({"corpus": "{corpus}"} if per_corpus else {}), "format": suffix},
-        )
-        for suffix in suffixes
-    }
+        TARGETS[target] += expand([str(file) for file in files.values()], run=SETTINGS.run, corpus=claim_sources(SETTINGS.run))
+    return files
+
+
+def hold_lock():
+    """Keep other runs out of results/ until this process ends, however it ends."""
+    try:
+        LOCK.acquire(blocking=False)
+    except Timeout:
+        raise SystemExit("another run is writing to results/; wait for it, or use --directory")
+
+
+def headline_tables(wildcards):
+    """By combination of a sweep, its headline tables. Combinations that would repeat a table share it."""
+    if not COMBINATIONS:
+        raise SystemExit("config: sweep: is empty; try --config 'sweep={seed: [0, 1, 2]}'")
+    first, tables = {}, defaultdict(list)
+    for run in COMBINATIONS:
+        made_from = {
+            f"credibility/{name}/table1.csv": [CREDIBILITY[run, name], RUNS[run].taus] for name in claim_sources(run)
+        }
+        made_from["flaws/table2_strategies_rbf.csv"] = [ARTICLES[run], chosen(run, *FlawSettings.model_fields)]
+        for file, inputs in made_from.items():
+            tables[run].append(first.setdefault(json.dumps([file, inputs]), f"results/{run}/{file}"))
+    return tables
+
+
+def sweep_inputs(wildcards):
+    return sorted({file for files in headline_tables(wildcards).values() for file in files})
+
+
+def sweep_rows(wildcards):
+    return [(chosen(run, *SETTINGS.sweep), files) for run, files in headline_tables(wildcards).items()]
 
 
 def credibility_inputs(needs):

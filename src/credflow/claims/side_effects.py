@@ -32,9 +32,11 @@ def one_word_effects(listed: str) -> set[str]:
     for piece in reversed(_pieces(listed)):
         if not piece.isalpha():
             in_series = piece.startswith(("or ", "and ")) or (in_series and not piece)
+        elif piece in FRAGMENTS:
+            in_series = False
         elif not in_series:
             words.add(piece)
-    return words - FRAGMENTS
+    return words
 
 
 def effects_in(listed: str, one_word: set[str]) -> set[str]:

@@ -47,6 +47,14 @@ def _figure_numbers(stem: str, inputs: Mapping[str, Any], settings: Mapping[str,
     return getattr(summaries, stem)(trials)
 
 
+def _empty_methods_note(numbers: pd.DataFrame) -> list[str]:
+    if "method" not in numbers:
+        return []
+    always_empty = (numbers["empty_draws"] == numbers["draws"]).groupby(numbers["method"], sort=False).all()
+    names = "; ".join(always_empty.index[always_empty])
+    return [f"Returned nothing in every draw: {names}."] if names else []
+
+
 def write_artifact(
     stem: str, inputs: Mapping[str, Any], settings: Mapping[str, Any], corpus: str, csv: str
 ) -> None:
@@ -60,5 +68,6 @@ def write_artifact(
     from credflow.figures import credibility as figures  # the table needs no Matplotlib
 
     title, note = (text.format_map(settings) for text in CAPTIONS[stem])
-    heading = Heading(title, corpus, simulated, [note])
-    write_figure(_figure_numbers(stem, inputs, settings), getattr(figures, stem), heading, csv)
+    numbers = _figure_numbers(stem, inputs, settings)
+    heading = Heading(title, corpus, simulated, [note, *_empty_methods_note(numbers)])
+    write_figure(numbers, getattr(figures, stem), heading, csv)

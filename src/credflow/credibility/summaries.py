@@ -9,7 +9,7 @@ from credflow.credibility import published
 from credflow.credibility.methods import CERTIFIED, IMPORTANCE, MIRA, PAPER_SEARCH
 from credflow.intervals import TAIL, share_interval
 
-CURVE_POINTS = 40
+CURVE_POINTS, FEWEST_LABELS = 40, 100
 RESAMPLES = 2000
 
 
@@ -69,7 +69,7 @@ def recall_vs_labels(trials: pd.DataFrame, focus_tau: float) -> pd.DataFrame:
     for method in (PAPER_SEARCH, MIRA):
         runs = focus[focus["method"] == method]
         most = max(runs["labels"].max(), 1)
-        counts = np.unique(np.geomspace(np.clip(runs["labels"].min(), 1, 100), most, CURVE_POINTS).round())
+        counts = np.unique(np.geomspace(min(FEWEST_LABELS, most), most, CURVE_POINTS).round())
         curves.append(best_within(runs, counts.astype(np.int64)).assign(method=method))
     audits = focus[focus["method"] == CERTIFIED]
     curves.append(audits.assign(labels=audits.groupby("budget")["labels"].transform("mean")))

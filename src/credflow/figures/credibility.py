@@ -98,11 +98,18 @@ def ratio_to_baseline(table: pd.DataFrame) -> Figure:
     undefined = compared.loc[compared["ratio"].isna(), "tau"].unique()
     if len(undefined):
         mark = {"marker": "x", "linestyle": "none", "color": "0.3", "transform": ratios.get_xaxis_transform()}
-        ratios.plot(undefined, np.full(len(undefined), 0.5), label="undefined: MIRA returned nothing", **mark)
-    ratios.set(xlabel=TAU, ylabel="output size over MIRA's", ylim=(0, None))
+        ratios.plot(
+            undefined, np.full(len(undefined), 0.03), label="undefined: MIRA returned nothing", **mark
+        )
+    ratios.set_yscale("symlog", linthresh=1, subs=[2, 5])
+    ratios.set(xlabel=TAU, ylabel="output size over MIRA's (log above 1)")
+    ratios.set_ylim(0, 1.2 * max(ratios.dataLim.y1, 2))
+    for set_formatter in (ratios.yaxis.set_major_formatter, ratios.yaxis.set_minor_formatter):
+        set_formatter("{x:g}")
     _bands(precisions, table, "tau", "precision")
     _identity(precisions, table["tau"])
     precisions.set(xlabel=TAU, ylabel="true precision")
+    precisions.locator_params(axis="x", nbins=5)
     return _with_legend(figure)
 
 
@@ -134,6 +141,7 @@ def guarantee(table: pd.DataFrame) -> Figure:
         ("low", "high"),
     )
     by_tau.set_xlabel(TAU)
+    by_tau.locator_params(axis="x", nbins=5)
     for axes in (by_labels, by_tau):
         axes.axhline(table["allowed"].iloc[0], label="allowed by the certificate", **GUIDE)
     return _with_legend(figure)

@@ -1,5 +1,6 @@
-"""Writes an artifact: its numbers as CSV, and a figure (PNG, PDF) or a table (Markdown, LaTeX)."""
+"""Writes an artifact: its numbers as CSV, and a figure (PNG, PDF) or a table (Markdown, LaTeX, HTML)."""
 
+import html
 import re
 import textwrap
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 UNDEFINED = "undefined"
+_CSS = ".credflow td, .credflow th {padding: 3px 8px; border-bottom: 1px solid #ccc; vertical-align: top}"
 _LATEX = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},
@@ -57,8 +59,8 @@ def read_numbers(path: Path | str) -> pd.DataFrame:
 
 
 def _write_artifact_numbers(numbers: pd.DataFrame, heading: Heading, path: Path) -> None:
-    columns = ["corpus", *numbers.columns.drop("corpus", errors="ignore")]
-    write_numbers(numbers.assign(corpus=heading.corpus)[columns], path)
+    named = numbers if "corpus" in numbers else numbers.assign(corpus=heading.corpus)[["corpus", *numbers]]
+    write_numbers(named, path)
 
 
 def write_figure(
@@ -72,6 +74,11 @@ def write_figure(
     with styled():
         figure = draw(numbers)
         figure.suptitle(plain(textwrap.fill(heading.text, 90)))
+        # The notes hang below the page, so fix the layout before saving grows the page to hold them.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for legend in figure.legends:
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
         notes = plain(textwrap.fill(" ".join(heading.notes), 135))
         figure.text(0.01, 0, notes, fontsize=7, color="0.3", verticalalignment="top")
         figure.savefig(path.with_suffix(".png"), bbox_inches="tight")
@@ -104,6 +111,13 @@ def _latex_table(shown: pd.DataFrame, heading: Heading) -> str:
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
 
 
+def _html_table(shown: pd.DataFrame, heading: Heading) -> str:
+    table = shown.to_html(index=False, border=0, classes="credflow", justify="left")
+    title, *notes = map(html.escape, [heading.text, *heading.notes])
+    paragraphs = "".join(f"<p>{note}</p>\n" for note in notes)
+    return f'<meta charset="utf-8">\n<style>{_CSS}</style>\n<p><b>{title}</b></p>\n{table}\n{paragraphs}'
+
+
 def write_table(numbers: pd.DataFrame, shown: pd.DataFrame, heading: Heading, csv: Path | str) -> None:
     """Write `csv` and, beside it, `shown`, whose cells are plain text."""
     path = Path(csv)
@@ -111,4 +125,5 @@ def write_table(numbers: pd.DataFrame, shown: pd.DataFrame, heading: Heading, cs
     notes = "".join(f"\n{markdown_text(note)}\n" for note in heading.notes)
     markdown = f"**{markdown_text(heading.text)}**\n\n{markdown_table(shown)}{notes}"
     path.with_suffix(".md").write_text(markdown, encoding="utf-8")
+    path.with_suffix(".html").write_text(_html_table(shown, heading), encoding="utf-8")
     path.with_suffix(".tex").write_text(_latex_table(shown, heading), encoding="utf-8")

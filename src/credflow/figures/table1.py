@@ -55,11 +55,13 @@ def table1_notes(table: pd.DataFrame, convergence: pd.DataFrame) -> list[str]:
     for row in table.itertuples():
         if row.empty_draws:
             notes.append(
-                f"{row.method} at τ = {row.tau:g} returned nothing in {row.empty_draws} draws: no set that it "
-                "tried reached τ."
+                f"Nothing came from {row.method} at τ = {row.tau:g} in {row.empty_draws} of the draws: no set "
+                "that it tried reached τ."
             )
         if row.capped_draws:
-            notes.append(f"{row.method} at τ = {row.tau:g} hit max_estimates in {row.capped_draws} draws.")
+            notes.append(
+                f"In {row.capped_draws} of the draws, {row.method} at τ = {row.tau:g} hit max_estimates."
+            )
     causes = "; ".join(
         f"other {cause}{'s' * (cause == 'start')}, {row['mean_changed']:.2%} (worst point {row['worst_changed']:.2%})"
         for cause, row in changed.iterrows()

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+# Extra Snakemake arguments, as in: make ARGS="--configfile config/public.yaml"
+ARGS ?=
+REPORT ?= results/report.html
+
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: all report test lint wheel-test bench-setup
+
+all: $(INSTALLED)
+	$(BIN)/snakemake --cores all $(ARGS)
+
+report: all
+	$(BIN)/snakemake --report $(REPORT) --report-stylesheet workflow/report/style.css $(ARGS)
+
+test: lint
+	$(BIN)/mypy
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
+
+wheel-test: $(INSTALLED)
+	scripts/check_wheel.sh
+
+bench-setup: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+
+# pip compiles the dependencies' bytecode, which halves the start-up of every job.
+$(INSTALLED): pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q src
+	touch $@

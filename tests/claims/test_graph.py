@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from credflow import InputError
+from credflow.claims.graph import build_graph
+from credflow.claims.simulate import simulate_forum
+
+MENTIONS = pd.DataFrame(
+    {
+        "user": list("aabcc"),
+        "post": list("11123"),
+        "statement": list("xyxxz"),
+        "subject": ["s", "t", "s", "", "s"],
+    }
+)
+
+
+def test_posts_belong_to_one_user_and_rivals_share_votes():
+    graph = build_graph(MENTIONS)
+    assert graph.post.tolist() == [0, 0, 1, 2, 3]
+    assert graph.subject.tolist() == [0, 1, 0]
+    assert graph.statement_features["share"].tolist() == pytest.approx(
+        [2 / 3, 1, 0]
+    )  # 3/4, 1 and 1/4, rescaled
+
+
+def test_missing_feature_values_take_the_median():
+    users = pd.DataFrame({"user": ["c", "a", "stranger"], "thanks": [0.0, 1.0, 0.9]})
+    assert build_graph(MENTIONS, users).user_features["thanks"].tolist() == [1, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("mentions", "users", "message"),
+    [
+        (MENTIONS.drop(columns="user"), None, "column named user"),
+        (MENTIONS[:0], None, "no mentions"),
+        (MENTIONS.assign(statement=["x", None, "x", "x", "z"]), None, "row 2"),
+        (MENTIONS.assign(subject=list("stuss")), None, "'x' has two subjects"),
+        (MENTIONS, pd.DataFrame({"user": [1], "age": [1]}), "no user in the user features"),
+        (MENTIONS, pd.DataFrame({"user": ["a"], "town": ["Bern"]}), "'town' is not numeric"),
+        (MENTIONS, pd.DataFrame({"user": ["a", "a"], "age": [1, 2]}), "two different rows"),
+    ],
+)
+def test_bad_tables_are_refused_with_the_cause(mentions, users, message):
+    with pytest.raises(InputError, match=message):
+        build_graph(mentions, users)
+
+
+def test_the_forum_has_the_papers_counts_scaled_and_heavy_tails():
+    corpus = simulate_forum(0.01, seed=0)
+    assert corpus.mentions[["user", "post", "statement"]].nunique().tolist() == [150, 28_000, 2913]
+    assert len(corpus.labels) == 728
+    for column in ("user", "statement"):
+        counts = corpus.mentions[column].value_counts()
+        assert counts.max() > 10 * np.median(counts)
+    assert corpus.mentions.equals(simulate_forum(0.01, seed=0).mentions)

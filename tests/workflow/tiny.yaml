@@ -1,0 +1,14 @@
+# The smallest run that still makes every artifact.
+run: tiny
+scale: 0.01
+draws: 2
+curve_taus: [0.82]
+strengths: [0, 2]
+grid_points: 81
+budget: 200
+other_budgets: [100]
+tuning_sets: [U1.1]
+tuning_strategies: [2]
+outer_folds: 3
+comparison_folds: 2
+comparison_repeats: 1

@@ -1,0 +1,4 @@
+import job  # noqa: F401
+from credflow.sweep import write_sweep
+
+write_sweep(snakemake.params.combinations, snakemake.output.csv)
