@@ -21,7 +21,7 @@ onstart:
 rule all:
     default_target: True
     input:
-        list(TARGETS.values()),
+        sorted({file for files in TARGETS.values() for file in files}),
         rules.record_run.output,
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
 from credflow.credibility.methods import CERTIFIED, IMPORTANCE, MIRA, PAPER_SEARCH
-from credflow.figures.style import COLOURS, GUIDE, MARKERS, PUBLISHED, panels
+from credflow.figures.style import COLOURS, GUIDE, MARKERS, PUBLISHED, panels, shared_legend
 
 METHODS = [PAPER_SEARCH, MIRA, CERTIFIED, IMPORTANCE]
 TAU = "precision threshold τ"
@@ -51,16 +51,6 @@ def _log_axis(axis: Any, formatter: Any) -> None:
     axis.set_minor_formatter(some_minor if high < 300 * low else NullFormatter())
 
 
-def _with_legend(figure: Figure) -> Figure:
-    entries = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-    if entries:
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=3)
-    return figure
-
-
 def monotonicity(table: pd.DataFrame) -> Figure:
     features = list(table["feature"].unique())
     columns = 2 if len(features) == 4 else min(max(len(features), 1), 3)
@@ -76,7 +66,7 @@ def monotonicity(table: pd.DataFrame) -> Figure:
         axes.set_ylabel("share of statements true")
     for axes in grid[len(features) :]:
         axes.set_visible(False)
-    return _with_legend(figure)
+    return shared_legend(figure)
 
 
 def recall_vs_labels(table: pd.DataFrame) -> Figure:
@@ -86,7 +76,7 @@ def recall_vs_labels(table: pd.DataFrame) -> Figure:
         axes.axvline(table["published_levels_off_at"].iloc[0], label="published: levels off here", **GUIDE)
         axes.set(xscale="log", xlabel="share of the labels used", ylabel=label, ylim=(0, None))
         _log_axis(axes.xaxis, lambda share, _: f"{100 * share:.3g}%")
-    return _with_legend(figure)
+    return shared_legend(figure)
 
 
 def ratio_to_baseline(table: pd.DataFrame) -> Figure:
@@ -110,7 +100,7 @@ def ratio_to_baseline(table: pd.DataFrame) -> Figure:
     _identity(precisions, table["tau"])
     precisions.set(xlabel=TAU, ylabel="true precision")
     precisions.locator_params(axis="x", nbins=5)
-    return _with_legend(figure)
+    return shared_legend(figure)
 
 
 def calibration(table: pd.DataFrame) -> Figure:
@@ -119,7 +109,7 @@ def calibration(table: pd.DataFrame) -> Figure:
     _identity(axes, table["tau"])
     _published(axes, table["tau"], table["published_precision"])
     axes.set(xlabel=TAU, ylabel="true precision")
-    return _with_legend(figure)
+    return shared_legend(figure)
 
 
 def guarantee(table: pd.DataFrame) -> Figure:
@@ -144,4 +134,4 @@ def guarantee(table: pd.DataFrame) -> Figure:
     by_tau.locator_params(axis="x", nbins=5)
     for axes in (by_labels, by_tau):
         axes.axhline(table["allowed"].iloc[0], label="allowed by the certificate", **GUIDE)
-    return _with_legend(figure)
+    return shared_legend(figure)

@@ -50,6 +50,17 @@ def panels(rows: int = 1, columns: int = 1, height: float = 3.6, **sharing: Any)
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing).ravel()
 
 
+def shared_legend(figure: Figure, columns: int = 3) -> Figure:
+    """Add one legend below all panels, with each label once."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    if entries:
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    return figure
+
+
 def plain(text: str) -> str:
     """A user's text, which Matplotlib must not read as mathematics."""
     return text.replace("$", r"\$")
