@@ -13,7 +13,7 @@ all: $(INSTALLED)
 	$(BIN)/snakemake --cores all $(ARGS)
 
 report: all
-	$(BIN)/snakemake --report $(REPORT) --report-stylesheet workflow/report/style.css $(ARGS)
+	$(BIN)/snakemake --report $(REPORT) $(ARGS)
 
 test: lint
 	$(BIN)/mypy

@@ -13,8 +13,8 @@ from credflow.credibility.settings import CredibilitySettings
 from credflow.flaws.settings import FlawSettings
 
 PACKAGE = Path(credflow.__file__).parent
-# Jobs in a conda environment find the package through this.
-os.environ["CREDFLOW_LIBRARY"] = str(PACKAGE.parent)
+# Jobs in a conda environment find the package through this. A cluster node sets it anew.
+os.environ.update(CREDFLOW_LIBRARY=str(PACKAGE.parent))
 
 # Read from beside the Snakefile: `configfile:` would lose the defaults under --directory or as a module.
 DEFAULTS = yaml.safe_load(Path(workflow.source_path("../../config.yaml")).read_text())
@@ -104,7 +104,7 @@ def reported(path, kind, caption, **place):
 def artifact(paper, stem, kind, title):
     """The outputs of one of a paper's figures or tables, entered in the targets."""
     labels = {"corpus": "{corpus}"} if paper == "credibility" else {}
-    path = "/".join(["results/{run}", paper, *labels.values(), stem])
+    path = Path("results", "{run}", paper, *labels.values(), stem)
     files = reported(path, kind, stem, category=PAPERS[paper], subcategory=title, labels=labels)
     for target in (stem, paper):
         TARGETS[target] += expand([str(file) for file in files.values()], run=SETTINGS.run, corpus=claim_sources(SETTINGS.run))

@@ -10,11 +10,12 @@ for (run, name), corpus in CORPUS.items():
     mira = stage("mira", chosen(run, *SEARCH_SETTINGS, "mira_labels"), corpus=corpus)
     audits = chosen(run, *TRIAL_SETTINGS, "budget", "other_budgets", "confidence")
     certified = stage("certified", audits, corpus=corpus)
+    bins = stage("bins", {}, corpus=corpus)
     printed = stage("printed", chosen(run, "consistency", "sample_size", "seed"), corpus=corpus)
     CREDIBILITY[run, name] = {
         "trials": [f"{folder}/trials.parquet" for folder in (search, mira, certified)],
         "convergence": f"{grid}/convergence.csv",
-        "bins": stage("bins", {}, corpus=corpus) + "/bins.parquet",
+        "bins": f"{bins}/bins.parquet",
         "printed": f"{printed}/findings.json",
     }
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 UNDEFINED = "undefined"
-_CSS = ".credflow td, .credflow th {padding: 3px 8px; border-bottom: 1px solid #ccc; vertical-align: top}"
+_CSS = ".credflow :is(td, th) {padding: 3px 8px; border-bottom: 1px solid #ccc; font: 13px sans-serif}"
 _LATEX = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},
@@ -115,7 +115,7 @@ def _html_table(shown: pd.DataFrame, heading: Heading) -> str:
     table = shown.to_html(index=False, border=0, classes="credflow", justify="left")
     title, *notes = map(html.escape, [heading.text, *heading.notes])
     paragraphs = "".join(f"<p>{note}</p>\n" for note in notes)
-    return f'<meta charset="utf-8">\n<style>{_CSS}</style>\n<p><b>{title}</b></p>\n{table}\n{paragraphs}'
+    return f'<meta charset="utf-8">\n<style>{_CSS}</style>\n<p><b>{title}</b></p>\n{paragraphs}{table}\n'
 
 
 def write_table(numbers: pd.DataFrame, shown: pd.DataFrame, heading: Heading, csv: Path | str) -> None:
