@@ -97,7 +97,9 @@ def reported(path, kind, caption, **place):
     labels = place.pop("labels", {})
     files = {suffix: f"{path}.{suffix}" for suffix in [main, *others, "csv"]}
     for suffix, shows, text in [(main, kind, caption), ("csv", "numbers", "numbers")]:
-        files[suffix] = report(files[suffix], f"../report/{text}.rst", labels={**labels, "shows": shows}, **place)
+        files[suffix] = report(
+            files[suffix], f"../report/{text}.rst", labels={**labels, "shows": shows}, **place
+        )
     return files
 
 
@@ -107,7 +109,9 @@ def artifact(paper, stem, kind, title):
     path = Path("results", "{run}", paper, *labels.values(), stem)
     files = reported(path, kind, stem, category=PAPERS[paper], subcategory=title, labels=labels)
     for target in (stem, paper):
-        TARGETS[target] += expand([str(file) for file in files.values()], run=SETTINGS.run, corpus=claim_sources(SETTINGS.run))
+        TARGETS[target] += expand(
+            [str(file) for file in files.values()], run=SETTINGS.run, corpus=claim_sources(SETTINGS.run)
+        )
     return files
 
 
@@ -126,9 +130,13 @@ def headline_tables(wildcards):
     first, tables = {}, defaultdict(list)
     for run in COMBINATIONS:
         made_from = {
-            f"credibility/{name}/table1.csv": [CREDIBILITY[run, name], RUNS[run].taus] for name in claim_sources(run)
+            f"credibility/{name}/table1.csv": [CREDIBILITY[run, name], RUNS[run].taus]
+            for name in claim_sources(run)
         }
-        made_from["flaws/table2_strategies_rbf.csv"] = [ARTICLES[run], chosen(run, *FlawSettings.model_fields)]
+        made_from["flaws/table2_strategies_rbf.csv"] = [
+            ARTICLES[run],
+            chosen(run, *FlawSettings.model_fields),
+        ]
         for file, inputs in made_from.items():
             tables[run].append(first.setdefault(json.dumps([file, inputs]), f"results/{run}/{file}"))
     return tables

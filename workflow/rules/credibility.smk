@@ -1,6 +1,8 @@
 TRIAL_SETTINGS = ["thresholds", "focus_tau", "draws", "seed"]
 SEARCH_SETTINGS = [*TRIAL_SETTINGS, "sample_size", "max_estimates"]
-MODEL_CODE = code("claims/*", "credibility/*", "kernels/gibbs.py", "kernels/bitsets.py", "certification/oracle.py")
+MODEL_CODE = code(
+    "claims/*", "credibility/*", "kernels/gibbs.py", "kernels/bitsets.py", "certification/oracle.py"
+)
 
 CREDIBILITY = {}  # by run and corpus name: the files that artifacts are made from
 for (run, name), corpus in CORPUS.items():

@@ -4,7 +4,9 @@ CORPUS = {}  # stage by run and corpus name
 ARTICLES = {}  # stage by run
 for run, settings in RUNS.items():
     for name, source in claim_sources(run).items():
-        needs = ["scale", "seed"] if source == "simulated" else ["data_dir"] if source in PUBLIC_CLAIMS else []
+        needs = (
+            ["scale", "seed"] if source == "simulated" else ["data_dir"] if source in PUBLIC_CLAIMS else []
+        )
         CORPUS[run, name] = stage("claims", {"claims": [source], **chosen(run, *needs)})
     simulated = settings.articles == ["simulated"]
     needs = ["scale"] if simulated else ["data_dir", "tagged_per_flaw", "untagged"]
