@@ -158,6 +158,12 @@ def test_a_perfect_recall_on_few_articles_is_not_certain():
     assert 0.84 < low < 0.92
 
 
+def test_pooling_flaws_does_not_pull_an_interval_towards_a_half():
+    splits = split(articles(1000, **dict.fromkeys(FLAWS, 20)))
+    evidence = Evidence(splits, invented_scores(splits, lambda kernel, strategy, tagged: tagged - 0.5))
+    assert 0.98 < interval(evidence.draws("rbf", [2])["recall"])[1] < 0.995  # 200 hits out of 200
+
+
 def test_verdicts_follow_the_evidence():
     splits = split(articles(3000, advert=20, orphan=300, refimprove=300), positives=30)
 
@@ -185,6 +191,7 @@ def test_verdicts_follow_the_evidence():
         "One untagged block is best for most flaws with the RBF kernel": UNTESTABLE,
         "Recall alone rewards flagging everything": HOLDS,
     }
+    assert next(row.ours for row in rows if row.claim == "The best C is 2^15").startswith("1.000")  # all tied
     assert {claim: verdicts[claim] for claim in expected} == expected
 
 

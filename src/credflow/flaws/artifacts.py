@@ -15,8 +15,8 @@ from credflow.flaws.results import load, load_validation
 from credflow.flaws.splits import Splits
 
 _METRICS = (
-    "Flagged is the share of held-out untagged articles flagged; precision and F1 assume a balanced prior. "
-    "Brackets are 95% intervals over test articles."
+    "Flagged is the share of held-out untagged articles flagged; precision and F1 assume a balanced prior, "
+    "at which flagging everything has F1 = 0.67. Brackets are 95% intervals over test articles."
 )
 _MISSES = "False negatives (fn) are per 110 test positives, over all flaws and the 40 training sets. "
 _TUNING = "Validation articles only; the mean over sets {sets}, strategies {strategies} and any folds."
@@ -43,7 +43,11 @@ CAPTIONS = {
         "Test articles; the mean of strategies 2 to 4. The best sets are descriptive: nothing is chosen by "
         "them. Blocks are drawn at random, so block 6 here is not the paper's block 6.",
     ),
-    "kernel_grid": ("Balanced F1 over gamma and C", _TUNING),
+    "kernel_grid": (
+        "Balanced F1 over gamma and C",
+        _TUNING + " The RBF figure is the best of 110 cells, and so optimistic. "
+        "Flagging everything has F1 = 0.67.",
+    ),
 }
 SIMULATED_RANKINGS = "On simulated articles, the ranking of kernels and strategies reflects the generator."
 PARTIAL_DUMP = "The corpus is part of a wiki, so in-link counts, and with them Orphan's results, mean little."

@@ -30,11 +30,15 @@ class _TestClass:
     flagged: np.ndarray
     placement: np.ndarray
     weights: np.ndarray
-    """A row per draw, summing to 1: each article, then an imagined hit and an imagined miss."""
+    """A row per draw and a column per article."""
+    imagined: np.ndarray
+    """The weights by draw of an imagined hit (the first row) and an imagined miss."""
 
-    def mean(self, outcomes: np.ndarray, sets: Sequence[int], model: int) -> np.ndarray:
-        # The weights sum to 1 only up to rounding, which must not push a share past a rule's limit.
-        return np.minimum(self.weights @ np.append(outcomes[sets, model].mean(axis=0), [1.0, 0.0]), 1.0)
+    def mean(self, outcomes: np.ndarray, sets: Sequence[int], model: int, pooled: int) -> np.ndarray:
+        """Draws of the mean outcome. The imagined pair is shared out among the `pooled` flaws."""
+        share = outcomes[sets, model].mean(axis=0)
+        hits, misses = np.array([share, 1 - share]) @ self.weights.T + self.imagined / pooled
+        return hits / (hits + misses)
 
 
 class Evidence:
@@ -50,7 +54,7 @@ class Evidence:
         rng = np.random.default_rng(splits.seed)
         weights = np.vstack([np.ones(len(tested)), rng.exponential(size=(RESAMPLES, len(tested)))])
         # Jeffreys' half a hit and half a miss keep 30 hits out of 30 from reading as a certainty.
-        imagined = np.concatenate([np.zeros((1, 2, 2)), rng.gamma(0.5, size=(RESAMPLES, 2, 2))])
+        imagined = np.dstack([np.zeros((2, 2)), rng.gamma(0.5, size=(2, 2, RESAMPLES))])
         self._classes: dict[str, list[_TestClass]] = {}
         for flaw, places in splits.by_flaw().items():
             tests = [splits.folds[place].test for place in places]
@@ -63,11 +67,11 @@ class Evidence:
             flagged, placement = np.concatenate(by_fold, axis=-1) > 0, np.concatenate(ranked, axis=-1)
             rows = np.concatenate([test.rows for test in tests])
             is_tagged = np.isin(rows, np.concatenate([test.tagged for test in tests]))
-            self._classes[flaw] = []
-            for side, members in enumerate([is_tagged, ~is_tagged]):
-                own = np.hstack([weights[:, tested.searchsorted(rows[members])], imagined[:, side]])
-                own /= own.sum(axis=1, keepdims=True)
-                self._classes[flaw].append(_TestClass(flagged[..., members], placement[..., members], own))
+            columns = tested.searchsorted(rows)
+            self._classes[flaw] = [
+                _TestClass(flagged[..., side], placement[..., side], weights[:, columns[side]], pair)
+                for side, pair in zip((is_tagged, ~is_tagged), imagined, strict=True)
+            ]
 
     @property
     def flaws(self) -> list[str]:
@@ -90,12 +94,13 @@ class Evidence:
     ) -> dict[str, np.ndarray]:
         """Each of `METRICS`, from the outcomes pooled over `sets`, then averaged over strategies and flaws."""
         places = [list(TRAINING_SETS).index(name) for name in sets]
+        pool = [self._classes[flaw] for flaw in flaws or self.flaws]
         parts = []
         for strategy in strategies:
             model = MODELS.index((kernel, strategy))
-            for flaw in flaws or self.flaws:
-                recall, flagged = (one.mean(one.flagged, places, model) for one in self._classes[flaw])
-                above, below = (one.mean(one.placement, places, model) for one in self._classes[flaw])
+            for classes in pool:
+                recall, flagged = (one.mean(one.flagged, places, model, len(pool)) for one in classes)
+                above, below = (one.mean(one.placement, places, model, len(pool)) for one in classes)
                 auc = np.clip(above + below - below[0], 0, 1)
                 parts.append(
                     [recall, flagged, balanced_precision(recall, flagged), balanced_f1(recall, flagged), auc]

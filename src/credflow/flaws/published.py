@@ -7,6 +7,7 @@ def _by_flaw(*values: float) -> dict[str, float]:
     return dict(zip(FLAWS, values, strict=True))
 
 
+TRAINING_POSITIVES = 1000
 MEAN_RECALL = {"rbf": {1: 0.80, 2: 0.96, 3: 0.96, 4: 0.96}, "linear": {2: 0.81, 3: 0.94, 4: 0.82}}
 MEAN_FALSE_NEGATIVES = {"rbf": {1: 22.17, 2: 4.48, 3: 4.00, 4: 4.17}, "linear": {2: 21.0, 3: 6.20, 4: 20.0}}
 RECALL_PER_FLAW = {

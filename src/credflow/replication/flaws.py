@@ -1,6 +1,6 @@
 """The flaw paper's claims, each with the rule that decides it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -92,7 +92,15 @@ def _best_blocks(evidence: Evidence) -> Iterator[tuple[Claim, np.ndarray]]:
         yield claim, np.max([(best == block).mean(axis=0) for block in range(BLOCKS)], axis=0)
 
 
-def _pooled(evidence: Evidence) -> Iterator[Verdict]:
+def _size_note(splits: Splits, flaws: Sequence[str]) -> str:
+    """A recall that falls short may only reflect a smaller training set."""
+    sizes = sorted({len(fold.positives) for fold in splits.folds if fold.flaw in flaws})
+    shown = f"{sizes[0]}" if len(sizes) == 1 else f"{sizes[0]} to {sizes[-1]}"
+    fewer = sizes[0] < published.TRAINING_POSITIVES
+    return f"Trained on {shown} positives, not {published.TRAINING_POSITIVES:,}." if fewer else ""
+
+
+def _pooled(splits: Splits, evidence: Evidence) -> Iterator[Verdict]:
     flagging = Claim(
         "As printed",
         "Strategy 3 owes its recall to flagging most articles",
@@ -108,7 +116,9 @@ def _pooled(evidence: Evidence) -> Iterator[Verdict]:
         (flagging, evidence.draws("rbf", [3])["flagged"]),
     ]
     tested = sum(map(evidence.test_positives, evidence.flaws))
-    note = "" if len(evidence.flaws) == len(FLAWS) else f"Over {len(evidence.flaws)} of the ten flaws."
+    note = _size_note(splits, evidence.flaws)
+    if splits.skipped:
+        note = f"Over {len(evidence.flaws)} of the ten flaws. {note}".strip()
     for claim, draws in claims:
         if tested < FEWEST_TEST_POSITIVES:
             yield claim.untestable(f"Only {tested} test positives.")
@@ -129,7 +139,8 @@ def _table3(splits: Splits, evidence: Evidence, partial: bool) -> Iterator[Verdi
         elif flaw == "orphan" and partial:
             yield claim.untestable("In-link counts mean little on a partial dump.")
         else:
-            yield claim.judge(*interval(evidence.draws("rbf", BALANCED_STRATEGIES, [flaw])["recall"]))
+            draws = evidence.draws("rbf", BALANCED_STRATEGIES, [flaw])["recall"]
+            yield claim.judge(*interval(draws), _size_note(splits, [flaw]))
 
 
 def _judge_most(claim: str, reported: str, condition: str, met: pd.Series) -> Verdict:
@@ -148,8 +159,9 @@ def _table5(choices: pd.DataFrame) -> Iterator[Verdict]:
     yield _judge_most(
         f"The best gamma is {span}", span, f"with such a gamma best by balanced F1 at C = {cost}", in_span
     )
-    highest = by_f1["log2_cost"] == published.LOG2_COST
-    yield _judge_most(f"The best C is {cost}", cost, "whose best cell by balanced F1 has that C", highest)
+    # Once no coefficient is at its bound, every larger C gives the same model, so a tie counts.
+    highest = pd.Series(np.isclose(at_highest["f1"], by_f1["f1"]))
+    yield _judge_most(f"The best C is {cost}", cost, "where no other C has a better balanced F1", highest)
     measure = "the share of untagged validation articles flagged by the cell with the best recall"
     claim = Claim("As printed", "Recall alone rewards flagging everything", "not measured", measure, 0.5)
     value, low, high = mean_interval(by_recall["flagged"])
@@ -184,7 +196,7 @@ def flaw_verdicts(
     splits: Splits, validation: SetValidation, evidence: Evidence, partial: bool
 ) -> list[Verdict]:
     verdicts = [
-        *_pooled(evidence),
+        *_pooled(splits, evidence),
         *_table3(splits, evidence, partial),
         *_table5(best_gamma(splits, validation)),
         *_inconsistencies(),
