@@ -127,7 +127,7 @@ def _delimited(lines: io.TextIOWrapper, wanted: Wanted) -> pd.DataFrame:
 
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     start = wanted.header_among([re.split(f'"?[{DELIMITERS}] *"?', line.strip().strip('"')) for line in top])
-    sample = "".join(top[start:])[:SNIFFED_CHARACTERS]
+    sample = "".join(top[start:])[:SNIFFED_CHARACTERS].replace("\0", "")
     candidates = [delimiter for delimiter in DELIMITERS if delimiter in top[start]] or [","]
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
     delimiter = dialect.delimiter if dialect and len(candidates) > 1 and dialect.delimiter else candidates[0]
@@ -158,7 +158,7 @@ def _workbook(data: bytes, wanted: Wanted) -> pd.DataFrame:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
         }

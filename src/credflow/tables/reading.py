@@ -64,7 +64,7 @@ def read_table(
 
 def _tidied(cells: pd.Series) -> pd.Series:
     """Text in the one form in which it matches: trimmed, unescaped, and with accents composed."""
-    cells = unescaped(cells.str.strip())
+    cells = unescaped(cells.str.strip("\0").str.strip())
     decomposed = cells.str.contains("[\u0300-\u036f\u1100-\u11ff\u3099\u309a]")
     if decomposed.any():
         cells[decomposed] = [unicodedata.normalize("NFC", cell) for cell in cells[decomposed]]

@@ -55,5 +55,7 @@ def write_sheet(frame: pd.DataFrame, path: Path | str) -> None:
     # Excel needs a byte-order mark to see UTF-8; plain ASCII is kinder to scripts without one.
     texts = [pd.Series(header), *(column for _, column in sheet.select_dtypes("str").items())]
     encoding = "utf-8" if all(text.str.isascii().all() for text in texts) else "utf-8-sig"
+    # The writer quotes a carriage return only if lines end in one.
+    line_end = "\r\n" if any(text.str.contains("\r").any() for text in texts) else "\n"
     with replacing(Path(path)) as draft:
-        sheet.to_csv(draft, index=False, header=header, encoding=encoding, lineterminator="\r\n")
+        sheet.to_csv(draft, index=False, header=header, encoding=encoding, lineterminator=line_end)

@@ -1,0 +1,59 @@
+"""The `credflow` command. Each subcommand imports what it needs when it runs, so that --help is instant."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from credflow.cli.audits import certify, extract
+from credflow.cli.flaws import flaws
+from credflow.cli.reproduce import reproduce
+from credflow.errors import InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+app.command()(extract)
+app.command()(certify)
+app.command()(flaws)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"credflow {version('credflow')}")
+        raise typer.Exit
+
+
+@app.callback()
+def credflow(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Select true statements with a guaranteed precision, and find flawed Wikipedia articles.
+
+    Exit status: 0 done, 2 bad input, 3 labels needed.
+
+    \b
+    Example:
+      credflow extract examples/mentions.csv --budget 200 --out audit
+    """
+
+
+def main() -> None:
+    """Run the command line. A user's mistake gets one line and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a user's text, in a terminal that lacks its letters
+    try:
+        app(prog_name="credflow")
+    except InputError as error:
+        typer.echo(f"credflow: {' '.join(str(error).splitlines())}", err=True)
+        sys.exit(BAD_INPUT)
