@@ -18,6 +18,7 @@ from credflow.tables.numbers import NUMBER
 from credflow.tables.reading import one_row_each
 
 EXAMPLES_SHOWN, LONGEST_CONTEXT = 3, 600
+HASHED_ROWS = 100_000
 # Columns that the sheet has already, or that would tell the labeller what to answer.
 NEVER_SHOWN = {"id", "label", ROW_KEY, "score"}
 LIKELY_VERDICTS = {"truth", "gold", "answer", "prediction", "predicted", "verified"}
@@ -61,7 +62,12 @@ class Reading:
 
 def fingerprint(path: Path, table: pd.DataFrame) -> dict[str, str]:
     """Checksums of a file and of its content, which ignores format, row order and repeated rows."""
-    rows = pd.util.hash_pandas_object(table[sorted(table.columns)], index=False).to_numpy()
+    table = table[sorted(table.columns)]
+    # In blocks, because hashing turns each cell into a Python object.
+    blocks = (table.iloc[start : start + HASHED_ROWS] for start in range(0, len(table) + 1, HASHED_ROWS))
+    rows = np.concatenate(
+        [pd.util.hash_pandas_object(block, index=False, categorize=False) for block in blocks]
+    )
     content = hashlib.sha256(np.sort(pd.unique(rows)).astype("<u8").tobytes())
     return {"file": path.name, "sha256": checksum(path), "content": content.hexdigest()}
 

@@ -29,7 +29,8 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
 )
-BLOCK_ROWS = 20_000
+# Few enough that a block's rows are gone before the garbage collector comes to look at them.
+BLOCK_ROWS = 300
 SNIFFED_CHARACTERS = 8_000
 
 
@@ -158,9 +159,10 @@ def _workbook(data: bytes, wanted: Wanted) -> pd.DataFrame:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
         }
     except CalamineError as error:
         raise InputError(f"cannot read {wanted.path} as a workbook: {error}") from error
