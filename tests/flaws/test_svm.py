@@ -87,6 +87,11 @@ def test_a_fitted_model_survives_pickling(gamma):
     assert model.decision_function(X_test[:0]).shape == (0,)
 
 
+def test_a_distant_row_takes_the_sign_of_the_nearer_class():
+    decisions = rbf_decisions([[-10.0], [10.0]], [-1, 1], [[-25.0], [25.0]], gamma=1.0, cost=0.5)
+    np.testing.assert_allclose(decisions, [-0.5 * np.exp(-225), 0.5 * np.exp(-225)], rtol=1e-9)
+
+
 def test_an_iteration_cap_is_reported(monkeypatch):
     X, y, X_test = overlapping(100, 100)
     monkeypatch.setattr(svm_dual, "MAX_ROUNDS", 0)

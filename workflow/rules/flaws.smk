@@ -5,7 +5,9 @@ SPLIT_CODE = code("flaws/splits.py", "flaws/protocol.py", "flaws/scaling.py", "a
 FIT_CODE = SOLVER_CODE + code(
     *(f"flaws/{name}.py" for name in ("experiment", "two_stage", "results", "metrics"))
 )
-SUMMARY_CODE = code(*(f"flaws/{name}.py" for name in ("auc", "evidence", "summaries", "published", "artifacts")))
+SUMMARY_CODE = code(
+    *(f"flaws/{name}.py" for name in ("auc", "evidence", "summaries", "published", "artifacts"))
+)
 COMPILED_SOLVER = "results/cache/solver/compiled"
 
 FLAW_FILES = {}  # by run: the files that artifacts are made from

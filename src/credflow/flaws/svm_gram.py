@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from credflow.kernels.svm_tiles import TILE_COLUMNS, TILE_ROWS, kernel_block
+from credflow.kernels.svm_tiles import NEGLIGIBLE, TILE_COLUMNS, TILE_ROWS, kernel_block
 
 _LINE = 8  # float64 values in a cache line
+# Far from every support vector and with no bias, the tiniest terms decide the sign.
+_LEAST_IN_SUMS = 1e-300
 _BLOCK_ROWS = 256
 _BLOCK_COLUMNS = 9 * TILE_COLUMNS
 
@@ -40,7 +42,7 @@ def gram_matrix(points: np.ndarray, gamma: float | None, storage: np.ndarray | N
     """The padded kernel matrix of `points`: RBF, or linear if `gamma` is None."""
     out = padded_matrix(len(points), len(points), storage)
     left, right = _operand(points, gamma, left=True), _operand(points, gamma, left=False)
-    kernel_block(left, right, 0, gamma is not None, out)
+    kernel_block(left, right, 0, 0.0 if gamma is None else NEGLIGIBLE, out)
     return out
 
 
@@ -57,6 +59,6 @@ def kernel_sums(support: np.ndarray, coef: np.ndarray, points: np.ndarray, gamma
         left = _operand(support[top : top + _BLOCK_ROWS], gamma, left=True)
         block = padded_matrix(weights.shape[-1], _BLOCK_COLUMNS, storage)
         for first in range(0, width, _BLOCK_COLUMNS):
-            kernel_block(left, right, first, True, block)
+            kernel_block(left, right, first, _LEAST_IN_SUMS, block)
             sums[..., first : first + _BLOCK_COLUMNS] += weights @ block[: weights.shape[-1]]
     return sums[..., : len(points)]

@@ -11,11 +11,11 @@ from numba import njit
 _FLAT = 1e-12
 _FAR = 1e300
 _MAGNITUDE = 0x7FFF_FFFF_FFFF_FFFF
-_SIGN = -_MAGNITUDE - 1
+_LEAST_KEY = np.int64(-_MAGNITUDE - 1)
 
 
 @njit(inline="always")
-def _ordered(value: float) -> int:
+def _ordered(value: float) -> np.int64:
     """An integer that sorts like `value`. LLVM vectorises an integer maximum, but not an argmax."""
     bits = np.float64(value).view(np.int64)
     return bits ^ ((bits >> 63) & _MAGNITUDE)
@@ -50,15 +50,15 @@ def smo(
     i, j, step = 0, 0, 0.0
     for steps in range(max_steps):
         row_i, row_j = gram[i], gram[j]
-        best = _SIGN
+        best = _LEAST_KEY
         for k in range(n):
             value = residual[k] - step * (row_i[k] - row_j[k])
             residual[k] = value
             best = max(best, (_ordered(value - cannot_rise[k]) & ~place) | k)
-        i = best & place
+        i = int(best & place)
         top = residual[i] - cannot_rise[i]
         row_i, own = gram[i], diagonal[i]
-        best, violated = _SIGN, 0
+        best, violated = _LEAST_KEY, 0
         for k in range(n):
             slope = max(top - residual[k] - cannot_fall[k], 0.0)
             curvature = max(own + diagonal[k] - 2.0 * row_i[k], _FLAT)
@@ -67,7 +67,7 @@ def smo(
             best = max(best, (gain & ~place) | k)
         if not violated:
             return steps
-        j = best & place
+        j = int(best & place)
         room_i, room_j = high[i] - coef[i], coef[j] - low[j]
         step = min((top - residual[j]) / max(own + diagonal[j] - 2.0 * row_i[j], _FLAT), room_i, room_j)
         coef[i] = high[i] if step == room_i else coef[i] + step

@@ -20,9 +20,8 @@ _VECTORS_PER_ROW = 3
 _COLUMNS_IN_CACHE = 20 * TILE_COLUMNS
 _STRIP = 4 * TILE_COLUMNS
 _CORNER = types.Tuple((types.float64[:, ::1], types.intp, types.intp))
-# Kernel values stop at exp(-69) = 1e-30, far from the slow subnormal numbers.
-_LEAST_EXPONENT = -69.0
-_LEAST_VALUE = math.exp(_LEAST_EXPONENT)
+# Smaller entries of a Gram matrix are zero, so that their products are never slow subnormal numbers.
+NEGLIGIBLE = 1e-30
 _LOG2_E = 1 / math.log(2)
 _LN2_HEAD, _LN2_TAIL = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 # Adding this rounds to an integer, and leaves the exponent field of 2**integer in the low bits.
@@ -98,8 +97,7 @@ def _product_of_height(height: int) -> Any:
     return intrinsic(subtract_product)
 
 
-@intrinsic
-def _finish_row(_context: Any, out: Any, copy: Any, scale: Any) -> Any:
+def _scale_and_copy(_context: Any, out: Any, copy: Any, scale: Any) -> Any:
     """Multiply `TILE_COLUMNS` elements of `out` by `scale`, and store them in `copy` as well."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -114,16 +112,19 @@ def _finish_row(_context: Any, out: Any, copy: Any, scale: Any) -> Any:
     return types.void(_CORNER, _CORNER, types.float64), generate
 
 
+_finish_row: Any = intrinsic(_scale_and_copy)
 _subtract_tile = _product_of_height(TILE_ROWS)
 _subtract_row = _product_of_height(1)
 
 
 @njit(cache=True, error_model="numpy", fastmath={"contract"})
-def kernel_block(
-    left: np.ndarray, right: np.ndarray, first: int, exponentiate: bool, out: np.ndarray
-) -> None:
-    """Fill `out` with `-left.T @ right[:, first:]`, or with its exponential, for exponents up to 0."""
+def kernel_block(left: np.ndarray, right: np.ndarray, first: int, least: float, out: np.ndarray) -> None:
+    """Fill `out` with `-left.T @ right[:, first:]`, or, if `least` is positive, with its exponential.
+
+    Exponents are capped at 0, and results below `least` become 0.
+    """
     height, width = out.shape
+    cutoff = np.log(least)
     for start in range(0, width, _COLUMNS_IN_CACHE):
         stop = min(start + _COLUMNS_IN_CACHE, width)
         for top in range(0, height, TILE_ROWS):
@@ -133,13 +134,13 @@ def kernel_block(
                     values[k] = 0.0
             for column in range(start, stop, TILE_COLUMNS):
                 _subtract_tile((out, top, column), (left, 0, top), (right, 0, first + column), len(left))
-            if not exponentiate:
+            if not least:
                 continue
             for row in range(top, top + TILE_ROWS):
                 values = out[row, start:stop]
                 # The C library's exp is a call per element; this one vectorises.
                 for k in range(len(values)):
-                    exponent = min(max(values[k], _LEAST_EXPONENT), 0.0)
+                    exponent = min(max(values[k], cutoff), 0.0)
                     rounded = exponent * _LOG2_E + _ROUNDER
                     doublings = rounded - _ROUNDER
                     rest = exponent - doublings * _LN2_HEAD - doublings * _LN2_TAIL
@@ -147,7 +148,7 @@ def kernel_block(
                     for term in _TAYLOR:
                         series = series * rest + term
                     power_of_two = np.int64(np.float64(rounded).view(np.int64) << 52).view(np.float64)
-                    values[k] = series * power_of_two
+                    values[k] = series * power_of_two if exponent > cutoff else 0.0
 
 
 @njit(cache=True)
@@ -155,7 +156,7 @@ def fourth_power(values: np.ndarray) -> None:
     """Turn flat RBF kernel values into those of four times the gamma, in place."""
     for k in range(len(values)):
         square = values[k] * values[k]
-        values[k] = max(square * square, _LEAST_VALUE)
+        values[k] = square * square if square * square > NEGLIGIBLE else 0.0
 
 
 @njit(cache=True, error_model="numpy", fastmath={"contract"})
@@ -196,15 +197,15 @@ def factorise(
                 done = min(top, last) - first
                 _subtract_tile((out, top, column), (panels, above, lane), (panels, panel, 0), done)
                 for row in range(top, min(top + TILE_ROWS, last, size)):
-                    later = row - top
+                    lag = row - top
                     _subtract_row(
                         (out, row, column),
-                        (panels, above + done, lane + later),
+                        (panels, above + done, lane + lag),
                         (panels, panel + done, 0),
-                        later,
+                        lag,
                     )
                     if row >= column:
                         # Rounding can push the pivot of a repeated row below the ridge.
                         out[row, row] = max(out[row, row], ridge)
                         inverse_pivots[row] = 1.0 / np.sqrt(out[row, row])
-                    _finish_row((out, row, column), (panels, panel + done + later, 0), inverse_pivots[row])
+                    _finish_row((out, row, column), (panels, panel + done + lag, 0), inverse_pivots[row])
