@@ -12,7 +12,7 @@ from credflow.errors import InputError
 
 DEFAULT_SITE = "https://en.wikipedia.org/wiki/"
 
-_WIKITEXT_SUFFIXES = ("", ".txt", ".wiki", ".wikitext", ".mediawiki")
+_WIKITEXT_SUFFIXES = (".txt", ".wiki", ".wikitext", ".mediawiki")
 _COMPRESSED_SUFFIXES = (".bz2", ".gz", ".xz", ".zst")
 _TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision")
 
@@ -100,8 +100,9 @@ class WikitextFiles:
                 text = path.read_text(encoding="utf-8-sig")
             except (OSError, UnicodeDecodeError) as error:
                 raise InputError(f"{path} cannot be read as UTF-8 wikitext: {error}") from error
-            page_id = path.relative_to(self.base).with_suffix("").as_posix()
-            yield Page(page_id, path.stem.replace("_", " "), text.encode())
+            name = path.with_suffix("") if path.suffix in _WIKITEXT_SUFFIXES else path
+            page_id = name.relative_to(self.base).as_posix()
+            yield Page(page_id, name.name.replace("_", " "), text.encode())
 
 
 Part = Dump | WikitextFiles
@@ -115,13 +116,18 @@ def _is_dump(path: Path) -> bool:
     return is_archive or path.suffix.startswith(".xml")
 
 
+def _is_wikitext(path: Path) -> bool:
+    # What follows the period in "St. Ives" is no suffix.
+    return path.suffix in _WIKITEXT_SUFFIXES or not path.suffix[1:].isalnum()
+
+
 def _folder_parts(folder: Path) -> list[Part]:
     def is_visible(path: Path) -> bool:
         return not any(name.startswith(".") for name in path.relative_to(folder).parts)
 
     files = sorted(path for path in folder.rglob("*") if path.is_file() and is_visible(path))
     dumps: list[Part] = [Dump(path) for path in files if _is_dump(path)]
-    texts = tuple(path for path in files if path.suffix in _WIKITEXT_SUFFIXES)
+    texts = tuple(path for path in files if _is_wikitext(path))
     if not dumps and not texts:
         raise InputError(
             f"{folder} holds no MediaWiki dump (.xml, .bz2, .gz) and no wikitext file (.txt, .wiki)"
@@ -138,7 +144,7 @@ def find_parts(sources: Sources) -> list[Part]:
             parts += _folder_parts(path.resolve())
         elif not path.is_file():
             raise InputError(f"{path} is not a file or folder")
-        elif path.suffix and path.suffix in _WIKITEXT_SUFFIXES:
+        elif path.suffix in _WIKITEXT_SUFFIXES:
             parts.append(WikitextFiles(path.parent, (path,)))
         else:
             parts.append(Dump(path))

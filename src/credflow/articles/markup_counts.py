@@ -13,7 +13,7 @@ from credflow.kernels import markup
 
 # The first match names the count that a template adds to.
 _TEMPLATE_KINDS = re.compile(
-    r"(?P<short_footnotes>sfn[pm]?|harv(?:nb|txt|p|col.*)?|r|ref|reflabel)"
+    r"(?P<short_footnotes>sfn[pm]?|harv(?:nb|txt|p|col.*)?|r|ref|reflabel|refn|#tag:ref)"
     r"|(?P<reference_lists>reflist.*|referencelist|footnotes.*|notelist.*)"
     r"|(?P<web_citations>citeweb)"
     r"|(?P<news_citations>cite(?:news.*|magazine|pressrelease))"
@@ -25,13 +25,14 @@ _TEMPLATE_KINDS = re.compile(
     r"|(?P<sister_links>commons.*|wiki(?:quote|source|species|books|news|voyage).*|wiktionary.*|portal.*|sister.*)"
     r"|(?P<coordinates>coord?(?:title.*|d|dm|dms)?)"
     r"|(?P<housekeeping_templates>use.*(?:dates|english)|persondata|authoritycontrol|shortdescription|italictitle)"
-    r"|(?P<magic_words>(?:defaultsort|displaytitle):.*|)"
+    r"|(?P<spacers>clear.*|clr|)"  # {{-}} has no letters.
+    r"|(?P<magic_words>(?:defaultsort|displaytitle):.*)"
 )
-_TEMPLATE_COUNTS = [kind for kind in _TEMPLATE_KINDS.groupindex if kind != "magic_words"]
 _TEMPLATE_ACTIONS = {
     "short_footnotes": markup.CITE,
     "reference_lists": markup.HIDE_ALL,  # References defined in the list are cited elsewhere.
     "stub_notices": markup.DROP,
+    "spacers": markup.DROP,
     "magic_words": markup.DROP,
 }
 _LINK_ACTIONS = {
@@ -99,7 +100,7 @@ def _count_templates(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
             fields += page.text.count(b"=", page.spans[row, markup.START], page.spans[row, markup.END])
         if kind != "magic_words":
             names.append(name)
-    counts: dict[str, float] = {kind: kinds[kind] for kind in _TEMPLATE_COUNTS}
+    counts: dict[str, float] = {kind: kinds[kind] for kind in _TEMPLATE_KINDS.groupindex}
     counts["reference_lists"] += len(page.rows(markup.REFERENCE_LIST))
     return counts | {
         "infobox_fields": fields,

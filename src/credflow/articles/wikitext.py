@@ -42,7 +42,8 @@ def _without_unparsed(text: bytes) -> bytes:
 def plain_name(name: bytes) -> str:
     """A template's name in lower case, without its namespace and the characters that redirects vary."""
     letters = name.lower().translate(None, b" \t\r\n_-?").removeprefix(b"template:")
-    return letters.partition(b"#")[0].decode(errors="replace")
+    # A leading # is a parser function; a later one starts a fragment.
+    return (letters[:1] + letters[1:].partition(b"#")[0]).decode(errors="replace")
 
 
 @dataclass(frozen=True)

@@ -55,14 +55,16 @@ def flaws(
 
     It learns from the articles that editors tagged, and scores each only by models that never saw it.
 
-    Example: credflow flaws examples/encyclopedia.xml.bz2 --flaw unreferenced --out worklist
+    \b
+    Example:
+      credflow flaws examples/encyclopedia.xml.bz2 --flaw unreferenced --out worklist
     """
-    from credflow.tables import write_sheet
     from joblib import cpu_count
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, ProgressColumn
 
     from credflow.flaws.worklist import make_worklist
+    from credflow.tables.writing import replacing, write_sheet
 
     try:
         out.mkdir(parents=True, exist_ok=True)  # Fail now, not after hours of reading.
@@ -89,5 +91,6 @@ def flaws(
             on_pass=on_pass,
         )
     write_sheet(worklist.articles, out / "worklist.csv")
-    (out / "report.json").write_text(json.dumps(worklist.report, indent=2) + "\n")
+    with replacing(out / "report.json") as draft:
+        draft.write_text(json.dumps(worklist.report, indent=2) + "\n")
     typer.echo(_describe(worklist.report, out / "worklist.csv"))

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import StandardScaler
 
 from credflow.articles.batches import OnPages
 from credflow.articles.catalogue import make_catalogue
@@ -51,19 +52,24 @@ class _Standouts:
 
     def __init__(self, tagged: np.ndarray, untagged: np.ndarray) -> None:
         self.ranks = Ranks.fit(tagged, untagged)
-        self.centre = self.ranks.transform(untagged).mean(axis=0)
+        ranks = self.ranks.transform(untagged)
+        self.centre = ranks.mean(axis=0)
         self.direction = self.ranks.transform(tagged).mean(axis=0) - self.centre
         self.typical = np.median(untagged, axis=0)
+        standardised = StandardScaler().fit_transform(ranks)
+        self.news = 1 - np.abs(standardised.T @ standardised / len(ranks))
+        np.fill_diagonal(self.news, 0)
 
     def describe(self, values: np.ndarray) -> list[str]:
         pull = (self.ranks.transform(values) - self.centre) * self.direction * (values != self.typical)
-        strongest = np.argsort(-pull, axis=1, kind="stable")[:, :_STANDOUTS].tolist()
-        return [
-            "; ".join(
-                self._phrase(column, values[row, column]) for column in columns if pull[row, column] > 0
-            )
-            for row, columns in enumerate(strongest)
-        ]
+        pull = np.maximum(pull, 0)
+        phrases: list[list[str]] = [[] for _ in values]
+        for _ in range(_STANDOUTS):
+            columns = pull.argmax(axis=1)
+            for row in np.flatnonzero(pull.max(axis=1) > 0):
+                phrases[row].append(self._phrase(columns[row], values[row, columns[row]]))
+            pull *= self.news[columns]  # A feature that says the same again is no news.
+        return ["; ".join(row) for row in phrases]
 
     def _phrase(self, column: int, value: float) -> str:
         own, typical = (
@@ -167,7 +173,7 @@ def make_worklist(
             kept = _best(kept, batch, batch_scores, standouts, top)
     held_out = _held_out_figures(y, scores, groups)
     report = {"flaw": flaw, "seed": seed, "listed": len(kept), "held_out": held_out, "corpus": corpus.summary}
-    return Worklist(kept.reset_index(drop=True), report)
+    return Worklist(kept.reset_index(drop=True).astype({"link": str, "stands_out": str}), report)
 
 
 def _require_enough(flaw: str, y: np.ndarray, groups: np.ndarray) -> None:

@@ -68,7 +68,7 @@ banners: >-
   uncategorized*, uncategorised*, improve categories, cat improve, more cat, more categories, dablinks,
   copypaste, copyvio, close paraphrasing, non-free, rough translation, not english, unreviewed,
   new unreviewed article, userspace draft, or section, section or, proposed deletion*, prod blp*,
-  article for deletion*, afdm, db-*
+  article for deletion*, afdm, db-*, ambox
 
 inline: >-
   citation needed, cn, fact, facts, ctn, ncite, uncited, cite needed, needs citation, reference needed,

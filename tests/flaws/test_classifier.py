@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from credflow import InputError, PUClassifier
+from credflow.flaws.classifier import METHODS
+from credflow.kernels import trees
+
+
+def hidden_positives(seed, rule, rows=1500):
+    """Rows, their true class, and labels that show a third of the positives."""
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((rows, 6))
+    truth = rule(X)
+    return X, truth, (truth & (rng.random(rows) < 1 / 3)).astype(int)
+
+
+def tilted(X):
+    return X[:, 0] + X[:, 1] > 1.2
+
+
+def crossed(X):
+    return X[:, 0] * X[:, 1] > 0.5
+
+
+def held_out_auc(model, rule):
+    (X, _, y), (X_test, truth, _) = hidden_positives(0, rule), hidden_positives(1, rule)
+    return roc_auc_score(truth, model.fit(X, y).decision_function(X_test))
+
+
+@parametrize_with_checks([PUClassifier(n_estimators=30), *map(PUClassifier, METHODS[1:])])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_finds_positives_hidden_among_the_unlabelled(method):
+    assert held_out_auc(PUClassifier(method, random_state=0), tilted) > 0.93
+
+
+def test_the_default_and_a_tuned_gamma_learn_an_interaction():
+    assert held_out_auc(PUClassifier(random_state=0), crossed) > 0.93
+    tuned, flat = (
+        held_out_auc(PUClassifier("two_stage", gamma=gamma, random_state=0), crossed)
+        for gamma in (None, 2**-15)
+    )
+    assert tuned > 0.9 > 0.7 > flat
+
+
+def test_the_default_needs_no_scaling():
+    X, _, y = hidden_positives(0, tilted)
+    plain, warped = (
+        PUClassifier(random_state=0).fit(rows, y).decision_function(rows) for rows in (X, np.exp(5 * X))
+    )
+    assert np.corrcoef(plain, warped)[0, 1] > 0.98
+
+
+def test_counts_take_logarithms():
+    X, _, y = hidden_positives(0, tilted)
+    X[:, 0] = np.exp(X[:, 0] + 3).round()
+    logged = np.column_stack([np.log1p(X[:, 0]), X[:, 1:]])
+    scores = [
+        PUClassifier("two_stage_2014", counts=counts, random_state=0).fit(rows, y).decision_function(rows)
+        for rows, counts in ((logged, []), (X, None), (X, [0]))
+    ]
+    np.testing.assert_allclose(scores[1:], [scores[0]] * 2, atol=1e-6)
+
+
+def test_constant_features_give_even_odds_or_a_named_cause():
+    X, y = np.ones((50, 3)), np.arange(50) < 10
+    np.testing.assert_allclose(PUClassifier().fit(X, y).predict_proba(X), 0.5, atol=0.01)
+    with pytest.raises(InputError, match="no reliable negatives"):
+        PUClassifier("two_stage_2014").fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": "other"},
+        {"n_estimators": 0},
+        {"method": "two_stage", "gamma": "auto"},
+        {"method": "two_stage", "strategy": 5},
+        {"method": "two_stage", "counts": [9]},
+        {"method": "two_stage_2014", "C": [1, 2]},
+    ],
+)
+def test_a_bad_setting_is_named(settings):
+    X, _, y = hidden_positives(0, tilted, rows=200)
+    with pytest.raises(InputError, match=f"^{list(settings)[-1]} must"):
+        PUClassifier(**settings).fit(X, y)
+
+
+def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
+    rng = np.random.default_rng(0)
+    for seed in range(40):
+        X = rng.choice([0, 1, 128, 255], (rng.integers(1, 80), rng.integers(1, 40))).astype(np.uint8)
+        y, bag = rng.integers(2, size=len(X), dtype=np.uint8), rng.integers(len(X), size=100)
+        nodes = trees.grow_tree(X, y, bag.copy(), 3, seed)
+        votes = np.zeros(len(X))
+        trees.add_votes(nodes, X, votes)
+        pending = [(0, bag)]
+        for node, rows in pending:
+            feature, cut, left, positives, size = nodes[node]
+            assert (positives, size) == (y[rows].sum(), len(rows))
+            if left:
+                pending += [(left, rows[X[rows, feature] <= cut]), (left + 1, rows[X[rows, feature] > cut])]
+            else:
+                assert len(set(y[rows])) == 1 or (X[rows] == X[rows[0]]).all()
+                assert (votes[rows] == y[rows].mean()).all()
+
+
+def test_the_forest_votes_like_scikit_learn_s():
+    (X, truth, _), (X_test, _, _) = hidden_positives(0, crossed, 400), hidden_positives(1, crossed, 400)
+    X, X_test = ((128 + 30 * rows).clip(0, 255).astype(np.uint8) for rows in (X, X_test))
+    votes = np.zeros(len(X_test))
+    for seed in np.random.default_rng(0).integers(2**63, size=400).tolist():
+        trees.add_votes(trees.grow_tree(X, truth.astype(np.uint8), np.arange(len(X)), 3, seed), X_test, votes)
+    reference = (
+        ExtraTreesClassifier(400, max_features=3, random_state=0).fit(X, truth).predict_proba(X_test)[:, 1]
+    )
+    assert np.abs(votes / 400 - reference).mean() < 0.025
