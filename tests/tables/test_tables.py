@@ -44,6 +44,7 @@ FORMS = {
     "Unicode text": SEMICOLONS.replace(";", "\t").encode("utf-16"),
     "old Mac line ends": SCORES.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", SCORES),
+    "no-break spaces and padding": SCORES.replace(" au ", "\u00a0au\u00a0").replace("Müller", "Müller \0"),
     "decimal commas": SEMICOLONS,
     "title and empty rows": "Scores, final; do not edit\n\n"
     + SEMICOLONS.replace("\nNA", "\n;;\n\nNA")
@@ -145,7 +146,7 @@ def test_damaged_files_are_refused(name, saved):
 
 
 def test_label_spellings_repeats_and_conflicts(saved):
-    content = "statement,label\na,YES\nb,False\nc,?\nd,\ne, 1 \na,true\nf\n"
+    content = "statement,label\na,YES\nb,False\nc,?\nd,\ne, 1.00 \na,1E+00\nf\n"
     assert read_labels(saved(content)).to_dict() == {"a": True, "b": False, "c": None, "e": True}
     with pytest.raises(InputError, match="row 9: 'b' has a different label in row 3"):
         read_labels(saved(content + "b,1\n"))

@@ -31,6 +31,8 @@ ENCODINGS = (
 )
 # Few enough that a block's rows are gone before the garbage collector comes to look at them.
 BLOCK_ROWS = 300
+# Blocks are merged on the way, since thousands of small chunks would slow every later step.
+BLOCKS_PER_CHUNK = 100
 SNIFFED_CHARACTERS = 8_000
 
 
@@ -116,6 +118,9 @@ def _frame(rows: Iterator[list[str]], header: Sequence[str], first_row: int, wan
         for name, position in columns.items():
             blocks[name].append(pa.array(list(map(itemgetter(position), block)), pa.large_string()))
         done += len(block)
+        if done % (BLOCK_ROWS * BLOCKS_PER_CHUNK) == 0:
+            for arrays in blocks.values():
+                arrays[-BLOCKS_PER_CHUNK:] = [pa.concat_arrays(arrays[-BLOCKS_PER_CHUNK:])]
     table = pa.table({name: pa.chunked_array(arrays, pa.large_string()) for name, arrays in blocks.items()})
     frame = table.to_pandas().set_axis(pd.RangeIndex(first_row, first_row + done))
     # Files joined end to end repeat their header.

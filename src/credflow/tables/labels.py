@@ -10,8 +10,8 @@ from credflow.tables.reading import Rename, one_row_each, read_table
 # How a label is stored, and what an oracle returns for it.
 MEANINGS: dict[str, bool | None] = {"1": True, "0": False, "?": None}
 SPELLINGS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "yes", "y", "true", "t"), "1"),
-    **dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "no", "n", "false", "f"), "0"),
+    **dict.fromkeys(("1", "yes", "y", "true", "t"), "1"),
+    **dict.fromkeys(("0", "no", "n", "false", "f"), "0"),
     "?": "?",
 }
 
@@ -19,7 +19,13 @@ SPELLINGS = {
 def labelled_rows(path: Path | str, table: pd.DataFrame) -> pd.DataFrame:
     """The rows of `table` whose label is not blank, with the label spelled 1, 0 or ?."""
     table = table[table["label"] != ""]
-    marks = table["label"].str.lower().map(SPELLINGS)
+    # A column formatted as numbers comes back as 1.00 or 1E+00.
+    marks = (
+        table["label"]
+        .str.lower()
+        .str.replace(r"^([01])([.,]0*)?(e\+?0+)?$", r"\1", regex=True)
+        .map(SPELLINGS)
+    )
     refuse_first(Path(path), table["label"], marks.isna(), "is not one of 1/0, yes/no, true/false or ?")
     return table.assign(label=marks)
 

@@ -15,6 +15,10 @@ from credflow.tables.writing import unescaped
 
 Rename = Mapping[str, str | Sequence[str]]
 
+_SPACE = "[\x00-\x20\x85\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+# One fast search finds the few cells that need work, so a tidy column is never copied.
+UNTIDY = f"^'|^{_SPACE}|{_SPACE}$|[\u00a0\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
+
 
 def read_table(
     path: Path | str,
@@ -47,7 +51,7 @@ def read_table(
     named = [ours for ours in optional if isinstance(given[ours], str) and given[ours] != ours]
     cells = read_cells(Wanted(path, names, [*required, *named], others != "drop"), encoding)
 
-    table = pd.DataFrame({name: _tidied(column) for name, column in cells.items()})
+    table = pd.DataFrame({name: _tidied(cells.pop(name)) for name in cells.columns})
     filled = (table != "").any(axis="columns")
     table = table if filled.all() else table[filled]
     for name in required:
@@ -63,12 +67,14 @@ def read_table(
 
 
 def _tidied(cells: pd.Series) -> pd.Series:
-    """Text in the one form in which it matches: trimmed, unescaped, and with accents composed."""
-    cells = unescaped(cells.str.strip("\0").str.strip())
-    decomposed = cells.str.contains("[\u0300-\u036f\u1100-\u11ff\u3099\u309a]")
-    if decomposed.any():
-        cells[decomposed] = [unicodedata.normalize("NFC", cell) for cell in cells[decomposed]]
-    return cells
+    """Text in the one form in which it matches: trimmed, unescaped, with plain spaces and composed accents."""
+    untidy = cells.str.contains(UNTIDY)
+    if not untidy.any():
+        return cells
+    texts = (cell.replace("\u00a0", " ").strip("\0").strip() for cell in cells[untidy])
+    tidy = cells.copy()
+    tidy[untidy] = [unescaped(unicodedata.normalize("NFC", text)) for text in texts]
+    return tidy
 
 
 def one_row_each(path: Path | str, table: pd.DataFrame, key: str, value: str) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Files that are never seen half-written, and CSV that a spreadsheet opens as the text it is."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +15,9 @@ from credflow.errors import InputError
 FORMULA = r"'*[=+\-@]"
 
 
-def unescaped(cells: pd.Series) -> pd.Series:
+def unescaped(text: str) -> str:
     """Text without the apostrophe that `write_sheet` puts before a formula."""
-    marked = cells.str.match(f"'{FORMULA}")
-    return cells.mask(marked, cells.str.slice(1)) if marked.any() else cells
+    return text[1:] if re.match(f"'{FORMULA}", text) else text
 
 
 def _escaped(column: pd.Series) -> pd.Series:
