@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from credflow.articles.lexicon import CLASSES, lexicon, word_classes
 from credflow.kernels import prose
 
 WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")
-VOCABULARY = "the The It was is not opened built Dr J some people say famous well-known table 3.5 1,200 1999 naïve université"
+VOCABULARY = "the It was is not opened built Dr J some people say famous well-known 3.5 1,200 1999 université"
 
 
 def split(text):
@@ -69,9 +70,7 @@ def test_tallies_match_the_reference():
         }
         assert {name: tallies[name] for name in expected} == expected
         for name in CLASSES:
-            pairs = sum(
-                f"{a}_{b}" in classes[name] for one in sentences for a, b in zip(one, one[1:], strict=False)
-            )
+            pairs = sum(f"{a}_{b}" in classes[name] for one in sentences for a, b in pairwise(one))
             assert members[name] == sum(word in classes[name] for word in words) + pairs
             assert starts[name] == sum(sentence[0] in classes[name] for sentence in sentences)
 

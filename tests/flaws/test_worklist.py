@@ -10,6 +10,7 @@ from credflow.articles import batches
 from credflow.articles.dumps import Page, find_parts, write_dump
 from credflow.articles.tags import read_tags
 from credflow.articles.wikitext import Wikitext
+from credflow.cli import app
 from credflow.flaws import worklist
 from credflow.flaws.worklist import make_worklist
 
@@ -68,8 +69,6 @@ def test_mistakes_are_named(tmp_path, pages):
 
 
 def test_the_command_s_worklist_feeds_certify(tmp_path, pages):
-    from credflow.cli import app
-
     write_dump((Page(page.id, f"={page.title}", page.text) for page in pages), tmp_path / "dump.xml")
     arguments = ["flaws", tmp_path / "dump.xml", "--flaw", "unreferenced", "--out", tmp_path / "list"]
     result = CliRunner().invoke(app, list(map(str, arguments)))

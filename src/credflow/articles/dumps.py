@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
+import indexed_bzip2
 from lxml import etree
 from lxml.builder import E
 from xopen import xopen
@@ -35,9 +37,16 @@ class Page:
 class Dump:
     path: Path
 
+    def _open(self) -> BinaryIO:
+        if (
+            self.path.suffix == ".bz2"
+        ):  # Wikimedia's format. The standard library takes several times as long.
+            return indexed_bzip2.open(str(self.path), parallelization=1)
+        return xopen(self.path, "rb", threads=0)
+
     def _events(self) -> Iterator[tuple[str, etree._Element]]:
         try:
-            with xopen(self.path, "rb", threads=0) as stream:
+            with self._open() as stream:
                 # huge_tree lets an oversized page be skipped later, instead of failing the whole dump.
                 yield from etree.iterparse(
                     stream, ("start", "end"), tag=_TAGS, resolve_entities=False, huge_tree=True

@@ -37,9 +37,7 @@ def _describe(report: dict[str, Any], worklist: Path) -> str:
 def flaws(
     dumps: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="DUMP...", help="MediaWiki XML dumps, or folders of dumps or of wikitext files."
-        ),
+        typer.Argument(metavar="DUMP", help="MediaWiki XML dumps, or folders of dumps or of wikitext files."),
     ],
     flaw: Annotated[str, typer.Option(help=f"One of: {', '.join(FLAWS)}.")],
     out: Annotated[Path, typer.Option(help="Folder for worklist.csv and report.json.")],
