@@ -116,7 +116,8 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
             _unpack(archive, unpacked)
             write_dump(_upstream_pages(unpacked, set(release.left_out)), converted / "articles.xml.gz")
             files = _check(converted, release, blame=archive)
-            converted.rename(sample)  # Whole and checked, or not there at all.
+            if not sample.exists():  # Another job of a sweep may have been quicker.
+                converted.rename(sample)  # Whole and checked, or not there at all.
     except OSError as error:
         raise InputError(f"cannot convert {archive} into {sample}: {error}") from error
     return [sample / file.name for file in files]
