@@ -84,6 +84,17 @@ def test_returns_most_of_what_full_knowledge_would():
         assert result.certificate.unverified_precision_estimate == pytest.approx(actual, abs=0.04)
 
 
+def test_a_top_that_falls_short_does_not_block_the_good_stretch_below_it():
+    rank = np.arange(30_000)
+    truth = np.random.default_rng(0).random(30_000) < np.select(
+        [rank < 1500, rank < 12_000], [0.85, 0.98], 0.1
+    )
+    found = [
+        truth[certify(descending(30_000), truth.__getitem__, seed=seed).selected].sum() for seed in range(20)
+    ]
+    assert np.mean(found) > 0.8 * truth[:12_000].sum()
+
+
 def test_the_seed_alone_fixes_the_result():
     scores, truth = calibrated()
     first, again, other = (certify(scores, truth.__getitem__, seed=seed).selected for seed in (1, 1, 2))

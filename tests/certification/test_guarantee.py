@@ -9,10 +9,10 @@ from scipy.stats import binomtest
 
 from credflow.certification import audit as audit_module
 from credflow.certification.audit import certify
-from credflow.certification.chain import Chain, false_allowed
+from credflow.certification.chain import Chain, Design, false_allowed
 from credflow.certification.ledger import Ledger
 from credflow.certification.oracle import CountedOracle
-from credflow.kernels.boundaries import passing_counts
+from credflow.kernels.boundaries import draws_to_pass, passing_counts
 
 
 def misses(truth, selected, precision):
@@ -55,21 +55,41 @@ def test_false_allowed_agrees_with_division(precision):
     assert ((sizes - allowed - 1) / sizes < precision).all()
 
 
-def test_chain_on_every_population_of_five_even_if_the_caller_picks_the_worst_supported_set():
-    size, precision, risk = 5, 0.7, 0.35
+@pytest.mark.parametrize(("risk", "late_route"), [(0.35, ()), (0.5, (2, 0.7))])
+def test_chain_on_every_population_of_five_even_if_the_caller_picks_the_worst_supported_set(risk, late_route):
+    size, precision = 5, 0.7
+    design = Design(np.array([3, 4, 5]), np.full((3, 3), risk), *late_route)
     worst = 0.0
     for truth in map(np.array, itertools.product([False, True], repeat=size)):
         outcomes = []
         for turns in map(np.array, itertools.permutations(range(size))):
             oracle = CountedOracle(truth.__getitem__, size)
             ledger = Ledger(-np.arange(size, dtype=float), oracle, np.random.default_rng(0))
-            chain = Chain(ledger, precision, np.array([3, 4, 5]), np.full((3, 3), risk), turns)
+            chain = Chain(ledger, precision, design, turns)
             ledger.label(chain.candidates[:2])
             unlabelled, verified = np.flatnonzero(oracle.labels < 0), np.flatnonzero(oracle.labels == 1)
             counts, _ = chain.supported(np.arange(size))
             outcomes.append(any(misses(truth, np.r_[verified, unlabelled[:n]], precision) for n in counts))
         worst = max(worst, np.mean(outcomes))
     assert 0 < worst <= risk
+
+
+def test_two_routes_share_the_risk_when_both_begin_with_a_false_claim():
+    size, risk, rng = 5000, 0.2, np.random.default_rng(0)
+    truth = np.ones(size, dtype=bool)
+    ledger = Ledger(-np.arange(size, dtype=float), CountedOracle(truth.__getitem__, size), rng)
+    cuts = np.searchsorted(ledger.edges, [500, size])
+    top = ledger.edges[cuts[0]]
+    # One false item too many in each cut.
+    truth[: top // 10 + 1] = truth[top : top + size // 10 - top // 10] = False
+    design = Design(cuts, np.tile(np.linspace(0, risk, 200), (2, 1)), late_start=1, late_share=0.5)
+    errors = 0
+    for _ in range(1500):
+        chain = Chain(ledger, 0.9, design, rng.permutation(size))
+        labels = truth[chain.candidates].astype(np.int8)
+        errors += any(draws_to_pass(chain.sequences[r.start :], r.passing, labels)[0] for r in chain.routes)
+    assert errors / 1500 > 0.75 * risk
+    assert binomtest(errors, 1500, risk, alternative="greater").pvalue > 0.01
 
 
 @pytest.mark.parametrize("pattern", ["110100", "101010", "011001", "001101"])

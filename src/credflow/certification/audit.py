@@ -133,12 +133,10 @@ def _fix_chain(
     ledger: Ledger, precision: float, risk: float, rng: np.random.Generator, shuffler: np.random.Generator
 ) -> Chain:
     """Fix the claims and their tests, and only then shuffle."""
-    cuts, allowance = np.empty(0, dtype=np.int64), np.empty((0, 0))
-    if ledger.oracle.remaining and ledger.pool[-1]:
-        scenarios = draw_scenarios(ledger, precision, rng, CAREFUL_SCENARIOS)
-        cuts = design.choose_cuts(ledger, scenarios, precision)
-        allowance = risk * design.risk_shares(ledger, scenarios, precision, cuts)
-    return Chain(ledger, precision, cuts, allowance, shuffle(shuffler, int(ledger.pool[-1])))
+    fixed = design.design_chain(
+        ledger, draw_scenarios(ledger, precision, rng, CAREFUL_SCENARIOS), precision, risk
+    )
+    return Chain(ledger, precision, fixed, shuffle(shuffler, int(ledger.pool[-1])))
 
 
 def shuffle(rng: np.random.Generator, size: int) -> NDArray[np.int64]:

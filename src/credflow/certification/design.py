@@ -1,12 +1,13 @@
 """The design of an audit, settled before its shuffle: the pilot, the cuts to claim and their tests.
 
-Any choice made here keeps the guarantee; good ones return more. The constants were set on synthetic
+Any choice made here keeps the guarantee; good ones return more. The constants were set by simulation on
 rankings of many shapes, and the yield is flat around them.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from credflow.certification.chain import Design
 from credflow.certification.ledger import Ledger, running_total
 from credflow.certification.scenarios import Scenarios
 
@@ -15,6 +16,8 @@ DRAWS_FACTOR, LUCK = 3.0, 2.0
 # Proving the claims on the way costs this many tests' draws for each factor of e in size.
 CLIMBING_COST = 1.25
 CANDIDATE_STARTS = 24
+# Splitting the risk between two routes hurts small budgets: with this many labels it must double the yield.
+SPLIT_COST_LABELS = 150
 # One test never gets the whole budget, and more draws than MOST_DRAWS would move a cut by under a bin.
 HORIZON_SHARE, MOST_DRAWS = 0.85, 20_000
 
@@ -40,19 +43,28 @@ def pilot_places(
     return np.unique(np.minimum(np.interp(evenly, mass, pool).astype(np.int64), pool[-1] - 1))
 
 
-def choose_cuts(ledger: Ledger, scenarios: Scenarios, precision: float) -> NDArray[np.int64]:
-    """The growing cuts that the chain makes claims about."""
-    start, ends = _choose_start(ledger, scenarios, precision)
+def design_chain(ledger: Ledger, scenarios: Scenarios, precision: float, risk: float) -> Design:
+    """The claims and their tests."""
+    if not (ledger.oracle.remaining and ledger.pool[-1]):
+        return Design(np.empty(0, dtype=np.int64), np.empty((0, 0)))
+    start, late_start, late_share, ends = _choose_starts(ledger, scenarios, precision)
+    cuts = _choose_cuts(ledger, start, late_start, ends)
+    allowance = risk * _risk_shares(ledger, scenarios, precision, cuts)
+    late = int(np.searchsorted(cuts, late_start))
+    return Design(cuts, allowance, late, late_share) if 0 < late < len(cuts) else Design(cuts, allowance)
+
+
+def _choose_cuts(ledger: Ledger, start: int, late_start: int, ends: NDArray[np.int64]) -> NDArray[np.int64]:
     cuts = np.arange(start, len(ledger.edges))
     # Every claim is one more that can fail, so they crowd only where the chain is likely to end.
     ending = (np.abs(cuts - ends[:, None]) <= 8).mean(axis=0)
     claims_per_bin = np.clip(1.2 * (ledger.oracle.remaining / 1000) ** 0.25 * np.sqrt(ending), 0.035, 1)
     opens_claim = np.diff(np.floor(running_total(claims_per_bin)[:-1]), prepend=-1) > 0
-    cuts = np.union1d(cuts[opens_claim], cuts[-1:])
+    cuts = np.union1d(cuts[opens_claim], [late_start, cuts[-1]])
     return cuts[np.diff(ledger.pool[cuts], prepend=0) > 0]
 
 
-def risk_shares(
+def _risk_shares(
     ledger: Ledger, scenarios: Scenarios, precision: float, cuts: NDArray[np.int64]
 ) -> NDArray[np.float64]:
     """Per claim and draw, the share of the risk that its test may have used by then, rising to 1.
@@ -70,10 +82,13 @@ def risk_shares(
     return released / released[:, -1:]
 
 
-def _choose_start(ledger: Ledger, scenarios: Scenarios, precision: float) -> tuple[int, NDArray[np.int64]]:
-    """The first cut, and the cut at which the chain would end in each scenario.
+def _choose_starts(
+    ledger: Ledger, scenarios: Scenarios, precision: float
+) -> tuple[int, int, float, NDArray[np.int64]]:
+    """The first cuts of the two routes, the late one's share of the risk, and each scenario's last cut.
 
-    An early start costs labels to climb from. A late one may fail, and the whole chain with it.
+    An early start costs labels to climb from, and fails on a bad stretch at the top. A late one may be
+    past the target already. Two are taken where that promises more than splitting the risk costs.
     """
     pool, budget = ledger.pool, ledger.oracle.remaining
     luck = np.geomspace(1 / LUCK, LUCK, len(scenarios))[:, None]
@@ -91,9 +106,17 @@ def _choose_start(ledger: Ledger, scenarios: Scenarios, precision: float) -> tup
     by_verifying = true[:, min(int(np.searchsorted(pool, budget)), len(pool) - 1)]
     found = np.maximum(true[np.arange(len(scenarios)), ends], by_verifying)
     # Scaled so that a few scenarios with a vast yield do not decide for all.
-    merit = (found / found.max(axis=0) ** 0.7).mean(axis=1)
-    best = int(np.argmax(merit >= 0.99 * merit.max()))
-    return int(starts[best]), ends[best]
+    found /= found.max(axis=0) ** 0.7
+    merit = np.triu(np.maximum(found[:, None], found[None]).mean(axis=2))
+    alone = merit.diagonal()
+    if merit.max() <= (1 + (SPLIT_COST_LABELS / budget) ** 4) * alone.max():
+        best = int(np.argmax(alone >= 0.99 * alone.max()))
+        return int(starts[best]), int(starts[best]), 0.0, ends[best]
+    early, late = np.unravel_index(np.argmax(merit), merit.shape)
+    # Each route's share follows what it adds to the other.
+    added = merit[early, late] - alone[[late, early]]
+    share = float(np.clip(added[1] / added.sum(), 0.25, 0.7))
+    return int(starts[early]), int(starts[late]), share, np.maximum(ends[early], ends[late])
 
 
 def _surplus(ledger: Ledger, scenarios: Scenarios, precision: float) -> NDArray[np.float64]:

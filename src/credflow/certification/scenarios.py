@@ -22,9 +22,10 @@ HIGHER_FALSE_RATES = np.array([0.07, 0.17, 0.3, 0.44, 0.58, 0.71, 0.83, 0.93, 0.
 
 # Expected events while the rank grows by a factor of e.
 STEPS_DOWN = np.array([0.07, 2.2, 9.0])  # on a plateau, a gentle slope and a steep one
+STEPS_UP = np.array([0.6, 0.0, 0.0])  # a model's most confident scores are often not its best
 PACE_CHANGES = 0.55
 DROPS = 0.07
-RISES = 0.02
+RISES = 0.15
 
 
 @cache
@@ -36,6 +37,8 @@ def _prior(precision: float) -> tuple[NDArray[np.float64], NDArray[np.float64], 
     lower = np.triu(np.ones((count, count)), 1)
     jumps = DROPS * lower / np.maximum(lower.sum(axis=1, keepdims=True), 1) + RISES * lower.T / count
     rates = np.kron(np.diag(STEPS_DOWN), np.eye(count, k=1)) + np.kron(np.eye(paces), jumps)
+    near_target = 1 - levels < 2.5 * low[-2]
+    rates += np.kron(np.diag(STEPS_UP), np.eye(count, k=-1) * near_target[:, None])
     rates += np.kron(1 - np.eye(paces), np.eye(count)) * PACE_CHANGES / (paces - 1)
     moves = rates * BIN_GROWTH / 4
     moves += np.diag(1 - moves.sum(axis=1))

@@ -21,39 +21,47 @@ def next_draws(
 ) -> NDArray[np.int64]:
     """The positions that the chain's open tests are likeliest to need; none if verifying pays better.
 
-    The rest of the audit is rehearsed in each scenario, up to the claim at which it would best stop.
+    The rest of the audit is rehearsed in each scenario, by the route and up to the claim that pay best.
     """
-    ledger, tests = chain.ledger, np.flatnonzero(~chain.passed)
-    if not len(tests):
-        return tests
-    budget, pool = ledger.oracle.remaining, ledger.pool
+    ledger, budget, pool = chain.ledger, chain.ledger.oracle.remaining, chain.ledger.pool
     chance = scenarios.astype(np.float32).take(ledger.bins(chain.candidates), axis=1)
     imagined_false = rng.random(chance.shape, dtype=np.float32) >= chance
-    cost, needed_by = rehearse(
-        chain.sequences[tests], chain.passing[tests], chain.labels, imagined_false, budget
-    )
-
-    # Column k stands for stopping after k more tests, and verifying with the labels that are left.
-    cost = np.pad(cost, ((0, 0), (1, 0)))
-    held = np.concatenate(([0], chain.cuts))[np.append(tests, len(chain.cuts))]
     true = running_total(scenarios * ledger.unlabelled)
-    ends = pool[held] + budget - cost
-    worth = np.array([np.interp(end, pool, total) for end, total in zip(ends, true, strict=True)])
-    worth[cost > budget] = -1
-    rows, goal = np.arange(len(worth)), worth.argmax(axis=1)
-    spend, gain = cost[rows, goal], worth[rows, goal] - worth[:, 0]
+    held = chain.cuts[chain.proved].max(initial=0)
 
-    needed = needed_by < goal[:, None]
+    def worth(cuts: NDArray[np.int64], cost: NDArray[np.int64]) -> NDArray[np.float64]:
+        """True items per scenario for proving each cut at its cost, and verifying with the rest."""
+        ends = pool[np.maximum(cuts, held)] + budget - cost
+        found = np.array([np.interp(end, pool, total) for end, total in zip(ends, true, strict=True)])
+        return np.where(cost > budget, 0, found)
+
+    rows = np.arange(len(scenarios))
+    by_verifying = worth(np.array([held]), np.zeros((len(rows), 1), dtype=np.int64))[:, 0]
+    gain, spend, needed = np.zeros(len(rows)), np.zeros(len(rows)), np.zeros_like(imagined_false)
+    for route in chain.routes:
+        tests = np.flatnonzero(~chain.passed(route))
+        if not len(tests):
+            continue
+        sequences = chain.sequences[route.start + tests]
+        cost, needed_by = rehearse(sequences, route.passing[tests], chain.labels, imagined_false, budget)
+        # Passing an open test proves every claim up to the next open one.
+        reached = chain.cuts[route.start + np.append(tests[1:], len(route.passing)) - 1]
+        gains = worth(reached, cost) - by_verifying[:, None]
+        goal = gains.argmax(axis=1)
+        better = gains[rows, goal] > gain
+        gain[better], spend[better] = gains[rows, goal][better], cost[rows, goal][better]
+        needed[better] = needed_by[better] <= goal[better, None]
+
     demand = needed.mean(axis=0)
     benefit = (gain / np.maximum(spend, 1)) @ needed / len(rows)
     # A draw that proves unneeded costs what verifying would have found with that label.
-    forgone = (worth[:, 0] - true[:, held[0]]).mean() / budget
+    forgone = (by_verifying - true[:, held]).mean() / budget
     wanted = np.flatnonzero(benefit > max(forgone, 0) * (1 - demand))
     if not len(wanted):
         return wanted
     count = budget
     if batches_left > 1:
-        even_pace = max(1.1 * spend[goal > 0].mean(), 0.65 * budget) / batches_left
+        even_pace = max(1.1 * spend[gain > 0].mean(), 0.65 * budget) / batches_left
         count = min(budget, max(int(np.ceil(even_pace)), int(np.count_nonzero(demand >= SURELY_NEEDED))))
     return chain.candidates[wanted[np.argsort(-demand[wanted], kind="stable")[:count]]]
 
