@@ -50,7 +50,7 @@ def peer_grid(svc, X, y, test):
     return np.array([[peer_fit(svc, X, y, test, gamma=gamma, C=cost) for cost in COSTS] for gamma in GAMMAS])
 
 
-def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1):
+def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1, noise=None):
     """Print and return each peer's time over ours, summed over `problems`, and how far predictions agree."""
 
     def run(solve):
@@ -61,9 +61,14 @@ def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1):
     line = f"{name} ({result['rows']:,} rows): credflow {seconds:.3f} s"
     for peer in peers:
         expected, peer_seconds = run(partial(theirs, PEERS[peer]))
-        agreement = np.mean((values > 0) == (expected > 0))
+        equal = (values > 0) == (expected > 0)
+        agreement = equal.mean()
         result[peer] = {"ratio": round(peer_seconds / seconds, 1), "agreement": round(agreement, 5)}
         line += f"; {peer} {peer_seconds:.3f} s, {peer_seconds / seconds:.1f}x, {agreement:.2%} equal"
+        if noise:
+            beyond = np.mean(equal | (np.abs(values - expected) < noise))
+            result[peer]["agreement_beyond_noise"] = round(beyond, 5)
+            line += f", {beyond:.2%} equal or within {noise:g}"
     print(line, flush=True)
     return result
 
@@ -91,13 +96,17 @@ def main():
     results = {
         "grid": compare("grid, strategies 2 to 4", balanced, grid, peer_grid, PEERS),
         "small_grid": compare("grid, strategies 2 to 4", small, grid, peer_grid, PEERS, repeats=3),
-        "standardised_grid": compare("grid, standardised, strategy 2", standardised, grid, peer_grid),
+        # Here the largest gamma can make every decision value 0, and its sign mere rounding.
+        "standardised_grid": compare(
+            "grid, standardised, strategy 2", standardised, grid, peer_grid, noise=1e-12
+        ),
         "strategy_1": compare("one RBF fit, strategy 1", large, rbf, peer_rbf),
         "linear_strategy_1": compare("one linear fit, strategy 1", large, linear, peer_linear, repeats=3),
         "linear": compare("linear fits, strategies 2 to 4", balanced, linear, peer_linear, repeats=5),
     }
     for name, result in results.items():
-        if result["scikit-learn"]["agreement"] < LEAST_AGREEMENT:
+        versus = result["scikit-learn"]
+        if versus.get("agreement_beyond_noise", versus["agreement"]) < LEAST_AGREEMENT:
             raise SystemExit(f"{name}: under {LEAST_AGREEMENT:.1%} of predictions equal scikit-learn's")
     side_by_side.finish(results["grid"]["scikit-learn"]["ratio"], **results)
 
