@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from credflow.articles.schema import FLAWS
 from credflow.articles.simulate import simulate_articles
-from credflow.figures.beyond_the_paper import write_comparison
+from credflow.artifacts.comparison import write_comparison
 from credflow.flaws.auc import influences, margin, placements
 from credflow.flaws.comparison import Learner, compare_learners, standard_learners
 

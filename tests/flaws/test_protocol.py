@@ -14,8 +14,8 @@ from sklearn.svm import SVC
 
 from credflow import InputError
 from credflow.articles.schema import FEATURES, FLAWS
+from credflow.artifacts.flaws import CAPTIONS, PARTIAL_DUMP, write_artifact
 from credflow.flaws import experiment, summaries, svm_dual
-from credflow.flaws.artifacts import CAPTIONS, PARTIAL_DUMP, write_artifact
 from credflow.flaws.evidence import Evidence, interval
 from credflow.flaws.experiment import score_on_set, validate_on_set
 from credflow.flaws.protocol import MODELS, TRAINING_SETS

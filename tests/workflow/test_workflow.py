@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -153,3 +154,14 @@ def test_use_as_a_module(tmp_path):
     )
     snakemake(tmp_path, "credflow_monotonicity", snakefile=tmp_path / "Snakefile")
     assert (tmp_path / "papers/results/tiny/credibility/simulated/monotonicity.png").exists()
+
+
+def test_editing_the_package_reruns_only_what_reaches_the_file(finished, tmp_path, monkeypatch):
+    shutil.copytree(
+        PROJECT / "src/credflow", tmp_path / "credflow", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    with (tmp_path / "credflow/kernels/gibbs.py").open("a") as kernel:
+        kernel.write("# edited\n")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    jobs = planned(finished)
+    assert "gibbs_grid" in jobs and not {"read_claims", "score_on_set"} & set(jobs)

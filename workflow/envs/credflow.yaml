@@ -1,7 +1,6 @@
 # credflow's own code is not installed here: jobs import it from where Snakemake found it.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - filelock>=3.15

@@ -1,8 +1,3 @@
-LEARNER_CODE = code(
-    "kernels/trees.py",
-    *(f"flaws/{name}.py" for name in ("classifier", "ensemble", "published_learners", "auc", "comparison")),
-)
-
 COMPARISON = {}  # stage by run
 for run, settings in RUNS.items():
     needs = ["scale"] if settings.articles == ["simulated"] else []
@@ -25,7 +20,7 @@ rule compare_learners:
         runtime=30,
     params:
         settings=stage_settings,
-        code=FIT_CODE + SPLIT_CODE + LEARNER_CODE,
+        code=code("compare_learners"),
     script:
         "../scripts/compare_learners.py"
 
@@ -46,6 +41,6 @@ rule make_beyond_the_paper:
     params:
         corpus=lambda wildcards: articles_name(wildcards.run),
         settings=lambda wildcards: chosen(wildcards.run, "comparison_folds", "comparison_repeats", "seed"),
-        code=code("figures/*"),
+        code=code("beyond_the_paper"),
     script:
         "../scripts/beyond_the_paper.py"

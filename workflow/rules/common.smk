@@ -1,14 +1,16 @@
 import hashlib
 import json
 import os
+import re
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import yaml
 from filelock import FileLock, Timeout
 
 import credflow
-from credflow.config import PUBLIC_CLAIMS, check_settings, corpus_name, is_address, sweep_combinations
+from credflow.config import PUBLIC_CLAIMS, check_settings, corpus_name, sweep_combinations
 from credflow.credibility.settings import CredibilitySettings
 from credflow.flaws.settings import FlawSettings
 
@@ -51,7 +53,7 @@ def stage(name, settings, **upstream):
 
     Call it while the rules are read, for every run: a cluster job knows only the folder's key.
     """
-    key = hashlib.sha256(json.dumps([name, settings, upstream], sort_keys=True).encode()).hexdigest()[:12]
+    key = digest(json.dumps([name, settings, upstream], sort_keys=True))
     STAGES[key] = {"settings": settings, "upstream": upstream}
     return f"results/cache/{name}/{key}"
 
@@ -65,20 +67,48 @@ def upstream(name, file):
     return lambda wildcards: f"{STAGES[wildcards.key]['upstream'][name]}/{file}"
 
 
-def code(*patterns):
-    """A hash of the package files that a rule runs, so that editing them reruns it."""
-    files = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern) if file.is_file())
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+def digest(text):
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def own_files(sources):
-    """The user's files among `sources`, as inputs, so that editing one reruns what read it."""
-    paths = [Path(source) for source in sources if Path(source).is_absolute()]
-    return [str(file) for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+def hash_files(files):
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:12]
 
 
-def source_files(name):
-    return lambda wildcards: own_files(stage_settings(wildcards)[name])
+@cache
+def used_files(source):
+    """The package's modules that a Python file imports, and the data files beside them."""
+    used = set()
+    for module, names in re.findall(
+        r"from credflow\.([\w.]+) import (\([^)]*\)|.*)", source.read_text("utf-8")
+    ):
+        path = PACKAGE.joinpath(*module.split("."))
+        used |= {
+            path.with_suffix(".py"),
+            *(path / f"{name}.py" for name in ["__init__", *re.findall(r"\w+", names)]),
+        }
+        used |= {file for pattern in ("*.txt", "*.tsv", "data/*") for file in path.parent.glob(pattern)}
+    return {file for file in used if file.is_file()}
+
+
+def code(script):
+    """A hash of all the package's code that a script can reach, so that editing it reruns the rule."""
+    reached, new = set(), used_files(Path(workflow.source_path(f"../scripts/{script}.py")))
+    while new:
+        reached |= new
+        new = {used for file in new if file.suffix == ".py" for used in used_files(file)} - reached
+    return hash_files(reached)
+
+
+def own_files(setting, pattern):
+    """A parameter that changes with the user's files. As inputs, a file swapped for an older one would not count."""
+
+    def fingerprint(wildcards):
+        paths = [Path(source) for source in stage_settings(wildcards)[setting] if Path(source).is_absolute()]
+        files = [file for path in paths for file in [path, *sorted(path.glob(pattern))] if file.is_file()]
+        return digest(str([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]))
+
+    return fingerprint
 
 
 def claim_sources(run):

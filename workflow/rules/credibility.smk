@@ -1,8 +1,5 @@
 TRIAL_SETTINGS = ["thresholds", "focus_tau", "draws", "seed"]
 SEARCH_SETTINGS = [*TRIAL_SETTINGS, "sample_size", "max_estimates"]
-MODEL_CODE = code(
-    "claims/*", "credibility/*", "kernels/gibbs.py", "kernels/bitsets.py", "certification/oracle.py"
-)
 
 CREDIBILITY = {}  # by run and corpus name: the files that artifacts are made from
 for (run, name), corpus in CORPUS.items():
@@ -38,7 +35,7 @@ rule gibbs_grid:
         runtime=60,
     params:
         settings=stage_settings,
-        code=MODEL_CODE,
+        code=code("gibbs_grid"),
     script:
         "../scripts/gibbs_grid.py"
 
@@ -58,7 +55,7 @@ rule paper_search:
         runtime=60,
     params:
         settings=stage_settings,
-        code=MODEL_CODE,
+        code=code("paper_search"),
     script:
         "../scripts/paper_search.py"
 
@@ -77,7 +74,7 @@ rule mira_baseline:
         runtime=30,
     params:
         settings=stage_settings,
-        code=MODEL_CODE,
+        code=code("mira_baseline"),
     script:
         "../scripts/mira_baseline.py"
 
@@ -96,7 +93,7 @@ rule certified_method:
         runtime=60,
     params:
         settings=stage_settings,
-        code=MODEL_CODE + code("certification/*", "kernels/audit*", "kernels/wagers.py"),
+        code=code("certified_method"),
     script:
         "../scripts/certified_method.py"
 
@@ -114,7 +111,7 @@ rule feature_bins:
         mem_mb=3000,
         runtime=10,
     params:
-        code=MODEL_CODE,
+        code=code("feature_bins"),
     script:
         "../scripts/feature_bins.py"
 
@@ -133,7 +130,7 @@ rule model_as_printed:
         runtime=10,
     params:
         settings=stage_settings,
-        code=MODEL_CODE,
+        code=code("model_as_printed"),
     script:
         "../scripts/model_as_printed.py"
 
@@ -164,7 +161,7 @@ for stem, kind, title, needs in [
         params:
             stem=stem,
             settings=credibility_settings(needs),
-            code=code("credibility/summaries.py", "credibility/published.py", "figures/*", "intervals.py"),
+            code=code("credibility_artifact"),
         script:
             "../scripts/credibility_artifact.py"
 
@@ -182,6 +179,6 @@ rule credibility_verdicts:
         mem_mb=1000,
         runtime=5,
     params:
-        code=code("replication/*", "credibility/summaries.py", "credibility/published.py", "intervals.py"),
+        code=code("credibility_verdicts"),
     script:
         "../scripts/credibility_verdicts.py"

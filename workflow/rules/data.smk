@@ -14,8 +14,6 @@ for run, settings in RUNS.items():
 
 
 rule read_claims:
-    input:
-        source_files("claims"),
     output:
         corpus=directory("results/cache/claims/{key}/corpus"),
         summary="results/cache/claims/{key}/summary.json",
@@ -28,14 +26,13 @@ rule read_claims:
         runtime=60,
     params:
         settings=stage_settings,
-        code=code("claims/*", "tables*", "tables/*", "provenance.py"),
+        files=own_files("claims", "*"),
+        code=code("read_claims"),
     script:
         "../scripts/read_claims.py"
 
 
 rule read_articles:
-    input:
-        source_files("articles"),
     output:
         table="results/cache/articles/{key}/articles.parquet",
         summary="results/cache/articles/{key}/summary.json",
@@ -49,6 +46,7 @@ rule read_articles:
         runtime=720,
     params:
         settings=stage_settings,
-        code=code("articles/*", "articles/data/*", "kernels/markup*", "kernels/prose*", "provenance.py"),
+        files=own_files("articles", "**/*"),
+        code=code("read_articles"),
     script:
         "../scripts/read_articles.py"

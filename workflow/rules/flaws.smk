@@ -1,13 +1,5 @@
 from credflow.flaws.protocol import TRAINING_SETS
 
-SOLVER_CODE = code("flaws/svm*", "kernels/svm*")
-SPLIT_CODE = code("flaws/splits.py", "flaws/protocol.py", "flaws/scaling.py", "articles/schema.py")
-FIT_CODE = SOLVER_CODE + code(
-    *(f"flaws/{name}.py" for name in ("experiment", "two_stage", "results", "metrics"))
-)
-SUMMARY_CODE = code(
-    *(f"flaws/{name}.py" for name in ("auc", "evidence", "summaries", "published", "artifacts"))
-)
 COMPILED_SOLVER = "results/cache/solver/compiled"
 
 FLAW_FILES = {}  # by run: the files that artifacts are made from
@@ -42,7 +34,7 @@ rule compile_solver:
         mem_mb=1000,
         runtime=10,
     params:
-        code=SOLVER_CODE,
+        code=code("flaw_solver"),
     script:
         "../scripts/flaw_solver.py"
 
@@ -61,7 +53,7 @@ rule split_articles:
         runtime=10,
     params:
         settings=stage_settings,
-        code=SPLIT_CODE,
+        code=code("flaw_splits"),
     script:
         "../scripts/flaw_splits.py"
 
@@ -81,7 +73,7 @@ rule tune_on_set:
         runtime=240,
     params:
         settings=stage_settings,
-        code=FIT_CODE,
+        code=code("flaw_tuning"),
     script:
         "../scripts/flaw_tuning.py"
 
@@ -101,7 +93,7 @@ rule score_on_set:
         mem_mb=1500,
         runtime=30,
     params:
-        code=FIT_CODE,
+        code=code("flaw_scores"),
     script:
         "../scripts/flaw_scores.py"
 
@@ -138,7 +130,7 @@ for stem, kind, title, tested in [
             settings=lambda wildcards: chosen(
                 wildcards.run, "tuned_sets", "tuned_strategies", "full_grid", "outer_folds", "seed"
             ),
-            code=SUMMARY_CODE + code("figures/flaws*", "figures/style.py", "figures/output.py"),
+            code=code("flaw_artifact"),
         script:
             "../scripts/flaw_artifact.py"
 
@@ -157,6 +149,6 @@ rule flaw_verdicts:
         runtime=5,
     params:
         corpus=lambda wildcards: articles_name(wildcards.run),
-        code=SUMMARY_CODE + code("replication/flaws.py", "replication/verdicts.py", "intervals.py"),
+        code=code("flaw_verdicts"),
     script:
         "../scripts/flaw_verdicts.py"

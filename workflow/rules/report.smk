@@ -15,7 +15,7 @@ rule make_replication:
         mem_mb=1000,
         runtime=5,
     params:
-        code=code("replication/summary.py", "figures/output.py"),
+        code=code("replication"),
     script:
         "../scripts/replication.py"
 
@@ -39,7 +39,7 @@ rule record_run:
     params:
         settings=SETTINGS.model_dump(),
         corpora=list(claim_sources(SETTINGS.run)),
-        code=code("**/*.py"),
+        code=hash_files(PACKAGE.rglob("*.py")),
     script:
         "../scripts/record_run.py"
 
@@ -58,6 +58,6 @@ rule sweep:
         runtime=5,
     params:
         combinations=sweep_rows,
-        code=code("sweep.py", "figures/*"),
+        code=code("sweep"),
     script:
         "../scripts/sweep.py"

@@ -1,7 +1,7 @@
 import job  # noqa: F401
 
+from credflow.artifacts.flaws import is_partial, load_evidence
 from credflow.figures.output import write_numbers
-from credflow.flaws.artifacts import is_partial, load_evidence
 from credflow.flaws.results import load, load_validation
 from credflow.replication.flaws import flaw_verdicts
 from credflow.replication.verdicts import verdict_table

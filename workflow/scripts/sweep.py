@@ -1,4 +1,5 @@
 import job  # noqa: F401
-from credflow.sweep import write_sweep
+
+from credflow.artifacts.sweep import write_sweep
 
 write_sweep(snakemake.params.combinations, snakemake.output.csv)

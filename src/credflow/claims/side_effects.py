@@ -41,7 +41,8 @@ def one_word_effects(listed: str) -> set[str]:
 
 def effects_in(listed: str, one_word: set[str]) -> set[str]:
     """The single effects in a list such as "[Fever, back, leg, or stomach pains]"."""
-    effects, waiting = set(), []
+    effects: set[str] = set()
+    waiting: list[str] = []
     for piece in re.split(r",|\b(?:and/or|or)\b", ",".join(_pieces(listed))):
         words = re.findall(r"[a-z]+", re.sub(r"^\s*and\b|'", "", piece))
         if len(words) < 2:

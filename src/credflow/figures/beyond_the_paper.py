@@ -1,13 +1,9 @@
 """PU learners side by side: each one's AUC per flaw, and its paired gain over the paper's method."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.figures.output import Heading, write_figure
 from credflow.figures.style import COLOURS, GUIDE, MARKERS, panels
 
 
@@ -38,22 +34,3 @@ def beyond_the_paper(table: pd.DataFrame) -> Figure:
     if len(methods):
         figure.legend(loc="outside lower center", ncols=len(methods), columnspacing=1, handletextpad=0.2)
     return figure
-
-
-def write_comparison(comparison: str, summary: str, corpus: str, folds: int, repeats: int, csv: str) -> None:
-    """Write the artifact from a comparison's Parquet file and its corpus's JSON summary."""
-    table = pd.read_parquet(comparison)
-    notes = [
-        f"{repeats} x {folds}-fold cross-validation by group, tagged against untagged articles; "
-        "95% intervals over articles, paired on the right.",
-        "The paper's gamma is tuned inside each training fold. The mean weighs flaws equally.",
-    ]
-    if corpus == "simulated":
-        notes.append("Simulated classes are Gaussian, so this ranking reflects the generator.")
-    if json.loads(Path(summary).read_text())["partial"]:
-        notes.append(
-            "This dump is partial, so in-links mean little and Orphan is judged mostly without them."
-        )
-    notes += [f"{row.flaw} skipped: {row.note}." for row in table[table["method"].isna()].itertuples()]
-    heading = Heading("Beyond the paper: PU learners compared", corpus, corpus == "simulated", notes)
-    write_figure(table, beyond_the_paper, heading, csv)

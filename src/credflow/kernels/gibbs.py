@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba import extending, njit, types
+from numba.extending import models, overload, register_model
 
 LANES = 64
 NOISE_BITS = 12
@@ -24,6 +24,7 @@ START_INDEPENDENT, START_ZEROS, START_ONES = (
     -np.inf,
 )  # the field above which a variable starts at 1
 
+intrinsic: Any = extending.intrinsic  # its own type misses that callers skip the first argument
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 

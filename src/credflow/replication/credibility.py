@@ -114,7 +114,8 @@ def _figure5(final: pd.DataFrame) -> Iterator[Verdict]:
     claim = Claim("Title", "The search guarantees its precision", "at 90% confidence", measure, at_most=0.1)
     missed = runs.loc[~runs["empty"], "missed"]
     if len(missed):
-        yield claim.judge(missed.mean(), *map(float, share_interval(missed.sum(), len(missed))))
+        low, high = share_interval(missed.sum(), len(missed))
+        yield claim.judge(missed.mean(), float(low), float(high))
     else:
         yield claim.untestable(NO_OUTPUT if len(runs) else NO_RUN)
 

@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+from credflow.artifacts.replication import METHOD, tally
 from credflow.figures.output import markdown_table, read_numbers
-from credflow.replication.summary import METHOD, tally
 from credflow.replication.verdicts import FAILS, HOLDS, UNTESTABLE
 
 

@@ -1,0 +1,1 @@
+"""Joins an experiment's results to its figure or table, and writes the files."""
