@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -23,22 +22,23 @@ def interval(draws: np.ndarray) -> tuple[float, float, float]:
     return float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0]))
 
 
-@dataclass(frozen=True)
 class _TestClass:
-    """One flaw's tagged or untagged test articles. Outcomes have the axes set, model and article."""
+    """One flaw's tagged or untagged test articles. Outcomes have the axes set, model and article.
 
-    flagged: np.ndarray
-    placement: np.ndarray
-    weights: np.ndarray
-    """A row per draw and a column per article."""
-    imagined: np.ndarray
-    """The weights by draw of an imagined hit (the first row) and an imagined miss."""
+    `weights` has a row per draw and a column per article. `imagined` holds the weights by draw of an
+    imagined hit (the first row) and an imagined miss.
+    """
 
-    def mean(self, outcomes: np.ndarray, sets: Sequence[int], model: int, pooled: int) -> np.ndarray:
-        """Draws of the mean outcome. The imagined pair is shared out among the `pooled` flaws."""
-        share = outcomes[sets, model].mean(axis=0)
-        hits, misses = np.array([share, 1 - share]) @ self.weights.T + self.imagined / pooled
-        return hits / (hits + misses)
+    def __init__(
+        self, flagged: np.ndarray, placement: np.ndarray, weights: np.ndarray, imagined: np.ndarray
+    ) -> None:
+        self.flagged, self.imagined, self.weight = flagged, imagined, weights.sum(axis=1)
+        self.hits = np.tensordot(np.array([flagged, placement]), weights.T, axes=1)
+
+    def means(self, sets: Sequence[int], model: int, pooled: int) -> np.ndarray:
+        """Draws of the share flagged and the mean placement. The `pooled` flaws share the imagined pair."""
+        hit, miss = self.imagined / pooled
+        return (self.hits[:, sets, model].mean(axis=1) + hit) / (self.weight + hit + miss)
 
 
 class Evidence:
@@ -99,8 +99,7 @@ class Evidence:
         for strategy in strategies:
             model = MODELS.index((kernel, strategy))
             for classes in pool:
-                recall, flagged = (one.mean(one.flagged, places, model, len(pool)) for one in classes)
-                above, below = (one.mean(one.placement, places, model, len(pool)) for one in classes)
+                (recall, above), (flagged, below) = (one.means(places, model, len(pool)) for one in classes)
                 auc = np.clip(above + below - below[0], 0, 1)
                 parts.append(
                     [recall, flagged, balanced_precision(recall, flagged), balanced_f1(recall, flagged), auc]
