@@ -14,7 +14,6 @@ dependencies:
   - pooch>=1.8
   - pyarrow>=17
   - pydantic>=2.9
-  - python-calamine>=0.6
   - pyyaml>=6
   - rich>=13
   - scikit-learn>=1.6
@@ -26,3 +25,4 @@ dependencies:
       - chardet>=7.8
       - clevercsv>=0.8
       - indexed-bzip2>=1.7
+      - python-calamine>=0.12
