@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from credflow import InputError
-from credflow.claims import tokens
 from credflow.claims.extraction import extract_mentions
 from credflow.claims.side_effects import effects_in, one_word_effects
 from credflow.claims.text_features import text_features
+from credflow.tables import blocks
 
 VOCABULARY = pd.DataFrame(
     [
@@ -58,7 +58,7 @@ def test_batches_do_not_change_the_result(monkeypatch):
         {"user": list("abcde"), "text": ["no", "pain alphex", "", "betol sore head", "pain"]}
     )
     whole, features = extract_mentions(posts, VOCABULARY), text_features(posts["text"])
-    monkeypatch.setattr(tokens, "BATCH_POSTS", 1)
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 1)
     assert len(whole) == 2
     pd.testing.assert_frame_equal(whole, extract_mentions(posts, VOCABULARY))
     pd.testing.assert_frame_equal(features, text_features(posts["text"]))

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from credflow.claims.text_features import STYLE_WORDS
 from credflow.claims.tokens import SENTENCE_END, Tokens, tokenize
 from credflow.errors import InputError
+from credflow.tables.blocks import row_hashes
 
 NEGATIONS = [*STYLE_WORDS["negation"].split(), "wont", "wouldnt", "zero"]
 CLAUSE_BREAKS = [SENTENCE_END, "but", "however", "although", "though", "except", "yet", "just", "only"]
@@ -123,7 +124,7 @@ def extract_mentions(posts: pd.DataFrame, vocabulary: pd.DataFrame) -> pd.DataFr
     phrases = _phrases(vocabulary)
     posts = posts.reset_index(drop=True)
     if "post" not in posts:
-        posts["post"] = pd.util.hash_pandas_object(posts[["user", "text"]], index=False).astype(str)
+        posts["post"] = row_hashes(posts[["user", "text"]]).astype(str)
     given = posts["subject"] if "subject" in posts else pd.Series("", index=posts.index)
     terms = vocabulary[vocabulary["kind"].str.strip().str.lower() == "subject"]
     spellings = (

@@ -7,6 +7,7 @@ import pandas as pd
 
 from credflow.claims.text_features import text_features
 from credflow.errors import InputError
+from credflow.tables.blocks import row_hashes
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,19 @@ def _required_codes(mentions: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.I
     return codes, ids
 
 
-def _post_codes(mentions: pd.DataFrame, user: np.ndarray, statement: np.ndarray) -> np.ndarray:
+def _text_codes(mentions: pd.DataFrame) -> np.ndarray:
+    """A number for each row's text, or -1. Sorting hashes spares a sorted copy of all the text."""
+    if "text" not in mentions:
+        return np.full(len(mentions), -1)
+    text = mentions["text"].astype(str)
+    return np.where(text.str.len() > 0, np.unique_inverse(row_hashes(text))[1], -1)
+
+
+def _post_codes(
+    mentions: pd.DataFrame, user: np.ndarray, statement: np.ndarray, text: np.ndarray
+) -> np.ndarray:
     """Posts, numbered user by user. Without an id, a post is a user's text, or else a user's statement."""
-    key = statement
-    if "text" in mentions:
-        text = _codes(mentions["text"])[0]
-        key = np.where(text >= 0, key.max() + 1 + text, key)
+    key = np.where(text >= 0, statement.max() + 1 + text, statement)
     if "post" in mentions:
         named = _codes(mentions["post"])[0]
         key = np.where(named >= 0, key.max() + 1 + named, key)
@@ -121,7 +129,8 @@ def _given_features(table: pd.DataFrame | None, key: str, ids: pd.Index | pd.Ser
 def _unit_features(columns: dict[str, np.ndarray], rows: int) -> pd.DataFrame:
     """Features in [0, 1], after log1p for those that exceed it. Constant ones say nothing and are dropped."""
     scaled = {}
-    for name, values in columns.items():
+    for name in list(columns):
+        values = columns.pop(name)  # frees each column as it goes
         if np.abs(values).max() > 1:
             values = np.sign(values) * np.log1p(np.abs(values))
         if np.ptp(values) > 1e-9:
@@ -129,17 +138,16 @@ def _unit_features(columns: dict[str, np.ndarray], rows: int) -> pd.DataFrame:
     return pd.DataFrame(scaled, index=pd.RangeIndex(rows), copy=False)
 
 
-def _post_features(mentions: pd.DataFrame, post: np.ndarray, posts: pd.DataFrame | None) -> pd.DataFrame:
-    a_row = np.empty(post.max() + 1, dtype=np.int64)
-    a_row[post] = np.arange(len(post))
+def _post_features(
+    mentions: pd.DataFrame, post: np.ndarray, text: np.ndarray, posts: pd.DataFrame | None
+) -> pd.DataFrame:
+    # A row for each post. Where its rows differ in text, the choice must not depend on their order.
+    last = np.full(post.max() + 1, -1)
+    np.maximum.at(last, post, (text + 1) * len(post) + np.arange(len(post)))
+    a_row = last % len(post)
     columns = {}
     if "text" in mentions:
-        text, texts = _codes(mentions["text"])
-        # Where one post's rows differ in text, take the last in sorted order, whatever the rows' order.
-        post_text = np.full(len(a_row), -1)
-        np.maximum.at(post_text, post, text)
-        measured = text_features(pd.concat([texts.to_series().astype(str), pd.Series([""])]))
-        columns = {name: values.to_numpy()[post_text] for name, values in measured.items()}
+        columns = {name: values.to_numpy()[a_row] for name, values in text_features(mentions["text"]).items()}
     if posts is not None:
         if "post" not in mentions:
             raise InputError("post features need a column named post in the mentions")
@@ -162,9 +170,10 @@ def build_graph(
     statement, statement_ids = _required_codes(mentions, "statement")
     if not len(mentions):
         raise InputError("there are no mentions")
-    post = _post_codes(mentions, user, statement)
+    text = _text_codes(mentions)
+    post = _post_codes(mentions, user, statement, text)
     subject = _subjects(mentions, statement, statement_ids)
-    post_features = _post_features(mentions, post, posts)
+    post_features = _post_features(mentions, post, text, posts)
     author = np.empty(post.max() + 1, dtype=np.int32)
     author[post] = user
     voter, voted = _distinct_pairs(user, statement)

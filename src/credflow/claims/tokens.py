@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from credflow.tables.blocks import blocks
+
 SENTENCE_END = "."
-BATCH_POSTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,15 @@ class Tokens:
 
 def tokenize(texts: pd.Series) -> Iterator[Tokens]:
     """Apostrophes vanish, so "don't" and "dont" are one word. A sentence's end is the word `SENTENCE_END`."""
-    for start in range(0, len(texts), BATCH_POSTS):
-        batch = texts.iloc[start : start + BATCH_POSTS].fillna("").astype(str).str.lower()
-        batch = batch.str.replace("['\u2019]", "", regex=True)
+    for block in blocks(texts.reset_index(drop=True)):
+        batch = block.astype(str).fillna("").str.lower().str.replace("['\u2019]", "", regex=True)
         column = pa.Table.from_pandas(batch.to_frame("text"), preserve_index=False)["text"].combine_chunks()
         column = pc.replace_substring_regex(column, r"[.!?;\n]+", f" {SENTENCE_END} ")
         column = pc.replace_substring_regex(column, r"[^\pL\pN\pM. ]+", " ")
         lists = pc.ascii_split_whitespace(column)
         words = pc.list_flatten(lists)
         present = pc.greater(pc.binary_length(words), 0)
-        yield Tokens(words.filter(present), pc.list_parent_indices(lists).filter(present).to_numpy() + start)
+        yield Tokens(
+            words.filter(present),
+            pc.list_parent_indices(lists).filter(present).to_numpy() + block.index.start,
+        )

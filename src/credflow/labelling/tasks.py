@@ -14,11 +14,11 @@ from credflow.errors import InputError
 from credflow.labelling.attempts import Inputs
 from credflow.labelling.sheets import ROW_KEY
 from credflow.tables import read_table
+from credflow.tables.blocks import row_hashes
 from credflow.tables.numbers import NUMBER
 from credflow.tables.reading import one_row_each
 
 EXAMPLES_SHOWN, LONGEST_CONTEXT = 3, 600
-HASHED_ROWS = 100_000
 # Columns that the sheet has already, or that would tell the labeller what to answer.
 NEVER_SHOWN = {"id", "label", ROW_KEY, "score"}
 LIKELY_VERDICTS = {"truth", "gold", "answer", "prediction", "predicted", "verified"}
@@ -62,12 +62,7 @@ class Reading:
 
 def fingerprint(path: Path, table: pd.DataFrame) -> dict[str, str]:
     """Checksums of a file and of its content, which ignores format, row order and repeated rows."""
-    table = table[sorted(table.columns)]
-    # In blocks, because hashing turns each cell into a Python object.
-    blocks = (table.iloc[start : start + HASHED_ROWS] for start in range(0, len(table) + 1, HASHED_ROWS))
-    rows = np.concatenate(
-        [pd.util.hash_pandas_object(block, index=False, categorize=False) for block in blocks]
-    )
+    rows = row_hashes(table[sorted(table.columns)])
     content = hashlib.sha256(np.sort(pd.unique(rows)).astype("<u8").tobytes())
     return {"file": path.name, "sha256": checksum(path), "content": content.hexdigest()}
 

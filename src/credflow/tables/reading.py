@@ -8,6 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from credflow.errors import InputError
+from credflow.tables.blocks import blocks
 from credflow.tables.formats import read_cells
 from credflow.tables.header import Wanted
 from credflow.tables.numbers import parse_numbers, refuse_total_row
@@ -51,7 +52,7 @@ def read_table(
     named = [ours for ours in optional if isinstance(given[ours], str) and given[ours] != ours]
     cells = read_cells(Wanted(path, names, [*required, *named], others != "drop"), encoding)
 
-    table = pd.DataFrame({name: _tidied(cells.pop(name)) for name in cells.columns})
+    table = pd.DataFrame({name: pd.concat(map(_tidied, blocks(cells.pop(name)))) for name in list(cells)})
     filled = (table != "").any(axis="columns")
     table = table if filled.all() else table[filled]
     for name in required:
@@ -68,11 +69,11 @@ def read_table(
 
 def _tidied(cells: pd.Series) -> pd.Series:
     """Text in the one form in which it matches: trimmed, unescaped, with plain spaces and composed accents."""
-    untidy = cells.str.contains(UNTIDY)
-    if not untidy.any():
+    if not cells.str.contains(UNTIDY).any():
         return cells
-    texts = (cell.replace("\u00a0", " ").strip("\0").strip() for cell in cells[untidy])
-    tidy = cells.copy()
+    tidy = cells.str.strip()
+    untidy = tidy.str.contains(UNTIDY)
+    texts = (cell.replace("\u00a0", " ").strip("\0").strip() for cell in tidy[untidy])
     tidy[untidy] = [unescaped(unicodedata.normalize("NFC", text)) for text in texts]
     return tidy
 

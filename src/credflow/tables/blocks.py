@@ -1,0 +1,23 @@
+"""Work on large text columns a block at a time, so that no step holds a second copy of them."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+BLOCK_ROWS = 20_000
+
+Rows = TypeVar("Rows", pd.Series, pd.DataFrame)
+
+
+def blocks(rows: Rows) -> Iterator[Rows]:
+    """Consecutive slices; at least one, even of no rows."""
+    return (rows.iloc[start : start + BLOCK_ROWS] for start in range(0, max(len(rows), 1), BLOCK_ROWS))
+
+
+def row_hashes(rows: Rows) -> np.ndarray:
+    """A 64-bit hash of each row's content."""
+    return np.concatenate(
+        [pd.util.hash_pandas_object(block, index=False, categorize=False) for block in blocks(rows)]
+    )
