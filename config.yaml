@@ -2,7 +2,7 @@
 
 run: default  # outputs go to results/<run>/
 seed: 0  # master seed
-scale: 0.1  # size of the simulated corpora; 1 is the papers', 4 the limit
+scale: 0.2  # size of the simulated corpora; 1 is the papers', 4 the limit
 claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, a folder
 articles: simulated  # simulated, dang-ignat, or dumps (paths, addresses) or folders of dumps or wikitext
 data_dir: data  # where downloads are kept; files already there are checked and never changed

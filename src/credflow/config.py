@@ -19,7 +19,7 @@ PUBLIC_CLAIMS = ("book", "weather", "snopes", "healthboards")
 MAX_COMBINATIONS = 1000
 
 
-def is_address(source: str) -> bool:
+def _is_address(source: str) -> bool:
     return source.startswith(("http://", "https://"))
 
 
@@ -72,7 +72,7 @@ class Settings(CredibilitySettings, FlawSettings):
             if len(articles) > 1:
                 raise ValueError("simulated and dang-ignat cannot be mixed with other sources")
             return articles
-        return [source if is_address(source) else _existing(source) for source in articles]
+        return [source if _is_address(source) else _existing(source) for source in articles]
 
     @field_validator("data_dir")
     @classmethod

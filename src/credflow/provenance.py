@@ -8,10 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from credflow.downloads import checksum
-
-
-def _write_json(content: Mapping[str, Any], path: Path | str) -> None:
-    Path(path).write_text(json.dumps(content, indent=2) + "\n")
+from credflow.tables.writing import write_json
 
 
 def write_summary(summary: Mapping[str, Any], sources: Iterable[Path], path: Path | str) -> None:
@@ -19,7 +16,7 @@ def write_summary(summary: Mapping[str, Any], sources: Iterable[Path], path: Pat
     files = [
         file for source in sources for file in (sorted(source.rglob("*")) if source.is_dir() else [source])
     ]
-    _write_json({**summary, "sha256": {str(file): checksum(file) for file in files if file.is_file()}}, path)
+    write_json({**summary, "sha256": {str(file): checksum(file) for file in files if file.is_file()}}, path)
 
 
 def write_record(settings: Mapping[str, Any], summaries: Mapping[str, str], path: Path | str) -> None:
@@ -31,4 +28,4 @@ def write_record(settings: Mapping[str, Any], summaries: Mapping[str, str], path
         "python": platform.python_version(),
         "packages": dict(sorted(versions.items())),
     }
-    _write_json(record, path)
+    write_json(record, path)

@@ -38,9 +38,8 @@ class Dump:
     path: Path
 
     def _open(self) -> BinaryIO:
-        if (
-            self.path.suffix == ".bz2"
-        ):  # Wikimedia's format. The standard library takes several times as long.
+        # Wikimedia's format. The standard library takes several times as long.
+        if self.path.suffix == ".bz2":
             return indexed_bzip2.open(str(self.path), parallelization=1)
         return xopen(self.path, "rb", threads=0)
 

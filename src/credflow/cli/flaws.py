@@ -1,6 +1,5 @@
 """`credflow flaws`: from a MediaWiki dump to a ranked worklist."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -62,7 +61,7 @@ def flaws(
     from rich.progress import MofNCompleteColumn, Progress, ProgressColumn
 
     from credflow.flaws.worklist import make_worklist
-    from credflow.tables.writing import replacing, write_sheet
+    from credflow.tables.writing import write_json, write_sheet
 
     try:
         out.mkdir(parents=True, exist_ok=True)  # Fail now, not after hours of reading.
@@ -89,6 +88,5 @@ def flaws(
             on_pass=on_pass,
         )
     write_sheet(worklist.articles, out / "worklist.csv")
-    with replacing(out / "report.json") as draft:
-        draft.write_text(json.dumps(worklist.report, indent=2) + "\n")
+    write_json(worklist.report, out / "report.json")
     typer.echo(_describe(worklist.report, out / "worklist.csv"))

@@ -5,8 +5,7 @@ from copy import copy
 
 import numpy as np
 
-from credflow.certification.audit import audit
-from credflow.credibility.extract import AUDIT_BATCHES
+from credflow.credibility.extract import audit_beliefs
 from credflow.credibility.methods import CERTIFIED
 from credflow.credibility.trials import Bench, Row
 from credflow.credibility.trust import TrustLearner
@@ -34,7 +33,7 @@ def certified_trials(
                 # The ranking does not depend on tau, so each audit carries on from a copy of one oracle.
                 oracle = copy(taught)
                 oracle.labels = taught.labels.copy()
-                result = audit(ranking.scores, oracle, tau, confidence, draw_seed, AUDIT_BATCHES)
+                result = audit_beliefs(ranking.scores, oracle, tau, confidence, draw_seed)
                 run = {
                     "method": CERTIFIED,
                     "draw": draw,

@@ -4,16 +4,27 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from credflow.certification.audit import audit, check_settings
-from credflow.certification.certificate import Certificate, PrecisionCurve
+from credflow.certification.certificate import Certificate, Certified, PrecisionCurve
 from credflow.certification.oracle import CountedOracle
 from credflow.claims.graph import build_graph
 from credflow.credibility.trust import ROUNDS, learn_ranking
 from credflow.errors import InputError
 
-AUDIT_BATCHES = 10 - ROUNDS
+MOST_BATCHES = 10
+
+
+def audit_beliefs(
+    beliefs: np.ndarray, oracle: CountedOracle, precision: float, confidence: float, seed: int
+) -> Certified:
+    """Certify a learned ranking with the labels and batches that learning left."""
+    # A few hundred labels cannot order the near-certain statements, and the most extreme are often
+    # extrapolations. Tied, they mix, and one bad pocket at the top cannot block the audit.
+    capped = np.minimum(beliefs, (1 + precision) / 2)
+    return audit(capped, oracle, precision, confidence, seed, MOST_BATCHES - ROUNDS)
 
 
 @dataclass(frozen=True)
@@ -70,7 +81,7 @@ def extract(
     in_hand = None if known is None else _by_position(known, ids)
     counted = CountedOracle(lambda indices: oracle(ids[indices].tolist()), len(ids), budget, in_hand)
     ranking = learn_ranking(graph, counted, seed)
-    result = audit(ranking.scores, counted, precision, confidence, seed, AUDIT_BATCHES)
+    result = audit_beliefs(ranking.scores, counted, precision, confidence, seed)
     return Extracted(
         selected=ids[result.selected].tolist(),
         verified=ids[result.selected[result.verified]].tolist(),

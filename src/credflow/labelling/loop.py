@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from credflow.certification.audit import audit
 from credflow.certification.oracle import CountedOracle
 from credflow.errors import InputError
 from credflow.labelling import sheets
@@ -118,13 +117,8 @@ class Loop:
         self.batches_replayed = 0
         oracle = CountedOracle(self._ask, len(ids), settings.budget, known)
         ranked = self._fixed_ranking(oracle)
-        result = audit(
-            ranked.scores,
-            oracle,
-            settings.precision,
-            settings.confidence,
-            attempt.draw_seed,
-            self.task.audit_batches,
+        result = self.task.audit(
+            ranked.scores, oracle, settings.precision, settings.confidence, attempt.draw_seed
         )
         if self.batches_replayed < len(attempt.batches):
             raise _DrawsDiffer

@@ -10,10 +10,9 @@ import pandas as pd
 from credflow.certification.certificate import Certified, percent
 from credflow.labelling.attempts import history
 from credflow.labelling.folder import CERTIFICATE, PLOT, SELECTED, TRUST, Folder
-from credflow.labelling.state import write_json
 from credflow.labelling.tasks import Ranked, Task
 from credflow.tables import write_sheet
-from credflow.tables.writing import replacing
+from credflow.tables.writing import replacing, write_json
 
 
 def write_results(folder: Folder, task: Task, ranked: Ranked, result: Certified) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from credflow.errors import InputError
-from credflow.tables.writing import replacing
+from credflow.tables.writing import write_json
 
 STATE_VERSION = 1
 
@@ -68,9 +68,3 @@ class State:
                 f"{path} is damaged; start a new --out folder, with this one's labels_so_far.csv as --known"
             ) from error
         raise InputError(f"{path} was written by a newer credflow; upgrade to open it")
-
-
-def write_json(content: dict[str, Any], path: Path) -> None:
-    """Write strict JSON in one step."""
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n", encoding="utf-8")

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from credflow.certification.audit import audit
+from credflow.certification.certificate import Certified
 from credflow.certification.oracle import CountedOracle
 from credflow.downloads import checksum
 from credflow.errors import InputError
@@ -40,6 +42,7 @@ class Task:
         key: what an item's id is called in sheets and results.
         ids: sorted, so that the order of the input's rows does not matter.
         rank: given the oracle and a seed, ranks the items; it may ask for labels.
+        audit: certifies a ranking, given the oracle, the precision, the confidence and a seed.
         context: for some ids, what a person needs to judge them, indexed by id.
     """
 
@@ -47,7 +50,7 @@ class Task:
     ids: pd.Index
     inputs: Inputs
     rank: Callable[[CountedOracle, int], Ranked]
-    audit_batches: int
+    audit: Callable[[np.ndarray, CountedOracle, float, float, int], Certified]
     context: Callable[[list[str]], pd.DataFrame]
 
 
@@ -81,7 +84,7 @@ def scores_task(path: Path, reading: Reading) -> Task:
         ids=shown.index,
         inputs={"scores": fingerprint(path, table[["id", "score"]])},
         rank=lambda oracle, seed: Ranked(table["score"].to_numpy()),
-        audit_batches=10,
+        audit=audit,
         context=lambda ids: _shortened(shown.loc[ids]),
     )
 
@@ -91,7 +94,7 @@ def mentions_task(
 ) -> Task:
     """Statements to be ranked by learned trust. With a `vocabulary`, `path` holds raw posts."""
     from credflow.claims.graph import build_graph
-    from credflow.credibility.extract import AUDIT_BATCHES
+    from credflow.credibility.extract import audit_beliefs
     from credflow.credibility.trust import learn_ranking
 
     mentions, inputs = _read_mentions(path, reading, vocabulary)
@@ -115,7 +118,7 @@ def mentions_task(
         trust = {"user": graph.users, "trust": ranking.trust, "statements": np.bincount(graph.voter)}
         return Ranked(ranking.scores, pd.DataFrame(trust))
 
-    return Task("statement", graph.statements, inputs, rank, AUDIT_BATCHES, lambda ids: _examples(shown, ids))
+    return Task("statement", graph.statements, inputs, rank, audit_beliefs, lambda ids: _examples(shown, ids))
 
 
 def _read_mentions(path: Path, reading: Reading, vocabulary: Path | None) -> tuple[pd.DataFrame, Inputs]:

@@ -1,10 +1,12 @@
 """Files that are never seen half-written, and CSV that a spreadsheet opens as the text it is."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -59,3 +61,9 @@ def write_sheet(frame: pd.DataFrame, path: Path | str) -> None:
     line_end = "\r\n" if any(text.str.contains("\r").any() for text in texts) else "\n"
     with replacing(Path(path)) as draft:
         sheet.to_csv(draft, index=False, header=header, encoding=encoding, lineterminator=line_end)
+
+
+def write_json(content: dict[str, Any], path: Path | str) -> None:
+    """Write strict JSON in one step."""
+    with replacing(Path(path)) as draft:
+        draft.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n", encoding="utf-8")
