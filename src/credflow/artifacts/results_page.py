@@ -41,7 +41,7 @@ def write_results_page(run: Path, docs: Path) -> None:
         *(figure(corpus / "guarantee.png") for corpus in corpora),
         "## Wikipedia flaws\n",
         _verdicts(run, "flaws"),
-        *(table.read_text(encoding="utf-8") for table in sorted(run.glob("flaws/table*.md"))),
+        *(table.read_text(encoding="utf-8") for table in sorted(run.glob("flaws/table[24]*.md"))),
         figure(run / "flaws" / "beyond_the_paper.png"),
     ]
     (docs / "results.md").write_text("\n".join(sections), encoding="utf-8")

@@ -49,9 +49,8 @@ def credflow(
 def main() -> None:
     """Run the command line. A user's mistake gets one line and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a user's text, in a terminal that lacks its letters
+        # A user's text may have letters that the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="credflow")
     except InputError as error:

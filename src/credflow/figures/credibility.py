@@ -104,11 +104,14 @@ def ratio_to_baseline(table: pd.DataFrame) -> Figure:
 
 
 def calibration(table: pd.DataFrame) -> Figure:
-    figure, (axes,) = panels(height=4.4)
-    _bands(axes, table, "tau", "precision")
-    _identity(axes, table["tau"])
-    _published(axes, table["tau"], table["published_precision"])
-    axes.set(xlabel=TAU, ylabel="true precision")
+    figure, grid = panels(1, 2, sharex=True, width_ratios=[3, 2])
+    views = {"random order": table[table["method"] != IMPORTANCE], "with importance order": table}
+    for axes, (title, rows) in zip(grid, views.items(), strict=True):
+        _bands(axes, rows, "tau", "precision")
+        _identity(axes, table["tau"])
+        _published(axes, table["tau"], table["published_precision"])
+        axes.set(title=title, xlabel=TAU, ylabel="true precision")
+        axes.locator_params(axis="x", nbins=5)
     return shared_legend(figure)
 
 

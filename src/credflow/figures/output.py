@@ -102,13 +102,16 @@ def _latex_table(shown: pd.DataFrame, heading: Heading) -> str:
     )
     caption = " ".join([heading.text + ".", *heading.notes]).translate(_LATEX)
     lines = [
-        r"% Needs \usepackage{booktabs}",
-        r"\begin{table}",
-        r"\centering\footnotesize",
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}\centering\footnotesize",
         rf"\caption{{{caption}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{l{'r' * (shown.shape[1] - 1)}}}",
+        *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
+        r"\end{tabular}}",
+        r"\end{table}",
     ]
-    lines += [rf"\begin{{tabular}}{{l{'r' * (shown.shape[1] - 1)}}}", r"\toprule", header, r"\midrule", *body]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+    return "\n".join(lines) + "\n"
 
 
 def _html_table(shown: pd.DataFrame, heading: Heading) -> str:

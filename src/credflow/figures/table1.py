@@ -52,16 +52,15 @@ def table1_notes(table: pd.DataFrame, convergence: pd.DataFrame) -> list[str]:
         notes.append(
             "The extrapolated size applies the same rule to all statements; its precision is unknown."
         )
-    for row in table.itertuples():
-        if row.empty_draws:
-            notes.append(
-                f"Nothing came from {row.method} at τ = {row.tau:g} in {row.empty_draws} of the draws: no set "
-                "that it tried reached τ."
+    for column, event in [
+        ("empty_draws", "returned nothing, since no set tried reached τ"),
+        ("capped_draws", "hit max_estimates"),
+    ]:
+        for method, rows in table[table[column] > 0].groupby("method", sort=False):
+            counts = ", ".join(
+                f"{count} at τ = {tau:g}" for tau, count in zip(rows["tau"], rows[column], strict=True)
             )
-        if row.capped_draws:
-            notes.append(
-                f"In {row.capped_draws} of the draws, {row.method} at τ = {row.tau:g} hit max_estimates."
-            )
+            notes.append(f"Draws in which {method} {event}: {counts}.")
     causes = "; ".join(
         f"other {cause}{'s' * (cause == 'start')}, {row['mean_changed']:.2%} (worst point {row['worst_changed']:.2%})"
         for cause, row in changed.iterrows()

@@ -66,7 +66,13 @@ def _table1(final: pd.DataFrame) -> Iterator[Verdict]:
     for tau, precision in published.TABLE1_PRECISION.items():
         runs, share = final[final["tau"] == tau], published.TABLE1_LABEL_SHARE[tau]
         least = round(tau - NEGLIGIBLE, 2)
-        claim = Claim("Table 1", f"Precision meets τ = {tau}", f"{precision}", "mean true precision", least)
+        claim = Claim(
+            "Table 1",
+            f"Mean precision is at most {NEGLIGIBLE} short of τ = {tau}",
+            f"{precision}",
+            "mean true precision",
+            least,
+        )
         yield _judge_mean(claim, runs["precision"])
         most = round(share + 0.05, 2)
         claim = Claim(
