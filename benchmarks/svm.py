@@ -19,6 +19,7 @@ from credflow.flaws.two_stage import reliable_negatives
 
 GAMMAS, COSTS = np.exp2(LOG2_GAMMAS), np.exp2(LOG2_COSTS)
 COMMONEST_PUBLISHED_GAMMA = 2.0**-9
+POSITIVES = 1000
 TEST_ROWS = 110  # of each class
 LEAST_AGREEMENT = 0.998
 PEERS = {"scikit-learn": SVC, "intelex": IntelSVC}
@@ -50,7 +51,7 @@ def peer_grid(svc, X, y, test):
     return np.array([[peer_fit(svc, X, y, test, gamma=gamma, C=cost) for cost in COSTS] for gamma in GAMMAS])
 
 
-def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1, noise=None):
+def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1):
     """Print and return each peer's time over ours, summed over `problems`, and how far predictions agree."""
 
     def run(solve):
@@ -65,25 +66,17 @@ def compare(name, problems, ours, theirs, peers=("scikit-learn",), repeats=1, no
         agreement = equal.mean()
         result[peer] = {"ratio": round(peer_seconds / seconds, 1), "agreement": round(agreement, 5)}
         line += f"; {peer} {peer_seconds:.3f} s, {peer_seconds / seconds:.1f}x, {agreement:.2%} equal"
-        if noise:
-            beyond = np.mean(equal | (np.abs(values - expected) < noise))
-            result[peer]["agreement_beyond_noise"] = round(beyond, 5)
-            line += f", {beyond:.2%} equal or within {noise:g}"
     print(line, flush=True)
     return result
 
 
 def main():
-    options = side_by_side.parser(__doc__)
-    options.add_argument("--quick", action="store_true", help="250 training positives, not 1,000")
-    arguments = options.parse_args()
-    positives = 250 if arguments.quick else 1000
-    tagged, untagged = real_rows(arguments.data_dir)
+    tagged, untagged = real_rows(side_by_side.parser(__doc__).parse_args().data_dir)
     make = partial(problem, tagged, untagged)
-    balanced = [make(positives, strategy) for strategy in BALANCED_STRATEGIES]
+    balanced = [make(POSITIVES, strategy) for strategy in BALANCED_STRATEGIES]
     small = [make(100, strategy) for strategy in BALANCED_STRATEGIES]
-    standardised = [make(positives, 2, StandardScaler)]
-    large = [make(positives, 1)]
+    standardised = [make(POSITIVES, 2, StandardScaler)]
+    large = [make(POSITIVES, 1)]
 
     grid = partial(svm_grid, gammas=GAMMAS, costs=COSTS)
     rbf = partial(rbf_decisions, gamma=COMMONEST_PUBLISHED_GAMMA, cost=RBF_COST)
@@ -96,17 +89,13 @@ def main():
     results = {
         "grid": compare("grid, strategies 2 to 4", balanced, grid, peer_grid, PEERS),
         "small_grid": compare("grid, strategies 2 to 4", small, grid, peer_grid, PEERS, repeats=3),
-        # Here the largest gamma can make every decision value 0, and its sign mere rounding.
-        "standardised_grid": compare(
-            "grid, standardised, strategy 2", standardised, grid, peer_grid, noise=1e-12
-        ),
+        "standardised_grid": compare("grid, standardised, strategy 2", standardised, grid, peer_grid),
         "strategy_1": compare("one RBF fit, strategy 1", large, rbf, peer_rbf),
         "linear_strategy_1": compare("one linear fit, strategy 1", large, linear, peer_linear, repeats=3),
         "linear": compare("linear fits, strategies 2 to 4", balanced, linear, peer_linear, repeats=5),
     }
     for name, result in results.items():
-        versus = result["scikit-learn"]
-        if versus.get("agreement_beyond_noise", versus["agreement"]) < LEAST_AGREEMENT:
+        if result["scikit-learn"]["agreement"] < LEAST_AGREEMENT:
             raise SystemExit(f"{name}: under {LEAST_AGREEMENT:.1%} of predictions equal scikit-learn's")
     side_by_side.finish(results["grid"]["scikit-learn"]["ratio"], **results)
 
