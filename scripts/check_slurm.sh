@@ -8,7 +8,7 @@ if [ -e /etc/slurm/slurm.conf ]; then
   echo "This machine already has a Slurm configuration, which this script would replace." >&2
   exit 1
 fi
-pip install --quiet --constraint "$project/constraints.txt" snakemake-executor-plugin-slurm
+pip install --quiet --constraint "$project/constraints.txt" --editable "$project[slurm]"
 
 scratch=$(mktemp -d)
 daemons=()
