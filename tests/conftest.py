@@ -1,3 +1,6 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -10,3 +13,14 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the real corpora are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture
+def loopback(tmp_path):
+    """An empty folder, and the loopback address that serves it."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield folder, f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

@@ -1,16 +1,14 @@
 import io
 import tarfile
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
 import pytest
 
 from credflow import InputError
 from credflow.articles import public
-from credflow.articles.dumps import Page, find_parts
+from credflow.articles.corpora import load_articles
+from credflow.articles.dumps import Page, find_parts, write_dump
 from credflow.articles.public import Release, content_digest, dang_ignat_sources
 from credflow.articles.resources import load_yaml
 
@@ -34,26 +32,16 @@ def pages_of(sources):
 
 
 @pytest.fixture
-def served(tmp_path):
+def served(loopback):
     """An archive in the upstream layout on a loopback server, and the release that pins it."""
-    archive = tmp_path / "served" / "upstream.tar.gz"
-    archive.parent.mkdir()
+    folder, address = loopback
+    archive = folder / "upstream.tar.gz"
     with tarfile.open(archive, "w:gz") as members:
         for name, text in reversed(UPSTREAM.items()):
             member = tarfile.TarInfo(f"top/lang_model/enwiki/{name}")
             member.size = len(text)
             members.addfile(member, io.BytesIO(text.encode()))
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=archive.parent)
-    ) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield (
-            archive,
-            Release(
-                f"http://127.0.0.1:{server.server_port}/{archive.name}", content_digest(PAGES), [3], ["none"]
-            ),
-        )
-        server.shutdown()
+    return archive, Release(f"{address}/{archive.name}", content_digest(PAGES), [3], ["none"])
 
 
 def test_download_converts_once(tmp_path, served):
@@ -97,3 +85,14 @@ def test_the_real_excerpt_converts_to_the_articles_of_the_sample(tmp_path, serve
     common = {page.id: page.text for page in sample if page.id in converted}
     assert len(common) > 5
     assert common.items() <= converted.items()
+
+
+def test_a_dump_given_by_address_is_downloaded_once(tmp_path, loopback):
+    folder, address = loopback
+    write_dump([Page("1", "Ash", b"The ash is a tree that grows in woods.")], folder / "dump.xml.gz")
+    for _ in range(2):
+        table, _, (file,) = load_articles(
+            [f"{address}/dump.xml.gz"], 0, 1, data_dir=tmp_path / "data", tagged_per_flaw=5, untagged=5
+        )
+        assert table["title"].tolist() == ["Ash"] and file.is_relative_to(tmp_path / "data")
+        (folder / "dump.xml.gz").unlink(missing_ok=True)

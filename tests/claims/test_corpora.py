@@ -1,7 +1,4 @@
 import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
@@ -17,23 +14,16 @@ BOOK = {
 
 
 @pytest.fixture
-def served(tmp_path, monkeypatch):
+def served(loopback, tmp_path, monkeypatch):
     """A folder on a loopback server, standing in for the book corpus's addresses."""
-    folder = tmp_path / "served"
-    folder.mkdir()
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    folder, address = loopback
     rows = ["path\tsha256\turl"]
     for name, content in BOOK.items():
         (folder / name).write_bytes(content)
-        rows.append(
-            f"claims/book/{name}\t{hashlib.sha256(content).hexdigest()}\thttp://127.0.0.1:{server.server_port}/{name}"
-        )
+        rows.append(f"claims/book/{name}\t{hashlib.sha256(content).hexdigest()}\t{address}/{name}")
     (tmp_path / "sources.tsv").write_text("\n".join(rows))
     monkeypatch.setattr(corpora, "SOURCES", tmp_path / "sources.tsv")
-    yield folder
-    server.shutdown()
-    server.server_close()
+    return folder
 
 
 def test_a_corpus_is_downloaded_once_and_read(served, tmp_path):
