@@ -71,8 +71,8 @@ def test_intervals_match_scipy():
 
 
 def test_text_stays_text_in_every_table_format(tmp_path):
-    shown = pd.DataFrame({"name": [r"<b>\input{x} 5% a|b"]})
+    shown = pd.DataFrame({"name": [r"<b>\input{x} 5% a|b 2^-7"]})
     write_table(shown, shown, Heading("Title", "a_b & <i>", False), tmp_path / "t.csv")
-    assert r"\textbackslash{}input\{x\} 5\%" in (tmp_path / "t.tex").read_text()
+    assert r"\textbackslash{}input\{x\} 5\% a\textbar{}b $2^{-7}$" in (tmp_path / "t.tex").read_text()
     assert r"\<b\>\\input{x} 5% a\|b" in (tmp_path / "t.md").read_text()
     assert "&lt;b&gt;" in (tmp_path / "t.html").read_text() and "<i>" not in (tmp_path / "t.html").read_text()

@@ -95,12 +95,16 @@ def markdown_table(shown: pd.DataFrame) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
+def _latex_text(text: object) -> str:
+    return re.sub(r"\b2\\textasciicircum\{\}(-?\d+)", r"$2^{\1}$", str(text).translate(_LATEX))
+
+
 def _latex_table(shown: pd.DataFrame, heading: Heading) -> str:
     header, *body = (
-        " & ".join(str(cell).translate(_LATEX) for cell in row) + r" \\"
-        for row in [shown.columns, *shown.to_numpy()]
+        " & ".join(_latex_text(cell) for cell in row) + r" \\" for row in [shown.columns, *shown.to_numpy()]
     )
-    caption = " ".join([heading.text + ".", *heading.notes]).translate(_LATEX)
+    title = re.sub(r"^Table \d+\. ", "", heading.text)  # LaTeX numbers it
+    caption = _latex_text(" ".join([title + ".", *heading.notes]))
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}\centering\footnotesize",
