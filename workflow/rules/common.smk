@@ -126,7 +126,7 @@ def reported(path, kind, caption, **place):
     main, *others = ["png", "pdf"] if kind == "figure" else ["html", "md", "tex"]
     labels = place.pop("labels", {})
     files = {suffix: f"{path}.{suffix}" for suffix in [main, *others, "csv"]}
-    for suffix, shows, text in [(main, kind, caption), ("csv", "numbers", "numbers")]:
+    for suffix, shows, text in [(main, kind, caption), ("csv", "values (CSV)", "numbers")]:
         files[suffix] = report(
             files[suffix], f"../report/{text}.rst", labels={**labels, "shows": shows}, **place
         )
