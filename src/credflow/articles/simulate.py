@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.covariance import ledoit_wolf
 
 from credflow.articles.resources import DATA
 from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, FLAWS
@@ -23,6 +22,8 @@ _CLASSES = [*FLAWS, "untagged"]
 
 def fit_moments(table: pd.DataFrame, path: Path = MOMENTS) -> None:
     """Save each class's mean and shrunken covariance in log space, and each feature's range."""
+    from sklearn.covariance import ledoit_wolf  # slow to import, and simulating does not need it
+
     values = table[_COLUMNS].to_numpy(float, copy=True)
     values[:, _IS_COUNT] = np.log1p(values[:, _IS_COUNT])
     means, spreads, correlations = [], [], []
