@@ -15,7 +15,7 @@ from credflow.articles.schema import COUNT_FEATURES, FEATURES
 from credflow.flaws.protocol import BALANCED_STRATEGIES, LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
 from credflow.flaws.scaling import log_counts
 from credflow.flaws.svm import linear_decisions, rbf_decisions, svm_grid
-from credflow.flaws.two_stage import reliable_negatives
+from credflow.flaws.two_stage import labelled_against, reliable_negatives
 
 GAMMAS, COSTS = np.exp2(LOG2_GAMMAS), np.exp2(LOG2_COSTS)
 COMMONEST_PUBLISHED_GAMMA = 2.0**-9
@@ -39,7 +39,7 @@ def problem(tagged, untagged, positives, strategy, scaler=MinMaxScaler):
     P, U = tagged[TEST_ROWS:][:positives], untagged[TEST_ROWS:][: 12 * positives]
     P, U, test = map(scaler().fit(np.vstack([P, U])).transform, (P, U, test))
     negatives = U[reliable_negatives(P, U, strategy, np.random.default_rng(0))]
-    return np.vstack([P, negatives]), np.repeat([1, -1], [len(P), len(negatives)]), test
+    return *labelled_against(P, negatives), test
 
 
 def peer_fit(svc, X, y, test, **parameters):

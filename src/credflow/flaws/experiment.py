@@ -14,7 +14,12 @@ from credflow.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidatio
 from credflow.flaws.scaling import Scaler
 from credflow.flaws.splits import Fold, HeldOut, Splits
 from credflow.flaws.svm import IterationCapWarning, linear_decisions, rbf_decisions, svm_grid
-from credflow.flaws.two_stage import NoReliableNegativesError, naive_bayes_log_odds, select_negatives
+from credflow.flaws.two_stage import (
+    NoReliableNegativesError,
+    labelled_against,
+    naive_bayes_log_odds,
+    select_negatives,
+)
 
 _linear = partial(linear_decisions, cost=LINEAR_COST)
 _grid = partial(svm_grid, gammas=np.exp2(LOG2_GAMMAS), costs=np.exp2(LOG2_COSTS))
@@ -48,10 +53,9 @@ class _FirstStage:
         except NoReliableNegativesError:
             incidents[NO_NEGATIVES] += 1
             return np.ones(len(self.held_out))
-        y = np.repeat([1.0, -1.0], [len(self.positives), len(negatives)])
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", IterationCapWarning)
-            values = svm(np.concatenate([self.positives, negatives]), y, self.held_out)
+            values = svm(*labelled_against(self.positives, negatives), self.held_out)
         for warning in caught:
             incidents[CAPPED] += warning.category is IterationCapWarning
             warnings.warn(warning.message, stacklevel=1)

@@ -11,7 +11,7 @@ from credflow.flaws.ensemble import at_most
 from credflow.flaws.protocol import TEST_POSITIVES
 from credflow.flaws.scaling import Scaler
 from credflow.flaws.svm import SVMModel, fit_svm, svm_grid
-from credflow.flaws.two_stage import reliable_negatives, select_negatives
+from credflow.flaws.two_stage import labelled_against, reliable_negatives, select_negatives
 
 # The paper's largest training sets.
 _UNLABELLED_PER_POSITIVE = 20
@@ -27,10 +27,6 @@ class TwoStage:
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         return self.svm.decision_function(self.scaler.transform(X))
-
-
-def _against(P: np.ndarray, negatives: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.concatenate([P, negatives]), np.repeat([1.0, -1.0], [len(P), len(negatives)])
 
 
 def _tune(
@@ -50,7 +46,9 @@ def _tune(
         train_p, train_u, held_p = P[fold_of_p != fold], U[fold_of_u != fold], P[fold_of_p == fold]
         held_u = at_most(U[fold_of_u == fold], _VALIDATION_UNLABELLED_PER_POSITIVE * len(held_p), rng)
         negatives = train_u[reliable_negatives(train_p, train_u, strategy, rng)]
-        decisions = svm_grid(*_against(train_p, negatives), np.concatenate([held_p, held_u]), gammas, costs)
+        decisions = svm_grid(
+            *labelled_against(train_p, negatives), np.concatenate([held_p, held_u]), gammas, costs
+        )
         is_positive = np.arange(decisions.shape[-1]) < len(held_p)
         for cell in np.ndindex(wins.shape):
             wins[cell] += placements(is_positive, decisions[cell])[is_positive].sum()
@@ -76,7 +74,7 @@ def fit_two_stage(
     P, U = scaler.transform(P), scaler.transform(U)
     gamma, cost = _tune(P, U, strategy, gammas, costs, rng)
     negatives = U[reliable_negatives(P, U, strategy, rng)]
-    return TwoStage(scaler, fit_svm(*_against(P, negatives), cost, gamma), cost)
+    return TwoStage(scaler, fit_svm(*labelled_against(P, negatives), cost, gamma), cost)
 
 
 def fit_two_stage_2014(
@@ -87,6 +85,6 @@ def fit_two_stage_2014(
     scaler = Scaler.fit(np.concatenate([P, U]), is_count)
     P, U = scaler.transform(P), scaler.transform(U)
     with np.errstate(all="ignore"):  # If every feature is constant, no row is a reliable negative.
-        log_joint = GaussianNB().fit(*_against(P, at_most(U, len(P), rng))).predict_joint_log_proba(U)
+        log_joint = GaussianNB().fit(*labelled_against(P, at_most(U, len(P), rng))).predict_joint_log_proba(U)
     negatives = U[select_negatives(log_joint[:, 1] - log_joint[:, 0], len(P), strategy, rng)]
-    return TwoStage(scaler, fit_svm(*_against(P, negatives), cost), cost)
+    return TwoStage(scaler, fit_svm(*labelled_against(P, negatives), cost), cost)

@@ -48,3 +48,8 @@ def select_negatives(log_odds: np.ndarray, count: int, strategy: int, rng: np.ra
 def reliable_negatives(P: np.ndarray, U: np.ndarray, strategy: int, rng: np.random.Generator) -> np.ndarray:
     """The rows of `U` to train against `P`, both already scaled."""
     return select_negatives(naive_bayes_log_odds(P, U), len(P), strategy, rng)
+
+
+def labelled_against(P: np.ndarray, negatives: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and the labels, +1 and -1, for training `P` against `negatives`."""
+    return np.concatenate([P, negatives]), np.repeat([1.0, -1.0], [len(P), len(negatives)])
