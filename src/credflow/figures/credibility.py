@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from credflow.credibility.methods import CERTIFIED, IMPORTANCE, MIRA, PAPER_SEARCH
 from credflow.figures.style import COLOURS, GUIDE, MARKERS, PUBLISHED, panels, shared_legend
@@ -47,8 +47,9 @@ def _identity(axes: Axes, taus: pd.Series) -> None:
 def _log_axis(axis: Any, formatter: Any) -> None:
     axis.set_major_formatter(FuncFormatter(formatter))
     low, high = axis.get_view_interval()
-    some_minor = FuncFormatter(lambda value, at: formatter(value, at) if f"{value:e}"[0] in "25" else "")
-    axis.set_minor_formatter(some_minor if high < 300 * low else NullFormatter())
+    # The narrower the range, the more minor ticks need a label: by their first digit.
+    digits = "123456789" if high < 3 * low else "25" if high < 300 * low else ""
+    axis.set_minor_formatter(lambda value, at: formatter(value, at) if f"{value:e}"[0] in digits else "")
 
 
 def monotonicity(table: pd.DataFrame) -> Figure:
