@@ -7,8 +7,8 @@ from numbskull import dataloading, factorgraph, inference
 from numbskull import numbskulltypes as records
 
 from credflow.claims.corpora import load_corpus
+from credflow.claims.factor_graph import FIELD_SCALE, FactorGraph, penalties
 from credflow.claims.graph import build_graph
-from credflow.credibility.factor_graph import FIELD_SCALE, FactorGraph, penalties
 from credflow.kernels.gibbs import LANES
 
 STRENGTH = 2.0

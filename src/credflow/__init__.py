@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from credflow.certification.audit import certify
-    from credflow.credibility.extract import extract
+    from credflow.claims.extract import extract
     from credflow.errors import InputError
     from credflow.flaws.classifier import PUClassifier
     from credflow.flaws.svm import svm_grid
@@ -17,7 +17,7 @@ _HOMES = {
     "InputError": "credflow.errors",
     "PUClassifier": "credflow.flaws.classifier",
     "certify": "credflow.certification.audit",
-    "extract": "credflow.credibility.extract",
+    "extract": "credflow.claims.extract",
     "svm_grid": "credflow.flaws.svm",
 }
 

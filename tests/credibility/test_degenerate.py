@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from credflow.artifacts.credibility import CAPTIONS, write_artifact
+from credflow.claims.factor_graph import FactorGraph
 from credflow.claims.graph import build_graph
 from credflow.credibility.certified_trials import certified_trials
-from credflow.credibility.factor_graph import FactorGraph
 from credflow.credibility.findings import as_printed, precision_by_feature
 from credflow.credibility.grid import check_convergence, compute_grid
 from credflow.credibility.summaries import read_trials

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from credflow.claims.factor_graph import CONSISTENCY, FactorGraph, penalties
 from credflow.claims.graph import build_graph
 from credflow.claims.simulate import simulate_forum
-from credflow.credibility.factor_graph import CONSISTENCY, FactorGraph, penalties
 from credflow.credibility.grid import check_convergence, compute_grid
 from credflow.kernels.bitsets import first_members
 from credflow.kernels.gibbs import START_ONES, START_ZEROS

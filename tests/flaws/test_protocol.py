@@ -15,13 +15,14 @@ from sklearn.svm import SVC
 from credflow import InputError
 from credflow.articles.schema import FEATURES, FLAWS
 from credflow.artifacts.flaws import CAPTIONS, PARTIAL_DUMP, write_artifact
-from credflow.flaws import experiment, summaries, svm_dual
+from credflow.flaws import experiment, summaries
 from credflow.flaws.evidence import Evidence, interval
 from credflow.flaws.experiment import score_on_set, validate_on_set
 from credflow.flaws.protocol import MODELS, TRAINING_SETS
 from credflow.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidation, save
 from credflow.flaws.splits import split_articles
 from credflow.flaws.svm import IterationCapWarning
+from credflow.flaws.svm import dual as svm_dual
 from credflow.replication.flaws import flaw_verdicts
 from credflow.replication.verdicts import FAILS, HOLDS, UNTESTABLE
 

@@ -8,8 +8,9 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from credflow import InputError, svm_grid
-from credflow.flaws import svm_dual, svm_path
 from credflow.flaws.svm import IterationCapWarning, fit_svm, linear_decisions, rbf_decisions
+from credflow.flaws.svm import dual as svm_dual
+from credflow.flaws.svm import path as svm_path
 
 pytestmark = pytest.mark.filterwarnings("error")
 

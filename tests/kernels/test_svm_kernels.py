@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from credflow.flaws.svm_gram import gram_matrix, kernel_sums, padded_matrix
+from credflow.flaws.svm.gram import gram_matrix, kernel_sums, padded_matrix
 from credflow.kernels.svm_newton import descend, move, newton_step
 from credflow.kernels.svm_smo import smo
 from credflow.kernels.svm_tiles import factorise, fourth_power

@@ -1,6 +1,6 @@
 from job import settings
 
-from credflow.credibility.factor_graph import FactorGraph
+from credflow.claims.factor_graph import FactorGraph
 from credflow.credibility.grid import check_convergence, compute_grid
 from credflow.credibility.trials import open_bench
 

@@ -5,10 +5,10 @@ from copy import copy
 
 import numpy as np
 
-from credflow.credibility.extract import audit_beliefs
+from credflow.claims.extract import audit_beliefs
+from credflow.claims.trust import TrustLearner
 from credflow.credibility.methods import CERTIFIED
 from credflow.credibility.trials import Bench, Row
-from credflow.credibility.trust import TrustLearner
 
 
 def certified_trials(

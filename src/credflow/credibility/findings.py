@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from credflow.credibility.factor_graph import FactorGraph
-from credflow.credibility.groups import percentiles
+from credflow.claims.factor_graph import FactorGraph
+from credflow.claims.feature_groups import percentiles
 from credflow.credibility.trials import Bench, importance_of
 from credflow.intervals import share_interval
 

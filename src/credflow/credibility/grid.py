@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from credflow.claims.factor_graph import FactorGraph, penalties
 from credflow.credibility.estimator import as_bits
-from credflow.credibility.factor_graph import FactorGraph, penalties
 from credflow.kernels.gibbs import LANES, START_ONES, START_ZEROS
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.figures.style import COLOURS, GUIDE, MARKERS, panels
+from credflow.plots.style import COLOURS, GUIDE, MARKERS, panels
 
 
 def beyond_the_paper(table: pd.DataFrame) -> Figure:

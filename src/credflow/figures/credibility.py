@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from credflow.credibility.methods import CERTIFIED, IMPORTANCE, MIRA, PAPER_SEARCH
-from credflow.figures.style import COLOURS, GUIDE, MARKERS, PUBLISHED, panels, shared_legend
+from credflow.plots.style import COLOURS, GUIDE, MARKERS, PUBLISHED, panels, shared_legend
 
 METHODS = [PAPER_SEARCH, MIRA, CERTIFIED, IMPORTANCE]
 TAU = "precision threshold τ"

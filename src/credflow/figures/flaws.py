@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from credflow.articles.schema import FLAWS
-from credflow.figures.style import COLOURS, PUBLISHED, panels
+from credflow.plots.style import COLOURS, PUBLISHED, panels
 
 _KERNELS = {"rbf": "RBF kernel", "linear": "Linear kernel"}
 _BEST_BY_F1: dict[str, Any] = {

@@ -67,7 +67,7 @@ def write_figure(
     numbers: pd.DataFrame, draw: Callable[[pd.DataFrame], "Figure"], heading: Heading, csv: Path | str
 ) -> None:
     """Write `csv` and, beside it, `draw(numbers)` under its heading."""
-    from credflow.figures.style import plain, styled  # tables need no Matplotlib
+    from credflow.plots.style import plain, styled  # tables need no Matplotlib
 
     path = Path(csv)
     _write_artifact_numbers(numbers, heading, path)

@@ -4,7 +4,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from credflow.figures.style import COLOURS, MARKERS, panels, shared_legend
+from credflow.plots.style import COLOURS, MARKERS, panels, shared_legend
 
 METRICS = {"size": "output size", "precision": "true precision", "recall": "recall", "f1": "F1", "auc": "AUC"}
 

@@ -17,7 +17,7 @@ from credflow.tables.writing import replacing, write_json
 
 def write_results(folder: Folder, task: Task, ranked: Ranked, result: Certified) -> None:
     """Write the selection and its companions, and the certificate last."""
-    from credflow.figures.precision_by_size import save_precision_by_size
+    from credflow.plots.precision_by_size import save_precision_by_size
 
     selected = pd.DataFrame(
         {

@@ -93,9 +93,9 @@ def mentions_task(
     path: Path, reading: Reading, vocabulary: Path | None, users: Path | None, posts: Path | None
 ) -> Task:
     """Statements to be ranked by learned trust. With a `vocabulary`, `path` holds raw posts."""
+    from credflow.claims.extract import audit_beliefs
     from credflow.claims.graph import build_graph
-    from credflow.credibility.extract import audit_beliefs
-    from credflow.credibility.trust import learn_ranking
+    from credflow.claims.trust import learn_ranking
 
     mentions, inputs = _read_mentions(path, reading, vocabulary)
     features = {}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credflow.flaws.svm_gram import padded_matrix
+from credflow.flaws.svm.gram import padded_matrix
 from credflow.kernels.svm_newton import descend, move, newton_step
 from credflow.kernels.svm_smo import smo
 from credflow.kernels.svm_tiles import TILE_COLUMNS, factorise

@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.special import expit
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
+from credflow.claims.factor_graph import FactorGraph, penalties
 from credflow.claims.graph import ClaimGraph, group_mean
-from credflow.credibility.factor_graph import FactorGraph, penalties
-from credflow.credibility.rival_logit import SCORE_LIMIT, fit_rival_logit, rival_pressure
+from credflow.claims.rival_logit import SCORE_LIMIT, fit_rival_logit, rival_pressure
 from credflow.kernels.gibbs import LANES
 
 LEARNING_SHARE = 0.3  # of the budget

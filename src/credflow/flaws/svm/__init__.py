@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from credflow.errors import InputError
-from credflow.flaws.svm_dual import TOLERANCE, Dual
-from credflow.flaws.svm_gram import kernel_sums
-from credflow.flaws.svm_path import PathSolver
+from credflow.flaws.svm.dual import TOLERANCE, Dual
+from credflow.flaws.svm.gram import kernel_sums
+from credflow.flaws.svm.path import PathSolver
 
 # Squared distances between larger values would overflow.
 _LARGEST_VALUE = 1e100

@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 
 import credflow
 from credflow.claims.corpora import load_corpus
-from credflow.credibility.rival_logit import fit_rival_logit
+from credflow.claims.rival_logit import fit_rival_logit
 
 
 def readings(subjects=1500, seed=0):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from credflow.flaws.svm_dual import TOLERANCE, DenseSolver, Dual, largest
-from credflow.flaws.svm_gram import gram_matrix, kernel_sums, padded_matrix
+from credflow.flaws.svm.dual import TOLERANCE, DenseSolver, Dual, largest
+from credflow.flaws.svm.gram import gram_matrix, kernel_sums, padded_matrix
 from credflow.kernels.svm_newton import move
 from credflow.kernels.svm_tiles import fourth_power
 

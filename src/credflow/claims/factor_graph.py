@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from credflow.claims.feature_groups import STATEMENTS, feature_groups
 from credflow.claims.graph import ClaimGraph
-from credflow.credibility.groups import STATEMENTS, feature_groups
 from credflow.kernels.gibbs import LANES, START_INDEPENDENT, sample_marginals
 
 # C(user, post, statement). The cases of the paper's Eq. 4 overlap, which leaves two readings.

@@ -11,7 +11,7 @@ from credflow.certification.audit import audit, check_settings
 from credflow.certification.certificate import Certificate, Certified, PrecisionCurve
 from credflow.certification.oracle import CountedOracle
 from credflow.claims.graph import build_graph
-from credflow.credibility.trust import ROUNDS, learn_ranking
+from credflow.claims.trust import ROUNDS, learn_ranking
 from credflow.errors import InputError
 
 MOST_BATCHES = 10

@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from credflow.certification.certificate import Certificate, PrecisionCurve, percent
-from credflow.figures.style import COLOURS, GUIDE, panels, styled
+from credflow.plots.style import COLOURS, GUIDE, panels, styled
 
 
 def save_precision_by_size(curve: PrecisionCurve, certificate: Certificate, path: Path) -> None:
