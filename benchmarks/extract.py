@@ -7,7 +7,7 @@ from bargain_peer import quick_bargain
 from score_cases import real_cases
 
 from credflow import extract
-from credflow.claims.corpora import load_corpus
+from credflow.papers.credibility.corpora import load_corpus
 
 
 def run(corpus, budget, seeds):

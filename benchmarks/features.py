@@ -10,9 +10,9 @@ import numpy as np
 
 from credflow.articles.dumps import find_parts
 from credflow.articles.features import measure_pages
-from credflow.articles.public import dang_ignat_sources
 from credflow.articles.tags import without_cleanup
 from credflow.articles.wikitext import Wikitext
+from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")
 NOT_PROSE = ("<ref", "<gallery", "<table", "<math", "{|", "[[file:", "[[image:", "[[category:")

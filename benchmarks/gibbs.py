@@ -6,10 +6,10 @@ import numpy as np
 from numbskull import dataloading, factorgraph, inference
 from numbskull import numbskulltypes as records
 
-from credflow.claims.corpora import load_corpus
 from credflow.claims.factor_graph import FIELD_SCALE, FactorGraph, penalties
 from credflow.claims.graph import build_graph
 from credflow.kernels.gibbs import LANES
+from credflow.papers.credibility.corpora import load_corpus
 
 STRENGTH = 2.0
 BURN_IN = 4

@@ -16,9 +16,9 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from credflow import PUClassifier
 from credflow.articles.corpus import read_articles
-from credflow.articles.public import dang_ignat_sources
 from credflow.articles.schema import EXTRA_FEATURES, FEATURES
-from credflow.flaws.comparison import MEAN, Learner, compare_learners, credflow_learner
+from credflow.papers.flaws.comparison import MEAN, Learner, compare_learners, credflow_learner
+from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 ALL_FEATURES = FEATURES + EXTRA_FEATURES
 TREES = PUClassifier().n_estimators

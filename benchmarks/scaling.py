@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from credflow.claims.simulate import POSTS, simulate_forum
 from credflow.claims.text_features import STYLE_WORDS
+from credflow.papers.credibility.corpora.simulate import POSTS, simulate_forum
 
 WORDS = np.array(
     [*" ".join(STYLE_WORDS.values()).split(), "awful", "morning", "tablets", "weeks.", "doctor,"]

@@ -63,7 +63,7 @@ def adversarial_cases(seed=0):
 
 def real_cases(data_dir):
     """The labelled statements of each real corpus, scored by their share of their subject's votes."""
-    from credflow.claims.corpora import load_corpus
+    from credflow.papers.credibility.corpora import load_corpus
 
     cases = {}
     for name in ("book", "weather", "snopes"):

@@ -4,7 +4,7 @@ import os
 import sys
 
 from credflow.articles.corpus import read_articles
-from credflow.articles.simulate import fit_moments
+from credflow.papers.flaws.corpora.simulate import fit_moments
 
 table, _ = read_articles(sys.argv[1:], tagged_per_flaw=5000, untagged=50_000, seed=0, workers=os.cpu_count())
 fit_moments(table)

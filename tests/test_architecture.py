@@ -11,13 +11,12 @@ PACKAGE = PROJECT / "src/credflow"
 # As in docs/architecture.md: a part may import only from earlier layers.
 LAYERS = [
     {"kernels"},
-    {"errors", "intervals", "setting_types"},
+    {"errors"},
     {"downloads", "tables"},
-    {"articles", "certification", "provenance"},
+    {"articles", "certification"},
     {"claims"},
-    {"credibility", "flaws", "plots"},
-    {"config", "replication", "figures"},
-    {"artifacts", "labelling"},
+    {"flaws", "plots"},
+    {"papers", "labelling"},
     {"cli"},
     {"__init__"},
 ]
@@ -33,7 +32,7 @@ def test_imports_follow_the_flow_of_data():
 
 
 def test_importing_the_package_and_its_settings_loads_nothing_heavy():
-    heavy = "import sys, credflow.config; print({'numpy', 'pandas', 'numba', 'sklearn'} & set(sys.modules))"
+    heavy = "import sys, credflow.papers.config; print({'numpy', 'pandas', 'numba', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", heavy], text=True).strip() == "set()"
 
 

@@ -5,8 +5,8 @@ from scipy import sparse
 from scipy.optimize import minimize
 
 import credflow
-from credflow.claims.corpora import load_corpus
 from credflow.claims.rival_logit import fit_rival_logit
+from credflow.papers.credibility.corpora import load_corpus
 
 
 def readings(subjects=1500, seed=0):

@@ -3,8 +3,8 @@ import pytest
 
 from credflow import InputError
 from credflow.claims.extraction import extract_mentions
-from credflow.claims.side_effects import effects_in, one_word_effects
 from credflow.claims.text_features import text_features
+from credflow.papers.credibility.corpora.side_effects import effects_in, one_word_effects
 from credflow.tables import blocks
 
 VOCABULARY = pd.DataFrame(

@@ -4,7 +4,7 @@ import pytest
 
 from credflow import InputError
 from credflow.claims.graph import build_graph
-from credflow.claims.simulate import simulate_forum
+from credflow.papers.credibility.corpora.simulate import simulate_forum
 
 MENTIONS = pd.DataFrame(
     {

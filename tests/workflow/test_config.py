@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from credflow import InputError
-from credflow.config import Settings, check_settings, corpus_name, sweep_combinations
+from credflow.papers.config import Settings, check_settings, corpus_name, sweep_combinations
 
 PROJECT = Path(__file__).parents[2]
 DEFAULTS = yaml.safe_load((PROJECT / "config.yaml").read_text())

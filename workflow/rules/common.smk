@@ -10,9 +10,9 @@ import yaml
 from filelock import FileLock, Timeout
 
 import credflow
-from credflow.config import PUBLIC_CLAIMS, check_settings, corpus_name, sweep_combinations
-from credflow.credibility.settings import CredibilitySettings
-from credflow.flaws.settings import FlawSettings
+from credflow.papers.config import PUBLIC_CLAIMS, check_settings, corpus_name, sweep_combinations
+from credflow.papers.credibility.settings import CredibilitySettings
+from credflow.papers.flaws.settings import FlawSettings
 
 PACKAGE = Path(credflow.__file__).parent
 # Jobs in a conda environment find the package through this. A cluster node sets it anew.

@@ -1,6 +1,6 @@
 from job import settings
 
-from credflow.artifacts.comparison import write_comparison
+from credflow.papers.artifacts.comparison import write_comparison
 
 write_comparison(
     snakemake.input.comparison,

@@ -1,7 +1,7 @@
 from job import settings
 
-from credflow.credibility.certified_trials import certified_trials
-from credflow.credibility.trials import open_bench
+from credflow.papers.credibility.certified_trials import certified_trials
+from credflow.papers.credibility.trials import open_bench
 
 bench = open_bench(snakemake.input.corpus)
 bench.table(certified_trials(bench, **settings)).to_parquet(snakemake.output[0])

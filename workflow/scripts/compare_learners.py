@@ -1,6 +1,6 @@
 from job import settings
 
-from credflow.flaws.comparison import standard_comparison
+from credflow.papers.flaws.comparison import standard_comparison
 
 standard_comparison(snakemake.input.articles, **settings, workers=snakemake.threads).to_parquet(
     snakemake.output[0]

@@ -4,10 +4,10 @@ from pathlib import Path
 import job  # noqa: F401
 import pandas as pd
 
-from credflow.credibility.summaries import read_trials
-from credflow.figures.output import write_numbers
-from credflow.replication.credibility import credibility_verdicts
-from credflow.replication.verdicts import verdict_table
+from credflow.papers.credibility.summaries import read_trials
+from credflow.papers.figures.output import write_numbers
+from credflow.papers.replication.credibility import credibility_verdicts
+from credflow.papers.replication.verdicts import verdict_table
 
 inputs, corpus = snakemake.input, snakemake.wildcards.corpus
 findings = json.loads(Path(inputs.printed).read_text())

@@ -1,5 +1,5 @@
 import job  # noqa: F401
 
-from credflow.flaws.experiment import compile_solver
+from credflow.papers.flaws.experiment import compile_solver
 
 compile_solver()

@@ -1,10 +1,10 @@
 import job  # noqa: F401
 
-from credflow.artifacts.flaws import is_partial, load_evidence
-from credflow.figures.output import write_numbers
-from credflow.flaws.results import load, load_validation
-from credflow.replication.flaws import flaw_verdicts
-from credflow.replication.verdicts import verdict_table
+from credflow.papers.artifacts.flaws import is_partial, load_evidence
+from credflow.papers.figures.output import write_numbers
+from credflow.papers.flaws.results import load, load_validation
+from credflow.papers.replication.flaws import flaw_verdicts
+from credflow.papers.replication.verdicts import verdict_table
 
 inputs, corpus = snakemake.input, snakemake.params.corpus
 splits, validation = load(inputs.splits), load_validation(inputs.validation)

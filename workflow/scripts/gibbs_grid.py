@@ -1,8 +1,8 @@
 from job import settings
 
 from credflow.claims.factor_graph import FactorGraph
-from credflow.credibility.grid import check_convergence, compute_grid
-from credflow.credibility.trials import open_bench
+from credflow.papers.credibility.grid import check_convergence, compute_grid
+from credflow.papers.credibility.trials import open_bench
 
 bench = open_bench(snakemake.input.corpus)
 model = FactorGraph(bench.graph, settings.pop("consistency"))

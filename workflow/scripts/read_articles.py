@@ -1,7 +1,7 @@
 from job import settings
 
-from credflow.articles.corpora import load_articles
-from credflow.provenance import write_summary
+from credflow.papers.flaws.corpora import load_articles
+from credflow.papers.provenance import write_summary
 
 table, summary, files = load_articles(**settings, workers=snakemake.threads)
 table.to_parquet(snakemake.output.table, index=False)

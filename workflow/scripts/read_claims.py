@@ -2,9 +2,9 @@ from pathlib import Path
 
 from job import settings
 
-from credflow.claims.corpora import load_corpus
-from credflow.claims.corpus import save_corpus
-from credflow.provenance import write_summary
+from credflow.papers.credibility.corpora import load_corpus
+from credflow.papers.credibility.corpora.corpus import save_corpus
+from credflow.papers.provenance import write_summary
 
 corpus = load_corpus(*settings.pop("claims"), **settings)
 save_corpus(corpus, Path(snakemake.output.corpus))

@@ -1,6 +1,6 @@
 from job import settings
 
-from credflow.provenance import write_record
+from credflow.papers.provenance import write_record
 
 claims = {
     f"claims: {name}": path

@@ -1,5 +1,5 @@
 import job  # noqa: F401
 
-from credflow.artifacts.sweep import write_sweep
+from credflow.papers.artifacts.sweep import write_sweep
 
 write_sweep(snakemake.params.combinations, snakemake.output.csv)

@@ -1,0 +1,38 @@
+"""The flaw paper's settings."""
+
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from credflow.flaws.protocol import STRATEGIES, TRAINING_SETS
+from credflow.papers.setting_types import Count, OneOrMore, SettingsBlock
+
+
+class FlawSettings(SettingsBlock):
+    tagged_per_flaw: Count
+    untagged: Count
+    training_positives: Annotated[Count, Field(ge=5)]
+    outer_folds: Annotated[Count, Field(ge=3, le=20)]
+    tuning_sets: OneOrMore[str]
+    tuning_strategies: OneOrMore[Annotated[Count, Field(le=len(STRATEGIES))]]
+    full_grid: bool
+
+    @field_validator("tuning_sets")
+    @classmethod
+    def _known_sets(cls, names: list[str]) -> list[str]:
+        if not set(names) <= set(TRAINING_SETS):
+            raise ValueError("should be names from U1.0 to U10.3")
+        return [name for name in TRAINING_SETS if name in names]
+
+    @field_validator("tuning_strategies")
+    @classmethod
+    def _each_once(cls, strategies: list[int]) -> list[int]:
+        return sorted(set(strategies))
+
+    @property
+    def tuned_sets(self) -> list[str]:
+        return list(TRAINING_SETS) if self.full_grid else self.tuning_sets
+
+    @property
+    def tuned_strategies(self) -> list[int]:
+        return list(STRATEGIES) if self.full_grid else self.tuning_strategies

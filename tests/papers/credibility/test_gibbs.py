@@ -1,0 +1,108 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from credflow.claims.factor_graph import CONSISTENCY, FactorGraph, penalties
+from credflow.claims.graph import build_graph
+from credflow.kernels.bitsets import first_members
+from credflow.kernels.gibbs import START_ONES, START_ZEROS
+from credflow.papers.credibility.corpora.simulate import simulate_forum
+from credflow.papers.credibility.grid import check_convergence, compute_grid
+
+SCALE = np.array([1.5, 0.8, 0.6], dtype=np.float32)
+GIBBS = {"strengths": [0, 2], "grid_points": 81, "burn_in": 2, "sweeps": 6, "seed": 3}
+
+
+def tiny_graph(seed):
+    rng = np.random.default_rng(seed)
+    post = rng.integers(5, size=9)
+    statement = rng.integers(4, size=9)
+    mentions = pd.DataFrame(
+        {"user": post % 3, "post": post, "statement": statement, "subject": statement // 2}
+    )
+    return build_graph(mentions, posts=pd.DataFrame({"post": range(5), "length": rng.random(5)}))
+
+
+def enumerated_marginals(graph, model, penalty, strength):
+    sizes = [len(graph.users), len(graph.post_features), len(graph.statements)]
+    states = np.split(np.array(list(product([0, 1], repeat=sum(sizes)))), np.cumsum(sizes)[:2], axis=1)
+    energy = sum(scale * nodes.sum(axis=1) for scale, nodes in zip(SCALE, states, strict=True))
+    for group, charge in zip(model.groups, penalty, strict=True):
+        energy = energy - SCALE[group.kind] * charge * states[group.kind] @ group.lack
+    for user, post, statement, weight in zip(
+        graph.user, graph.post, graph.statement, model.mention_weight, strict=True
+    ):
+        energy += (
+            strength
+            * weight
+            * model.consistency[states[0][:, user], states[1][:, post], states[2][:, statement]]
+        )
+    chance = np.exp(energy - energy.max())
+    return chance @ states[2] / chance.sum()
+
+
+@pytest.fixture(scope="module")
+def forum():
+    corpus = simulate_forum(0.002, seed=0)
+    return build_graph(corpus.mentions, corpus.users, corpus.posts)
+
+
+@pytest.mark.parametrize("consistency", CONSISTENCY)
+@pytest.mark.parametrize("seed", range(4))
+def test_marginals_match_exact_enumeration(consistency, seed):
+    graph = tiny_graph(seed)
+    model = FactorGraph(graph, consistency)
+    penalty = np.random.default_rng(seed).uniform(0, 3, (5, len(model.groups)))
+    coupled, independent = (
+        np.transpose([enumerated_marginals(graph, model, row, strength) for row in penalty])
+        for strength in (40, 0)
+    )
+    assert np.abs(coupled - independent).max() > 0.1
+    assert model.marginals(penalty, 40, 50, 100_000, seed, scale=SCALE) == pytest.approx(coupled, abs=0.008)
+    assert model.marginals(penalty, 0, 0, 1, seed, scale=SCALE) == pytest.approx(independent, abs=5e-5)
+
+
+def test_the_two_readings_of_equation_4():
+    assert CONSISTENCY["prose"].ravel().tolist() == [1, 0, 0.5, 0, 0, 0.5, 0, 1]
+    assert CONSISTENCY["first_case"].ravel().tolist() == [1, 0, 0, 0.5, 0, 0.5, 0.5, 1]
+
+
+@pytest.mark.parametrize("consistency", CONSISTENCY)
+def test_outputs_are_nested_in_every_weight_and_span_all_to_nearly_none(forum, consistency):
+    candidates = np.arange(len(forum.statements))
+    grid = compute_grid(FactorGraph(forum, consistency), candidates, **GIBBS)
+    returned = np.unpackbits(grid.bits, axis=-1).astype(int)
+    for axis in range(1, 5):
+        assert (np.diff(returned, axis=axis) <= 0).all()
+    assert (grid.size[:, 0, 0, 0, 0] == len(candidates)).all()
+    assert (grid.size[:, -1, -1, -1, -1] < 0.02 * len(candidates)).all()
+
+
+def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):
+    model = FactorGraph(forum)
+    penalty = penalties(np.random.default_rng(0).random((64, 4)))
+    together, alone = (model.marginals(rows, 2, 2, 5, seed=1) for rows in (penalty, penalty[[37]]))
+    assert np.array_equal(together[:, 37], alone[:, 0])
+    one, two = (compute_grid(model, np.arange(50), **GIBBS, threads=threads) for threads in (1, 2))
+    assert np.array_equal(one.bits, two.bits)
+
+
+def test_extreme_starts_bracket_the_default_and_the_check_sees_a_stuck_chain(forum):
+    model = FactorGraph(forum)
+    penalty = penalties(np.full((1, 4), 0.2))
+    low, middle, high = (
+        model.marginals(penalty, 200, 0, 3, 0, start) for start in (START_ZEROS, 0.0, START_ONES)
+    )
+    assert (low <= middle).all() and (middle <= high).all() and (low < high).any()
+    report = check_convergence(model, **GIBBS | {"strengths": [2, 200]}).query("cause == 'start'")
+    assert report["mean_changed"].iloc[0] < 0.001 < 0.1 < report["mean_changed"].iloc[1]
+
+
+@pytest.mark.parametrize("count", [0, 1, 10, 500])
+def test_first_members_follow_the_order(count):
+    rng = np.random.default_rng(count)
+    members, order = rng.random(203) < 0.3, rng.permutation(203)
+    found = first_members(np.packbits(members, bitorder="little"), order, count)
+    assert found.tolist() == [item for item in order if members[item]][:count]
