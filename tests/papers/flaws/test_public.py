@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import islice
 
 import pytest
+import yaml
 
 from credflow import InputError
 from credflow.articles.dumps import Page, find_parts, write_dump
-from credflow.articles.resources import load_yaml
 from credflow.papers.flaws.corpora import load_articles, public
 from credflow.papers.flaws.corpora.public import Release, content_digest, dang_ignat_sources
 
@@ -71,7 +71,7 @@ def test_a_bad_download_names_the_file_and_leaves_no_corpus(tmp_path, served, fa
 
 def test_the_real_excerpt_converts_to_the_articles_of_the_sample(tmp_path, served, shared_data):
     archive, local = served
-    pinned = replace(Release(**load_yaml("dang_ignat.yaml")), url=local.url)
+    pinned = replace(Release(**yaml.safe_load(public.RELEASE.read_text("utf-8"))), url=local.url)
     archive.write_bytes((shared_data / "wikipedia" / "upstream-excerpt.tar.gz").read_bytes())
     with pytest.raises(InputError, match="does not hold"):
         dang_ignat_sources(tmp_path / "data", pinned)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from credflow.articles.schema import FLAWS
-from credflow.flaws import summaries
 from credflow.papers.figures import flaws_tables
 from credflow.papers.figures.output import Heading, write_figure, write_table
+from credflow.papers.flaws import summaries
 from credflow.papers.flaws.evidence import Evidence
 from credflow.papers.flaws.results import load, load_validation
 from credflow.papers.flaws.splits import Splits
