@@ -33,6 +33,7 @@ _NOT_ALPHANUMERIC = bytes(set(range(256)) - set((string.ascii_letters + string.d
 _BOLD = re.compile(r"'''(.+?)'''")
 _TITLE_MARKUP = re.compile(r"\[\[(?:[^|\]]*\|)?|\]\]|''|<[^<>]*>")
 _MAX_TITLE_CHARACTERS = 120
+_ARCHIVE_MEGABYTES = 480
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
     sample = Path(data_dir) / "wikipedia" / "sample"
     if sample.exists():
         return _check(sample, release, blame=sample)
-    archive = fetch(release.url, sample.with_name("wikipedia_analysis.tar.gz"))
+    archive = fetch(release.url, sample.with_name("wikipedia_analysis.tar.gz"), megabytes=_ARCHIVE_MEGABYTES)
     try:
         with tempfile.TemporaryDirectory(prefix=".converting-", dir=sample.parent) as scratch:
             unpacked, converted = Path(scratch), Path(scratch) / "sample"
