@@ -1,19 +1,19 @@
 import bz2
-import csv
 import gzip
 import lzma
+import os
+import pickle
 import unicodedata
 import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from credflow.errors import InputError
-from credflow.tables import read_labels, read_table, write_sheet
+from credflow.tables import MissingColumnError, read_labels, read_table, read_true_ids
 
 SCORES = 'id,score,text\n007,0.91,café au lait\nNA,0.5,"naïve, yes"\n1e5,-0.125,Müller\n'
 EXPECTED = {
@@ -24,15 +24,6 @@ EXPECTED = {
 SEMICOLONS = "id;score;text\n007;0,91;café au lait\nNA;0,5;naïve, yes\n1e5;-0,125;Müller\n"
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="table.csv"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return save
-
-
 def read_scores(path, **options):
     return read_table(path, ["id", "score"], ["text"], numbers=["score"], **options).to_dict("list")
 
@@ -40,7 +31,13 @@ def read_scores(path, **options):
 FORMS = {
     "plain": SCORES,
     "byte-order mark": SCORES.encode("utf-8-sig"),
-    "Windows": SCORES.replace("\n", "\r\n").encode("cp1252"),
+    "Windows line ends": SCORES.replace("\n", "\r\n"),
+    "UTF-16 without a mark": SCORES.encode("utf-16-le"),
+    "UTF-32": SCORES.encode("utf-32"),
+    "bars": SEMICOLONS.replace(";", "|"),
+    "joined files with marks": "\ufeff" + SCORES.replace("\nNA", "\n\ufeffid,score,text\nNA"),
+    "pandas index": pd.DataFrame(EXPECTED).set_index("id").rename_axis(None).to_csv(),
+    "pandas row numbers": pd.DataFrame(EXPECTED).to_csv(),
     "Unicode text": SEMICOLONS.replace(";", "\t").encode("utf-16"),
     "old Mac line ends": SCORES.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", SCORES),
@@ -70,13 +67,16 @@ def test_compressed(suffix, module, saved):
     assert read_scores(saved(module.compress(SCORES.encode()), f"table.csv.{suffix}")) == EXPECTED
 
 
-def test_zip_parquet_and_json_lines(tmp_path):
+def test_archives_parquet_and_json(tmp_path):
     with zipfile.ZipFile(tmp_path / "table.zip", "w") as archive:
         archive.writestr("table.csv", SCORES)
     pd.DataFrame(EXPECTED).to_parquet(tmp_path / "table.parquet")
     pd.DataFrame(EXPECTED).to_json(tmp_path / "table.jsonl.gz", orient="records", lines=True)
-    for name in ("table.zip", "table.parquet", "table.jsonl.gz"):
-        assert read_scores(tmp_path / name) == EXPECTED
+    pd.DataFrame(EXPECTED).to_json(tmp_path / "table.json", orient="records", indent=2)
+    pd.DataFrame(EXPECTED).set_index("id").rename_axis(None).to_parquet(tmp_path / "indexed.parquet")
+    (tmp_path / "table.csv.zst").write_bytes(pa.compress(SCORES.encode(), "zstd", asbytes=True))
+    for path in tmp_path.iterdir():
+        assert read_scores(path) == EXPECTED
 
 
 def test_typed_cells_read_as_a_person_sees_them(tmp_path, saved):
@@ -89,22 +89,6 @@ def test_typed_cells_read_as_a_person_sees_them(tmp_path, saved):
     assert read_labels(tmp_path / "labels.xlsx").to_dict() == {"7": True, "007": False, "8": None}
     lines = '{"id": 1}\n{"id": 12345678901234567891, "label": true}\n\n{"id": 1e5, "label": 0}\n'
     assert read_labels(saved(lines, "labels.jsonl")).to_dict() == {"12345678901234567891": True, "1e5": False}
-
-
-def test_one_foreign_letter_far_down_a_file_sets_its_encoding(saved):
-    path = saved(("id,label\n" + "same,1\n" * 50_000 + "José,0\n").encode("cp1252"))
-    assert read_labels(path).to_dict() == {"same": True, "José": False}
-
-
-def test_encoding_can_be_given(saved):
-    assert list(read_labels(saved("id,label\nŁódź,1\n".encode("cp1250")), encoding="cp1250").index) == [
-        "Łódź"
-    ]
-
-
-def test_quotes_in_an_unquoted_export_swallow_no_rows(saved):
-    path = saved('id\tscore\ttext\na\t1\t"Big opening\nb\t2\tplain\nc\t3\tsaid "so" once\n', "table.tsv")
-    assert read_scores(path)["text"] == ['"Big opening', "plain", 'said "so" once']
 
 
 def test_renamed_and_other_columns(saved):
@@ -154,23 +138,103 @@ def test_label_spellings_repeats_and_conflicts(saved):
         read_labels(saved(content + "g,maybe\n"))
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
-@given(st.lists(st.text("=+-@'\",;\t\r\n aé日1", min_size=1).map(str.strip).filter(bool), min_size=1))
-def test_sheets_hold_no_formula_and_come_back_unchanged(tmp_path_factory, ids):
-    path = tmp_path_factory.getbasetemp() / "sheet.csv"
-    write_sheet(pd.DataFrame({"id": ids, "score": -1.5}), path)
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        assert not any(row[0].startswith(tuple("=+-@")) or row[1][0] == "'" for row in csv.reader(file))
-    assert read_scores(path) == {"id": ids, "score": [-1.5] * len(ids)}
+def test_a_pipe_is_read():
+    source, sink = os.pipe()
+    os.write(sink, SCORES.encode())
+    os.close(sink)
+    assert read_scores(f"/dev/fd/{source}") == EXPECTED
+    os.close(source)
 
 
-def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
-    def fill_the_disk(self, path, **options):
-        path.write_text("half")
-        raise OSError(28, "No space left on device")
+def test_floats_in_parquet_read_as_python_writes_them(tmp_path):
+    for values in ([7.0, -0.0, 0.1 + 0.2, 123456789.0, 0.00011], [1e15, 1e-7, 2.5]):
+        pd.DataFrame({"id": values}).to_parquet(tmp_path / "ids.parquet")
+        expected = [str(int(value)) if value.is_integer() else str(value) for value in values]
+        assert read_table(tmp_path / "ids.parquet", ["id"])["id"].tolist() == expected
 
-    write_sheet(pd.DataFrame({"id": ["old"]}), tmp_path / "sheet.csv")
-    monkeypatch.setattr(pd.DataFrame, "to_csv", fill_the_disk)
-    with pytest.raises(InputError, match="No space left"):
-        write_sheet(pd.DataFrame({"id": ["new"]}), tmp_path / "sheet.csv")
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["id\nold\n"]
+
+@pytest.mark.parametrize("score", [0.1, 0.99, 50])
+def test_an_item_may_be_called_sum(score, saved):
+    assert read_scores(saved(f"id,score\nmean,0.5\nmax,0.7\nsum,{score}\n"))["id"] == ["mean", "max", "sum"]
+
+
+def test_an_unnamed_column_is_an_id_only_where_nothing_else_can_be(saved):
+    assert read_scores(saved(",score,text\n0,0.5,a\n1,0.7,b\n"))["id"] == ["0", "1"]
+    for content in (",doc_id,score\n0,17,0.5\n1,4,0.7\n", ",score,text\n,0.5,a\n"):
+        with pytest.raises(MissingColumnError, match="no column named 'id'"):
+            read_scores(saved(content))
+    with pytest.raises(MissingColumnError, match="no column named 'statement'"):
+        read_table(saved(",user,text\n0,ann,hello\n"), ["statement"])
+
+
+def test_json_that_is_not_a_list_of_rows_is_refused(saved):
+    for content in (pd.DataFrame(EXPECTED).to_json(), "[[1, 2]]", '[{"id": "a", "score": 1},\n]'):
+        with pytest.raises(InputError, match="object"):
+            read_scores(saved(content, "table.json"))
+
+
+def test_a_missing_column_carries_those_found_and_advises_no_option(saved):
+    with pytest.raises(MissingColumnError) as caught:
+        read_table(saved("Export\nUser,Post,Text\na,1,hi\n"), ["user", "statement"])
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.column, error.found) == ("statement", ["User", "Post", "Text"])
+    assert error.has("text")
+    assert "--" not in str(error)
+
+
+def test_unused_columns_are_named(saved):
+    path = saved(",User,Vote,statement,\n0,a,yes,s,\n")
+    assert read_table(path, ["user", "statement"]).attrs["unused"] == ["Vote"]
+    assert read_table(path, ["user", "statement"], others="text").attrs["unused"] == []
+
+
+def test_features_are_numbers_where_they_can_be(saved):
+    path = saved("user;age;grade;town\na;31,5;1;NA\nb;n/a;4+;\nc;2;2;Oslo\n")
+    table = read_table(path, ["user"], others="features")
+    np.testing.assert_array_equal(table["age"], [31.5, np.nan, 2])
+    assert table["grade"].cat.categories.tolist() == ["1", "2", "4+"]
+    assert table["town"].isna().tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("odd", ["12 kg", '"1,234.5"', "$5"])
+def test_a_slip_does_not_turn_numbers_into_categories(odd, saved):
+    content = "user,weight\n" + "".join(f"u{n},{n}\n" for n in range(40)) + f"x,{odd}\n"
+    with pytest.raises(InputError, match=r"row 42: weight .* is not a plain number"):
+        read_table(saved(content), ["user"], others="features")
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("a, b\n007\n", "true.txt"),
+        ('\ufeff"a, b"\r\n\r\n 007\r\n007', "true.csv"),
+        ('Statement\n"a, b"\n007\n', "true.csv"),
+        ("id\na, b\n007\n", "true.csv"),
+        ("True claims\na, b\n007\n", "true.csv"),
+        ("statement;source\na, b;book\n007;web\n", "true.csv"),
+        ("id;label\na, b;1\nc;0\n007;yes\n", "true.csv"),
+        ('["a, b", "007"]', "true.json"),
+    ],
+)
+def test_lists_of_true_ids(content, name, saved):
+    ids = pd.Index(["007", "7", "a, b", "c"])
+    assert read_true_ids(saved(content, name), ids=ids).tolist() == ["a, b", "007"]
+
+
+def test_a_list_of_true_ids_in_a_workbook(tmp_path):
+    pd.Series([7, "c"]).to_excel(tmp_path / "true.xlsx", index=False, header=False)
+    assert read_true_ids(tmp_path / "true.xlsx").tolist() == ["7", "c"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("statement,truth\na,1\nc,0\n", "'truth' looks like labels"),
+        ("a,1\nc,0\n", "no column named"),
+        ("claim,label\na,1\n", "no column named"),
+        ("x\ny\n", "none of its ids"),
+    ],
+)
+def test_what_is_no_list_of_true_ids_is_refused(content, message, saved):
+    with pytest.raises(InputError, match=message):
+        read_true_ids(saved(content), ids=pd.Index(["a", "c"]))

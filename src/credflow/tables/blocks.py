@@ -16,8 +16,19 @@ def blocks(rows: Rows) -> Iterator[Rows]:
     return (rows.iloc[start : start + BLOCK_ROWS] for start in range(0, max(len(rows), 1), BLOCK_ROWS))
 
 
+def _plain(column: pd.Series) -> pd.Series:
+    """A categorical as its values, since pandas would hash all its categories for each block."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    return pd.Series(column.cat.categories.array.take(column.array.codes, allow_fill=True), column.index)
+
+
 def row_hashes(rows: Rows) -> np.ndarray:
-    """A 64-bit hash of each row's content."""
+    """A 64-bit hash of each row's content. Audit folders of version 1 store checksums of these values."""
+    plain = (
+        _plain(block) if block.ndim == 1 else pd.DataFrame({name: _plain(block[name]) for name in block})
+        for block in blocks(rows)
+    )
     return np.concatenate(
-        [pd.util.hash_pandas_object(block, index=False, categorize=False) for block in blocks(rows)]
+        [pd.util.hash_pandas_object(block, index=False, categorize=False) for block in plain]
     )

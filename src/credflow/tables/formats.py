@@ -1,90 +1,35 @@
-"""File formats, each read into columns of text indexed by the file's row numbers."""
+"""Choosing a file's format, and the formats whose cells have types: workbooks, JSON and Parquet."""
 
-import bz2
-import csv
-import gzip
-import io
 import json
-import lzma
-import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from datetime import datetime, time
 from itertools import chain, islice
-from operator import itemgetter
-from typing import Any
+from typing import IO, Any
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from credflow.errors import InputError
-from credflow.tables.header import HEADER_SEARCH_ROWS, Wanted
+from credflow.tables.decoding import as_utf8, open_bytes
+from credflow.tables.delimited import read_delimited, text_lines, text_start
+from credflow.tables.header import HEADER_SEARCH_ROWS, ColumnRequest
+from credflow.tables.one_column import packed_header, unpacked
+from credflow.tables.rows import TEXT, Block, RawTable, from_rows
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-DELIMITERS = ",;\t|"
-# What spreadsheets and editors write. Look-alike code pages cannot be told apart in a short table.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-)
-# Few enough that a block's rows are gone before the garbage collector comes to look at them.
-BLOCK_ROWS = 300
-# Blocks are merged on the way, since thousands of small chunks would slow every later step.
-BLOCKS_PER_CHUNK = 100
-SNIFFED_CHARACTERS = 8_000
+JSON_RECORDS_AT_ONCE, PARQUET_ROWS_AT_ONCE = 10_000, 200_000
 
 
-def _unzip(data: bytes) -> bytes:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        files = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]
-        if len(files) != 1:
-            raise zipfile.BadZipFile(f"it holds {len(files)} files, not one table")
-        return archive.read(files[0])
-
-
-DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": gzip.decompress,
-    ".bz2": bz2.decompress,
-    ".xz": lzma.decompress,
-    ".zip": _unzip,
-    ".zst": lambda data: pa.input_stream(pa.py_buffer(data), compression="zstd").read(),
-}
-
-
-def read_cells(wanted: Wanted, encoding: str | None) -> pd.DataFrame:
-    """The wanted columns of a file, whose format is told by its name."""
-    path = wanted.path
-    suffix = path.suffix.lower()
-    try:
-        data = path.read_bytes()
-        if suffix in DECOMPRESSORS:
-            data, suffix = DECOMPRESSORS[suffix](data), path.with_suffix("").suffix.lower()
-    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+def open_table(request: ColumnRequest, encoding: str | None, files: ExitStack) -> RawTable:
+    """The table in a file, whose format is told by its name. It can be read until `files` is closed."""
+    stream, suffix = open_bytes(request.path, files)
     if suffix in (".parquet", ".pq"):
-        return _parquet(data, wanted)
+        return _parquet(stream, request)
     if suffix in WORKBOOKS:
-        return _workbook(data, wanted)
-
-    import chardet
-
-    encoding = (
-        encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
-    )
-    if encoding is None:
-        raise InputError(f"{path} is not a text table; name it for its format, such as .xlsx or .csv.gz")
-    try:
-        lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-    except LookupError as error:
-        raise InputError(f"there is no text encoding named {encoding!r}") from error
-    try:
-        return (_json_lines if suffix in (".jsonl", ".ndjson", ".json") else _delimited)(lines, wanted)
-    except UnicodeError as error:
-        raise InputError(
-            f"{path} is not valid {encoding} text; save it as UTF-8 or give --encoding"
-        ) from error
+        return _workbook(stream, request)
+    text = as_utf8(stream, request.path, encoding, files)
+    return (_json if suffix in (".jsonl", ".ndjson", ".json") else read_delimited)(text, request)
 
 
 def _as_text(value: Any) -> str:
@@ -100,131 +45,115 @@ def _as_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _frame(rows: Iterator[list[str]], header: Sequence[str], first_row: int, wanted: Wanted) -> pd.DataFrame:
-    """Collect rows block by block, so that Python strings never exist for the whole file."""
-    columns, width = wanted.locate(header), len(header)
-    named_width = max(position for position, name in enumerate(header) if name.strip()) + 1
-    blocks: dict[str, list[pa.Array]] = {name: [] for name in columns}
-    done = 0
-    while block := list(islice(rows, BLOCK_ROWS)):
-        if set(map(len, block)) != {named_width}:
-            for number, row in enumerate(block, first_row + done):
-                if any(map(str.strip, row[width:])):
-                    raise InputError(
-                        f"{wanted.path}, row {number}: {len(row)} cells under {width} column names; "
-                        "a value that holds the separator needs quotes"
-                    )
-                row.extend([""] * (width - len(row)))
-        for name, position in columns.items():
-            blocks[name].append(pa.array(list(map(itemgetter(position), block)), pa.large_string()))
-        done += len(block)
-        if done % (BLOCK_ROWS * BLOCKS_PER_CHUNK) == 0:
-            for arrays in blocks.values():
-                arrays[-BLOCKS_PER_CHUNK:] = [pa.concat_arrays(arrays[-BLOCKS_PER_CHUNK:])]
-    table = pa.table({name: pa.chunked_array(arrays, pa.large_string()) for name, arrays in blocks.items()})
-    frame = table.to_pandas().set_axis(pd.RangeIndex(first_row, first_row + done))
-    # Files joined end to end repeat their header.
-    repeated = np.all([frame[name] == header[position] for name, position in columns.items()], axis=0)
-    return frame[~repeated] if len(columns) > 1 and repeated.any() else frame
+def _text_rows(rows: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
+    return (list(map(_as_text, row)) for row in rows)
 
 
-def _delimited(lines: io.TextIOWrapper, wanted: Wanted) -> pd.DataFrame:
-    import clevercsv
-
-    top = list(islice(lines, HEADER_SEARCH_ROWS))
-    start = wanted.header_among([re.split(f'"?[{DELIMITERS}] *"?', line.strip().strip('"')) for line in top])
-    sample = "".join(top[start:])[:SNIFFED_CHARACTERS].replace("\0", "")
-    candidates = [delimiter for delimiter in DELIMITERS if delimiter in top[start]] or [","]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
-    delimiter = dialect.delimiter if dialect and len(candidates) > 1 and dialect.delimiter else candidates[0]
-    # Tab-separated exports often have no quoting, and then a quote is just a character.
-    unquoted = delimiter == "\t" and '"' in sample and dialect is not None and dialect.quotechar != '"'
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(
-        chain(top[start:], lines),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
-    )
-    try:
-        header = next(reader)
-        wanted.header_among([*[[]] * start, header])
-        frame = _frame(reader, header, start + 2, wanted)
-    except csv.Error as error:
-        raise InputError(
-            f"{wanted.path}, line {start + reader.line_num}: a quote on or above this line is misplaced or "
-            f"never closed ({error})"
-        ) from error
-    frame.attrs["delimiter"] = delimiter
-    return frame
-
-
-def _workbook(data: bytes, wanted: Wanted) -> pd.DataFrame:
+def _workbook(stream: IO[bytes], request: ColumnRequest) -> RawTable:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(stream)
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in book.sheet_names
         }
     except CalamineError as error:
-        raise InputError(f"cannot read {wanted.path} as a workbook: {error}") from error
+        raise InputError(f"cannot read {request.path} as a workbook: {error}") from error
     tops = {name: list(_text_rows(rows[:HEADER_SEARCH_ROWS])) for name, rows in sheets.items()}
-    fitting = [name for name, top in tops.items() if any(not wanted.missing(row) for row in top)]
+    fitting = [
+        name for name, top in tops.items() if any(any(row) and not request.missing(row) for row in top)
+    ]
     if len(fitting) > 1:
         raise InputError(
-            f"{wanted.path}: sheets {fitting[0]!r} and {fitting[1]!r} both hold such a table; keep one"
+            f"{request.path}: sheets {fitting[0]!r} and {fitting[1]!r} both hold such a table; keep one"
         )
     name = fitting[0] if fitting else max(tops, key=lambda name: len(tops[name]))
-    start = wanted.header_among(tops[name])
-    return _frame(_text_rows(sheets[name][start + 1 :]), tops[name][start], start + 2, wanted)
+    if not fitting and (packed := packed_header(tops[name], request)):
+        return unpacked(_text_rows(sheets[name]), *packed, request)
+    return from_rows(_text_rows(sheets[name][HEADER_SEARCH_ROWS:]), tops[name], request)
 
 
-def _text_rows(rows: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
-    return (list(map(_as_text, row)) for row in rows)
-
-
-def _json_lines(lines: io.TextIOWrapper, wanted: Wanted) -> pd.DataFrame:
+def _json_records(stream: IO[bytes], request: ColumnRequest) -> Iterator[Any]:
+    """The objects of JSON Lines, or of one array."""
     # Numbers stay as written, so that long ids keep their digits.
     decode = json.JSONDecoder(parse_int=str, parse_float=str).decode
-
-    def records() -> Iterator[dict[str, Any]]:
-        lines.seek(0)
-        for number, line in enumerate(lines, 1):
-            try:
-                record = decode(line) if line.strip() else {}
-            except json.JSONDecodeError:
-                record = None
-            if not isinstance(record, dict):
-                raise InputError(
-                    f"{wanted.path}, row {number}: JSON Lines needs one whole object on each line"
-                )
-            yield record
-
-    # Any record may bring a key that the others lack, so the keys take a pass of their own.
-    header = list(dict.fromkeys(chain.from_iterable(records())))
-    wanted.header_among([header])
-    return _frame(_text_rows(map(record.get, header) for record in records()), header, 1, wanted)
+    with text_lines(stream, text_start(stream)) as lines:
+        first = "".join(islice(lines, 2))
+    with text_lines(stream, text_start(stream)) as lines:
+        is_array, number = first.lstrip().startswith("["), 0
+        try:
+            if is_array:
+                yield from decode(lines.read())
+            else:
+                for number, line in enumerate(lines):  # noqa: B007
+                    yield decode(line) if line.strip() else {}
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{request.path}, line {error.lineno if is_array else number + 1}: {error.msg.lower()}; "
+                "a JSON table is an array of objects, or one whole object on each line"
+            ) from error
 
 
-def _parquet(data: bytes, wanted: Wanted) -> pd.DataFrame:
+def _json(stream: IO[bytes], request: ColumnRequest) -> RawTable:
+    records, parts, done = _json_records(stream, request), [], 0
+    while some := list(islice(records, JSON_RECORDS_AT_ONCE)):
+        some = [{"id": record} if isinstance(record, str) else record for record in some]
+        for number, record in enumerate(some, done + 1):
+            if not isinstance(record, dict) or (
+                record and all(type(v) in (dict, list) for v in record.values())
+            ):
+                raise InputError(f"{request.path}, row {number}: a row must be an object of names and values")
+        keys = dict.fromkeys(chain.from_iterable(some))
+        try:
+            part = {key: pa.array([_as_text(record.get(key)) for record in some], TEXT) for key in keys}
+        except UnicodeError as error:
+            raise InputError(f"{request.path}: a \\u escape holds half of a character") from error
+        parts.append((len(some), part))
+        done += len(some)
+    # Any record may bring a key that the others lack.
+    header = list(dict.fromkeys(key for _, part in parts for key in part))
+    request.header_among([header])
+    positions = request.locate(header).values()
+    blocks = (
+        {at: part.get(header[at], pa.repeat(pa.scalar("", TEXT), rows)) for at in positions}
+        for rows, part in parts
+    )
+    return RawTable(header, blocks, 1)
+
+
+def _parquet(stream: IO[bytes], request: ColumnRequest) -> RawTable:
     import pyarrow.parquet as pq
 
+    def refusal(error: Exception) -> InputError:
+        return InputError(f"cannot read {request.path} as Parquet: {str(error).splitlines()[0]}")
+
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        header = file.schema_arrow.names
-        wanted.header_among([header])
-        columns = wanted.locate(header)
-        table = file.read(list({header[position] for position in columns.values()}))
-        cells = {name: _parquet_text(table[header[position]]) for name, position in columns.items()}
+        file = pq.ParquetFile(stream, pre_buffer=False)
     except (pa.ArrowException, OSError) as error:
-        raise InputError(f"cannot read {wanted.path} as Parquet: {str(error).splitlines()[0]}") from error
-    return pa.table(cells).to_pandas().set_axis(pd.RangeIndex(1, table.num_rows + 1))
+        raise refusal(error) from error
+    header = file.schema_arrow.names
+    request.header_among([header])
+    names = {position: header[position] for position in request.locate(header).values()}
+
+    def blocks() -> Iterator[Block]:
+        try:
+            for batch in file.iter_batches(
+                PARQUET_ROWS_AT_ONCE, columns=[*names.values()], use_threads=False
+            ):
+                yield {position: _parquet_text(batch[name]) for position, name in names.items()}
+        except (pa.ArrowException, OSError, KeyError) as error:
+            raise refusal(error) from error
+
+    return RawTable(header, blocks(), 1)
 
 
-def _parquet_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _parquet_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_float64(column.type):
+        # Arrow writes the same digits as Python, except where either turns to an exponent.
+        size = pc.abs(column)
+        if pc.all(pc.or_(pc.equal(size, 0), pc.and_(pc.greater(size, 1e-4), pc.less(size, 1e9)))).as_py():
+            return pc.add(column, 0.0).cast(TEXT).fill_null("")
     if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
-        return pa.chunked_array([list(map(_as_text, column.to_pylist()))], pa.large_string())
-    return column.cast(pa.large_string()).fill_null("")
+        return pa.array(list(map(_as_text, column.to_pylist())), TEXT)
+    return column.cast(TEXT).fill_null("")

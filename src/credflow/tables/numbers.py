@@ -4,23 +4,43 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from credflow.errors import InputError
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)"
+# Numbers with their dress, which `parse_numbers` reads or refuses: none of these is a category.
+_AMOUNT = (
+    f"[-+\u2212(]?[$€£]? ?({NUMBER}|\\d{{1,3}}([ ,.'\u2019\u202f]\\d{{3}})+([.,]\\d+)?)[ \u202f]?[%$€£)]?"
+)
+# With more distinct numbers than this, a column is no list of grades such as 1, 2, 3, 4+.
+MOST_GRADES = 20
 TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
 
-def refuse_first(path: Path, cells: pd.Series, bad: pd.Series, cause: str) -> None:
+def refuse_first(path: Path | str, cells: pd.Series, bad: pd.Series, cause: str) -> None:
     """Raise for the first of `cells` that is `bad`, if any is. `cause` follows the cell's value."""
     if bad.any():
-        row = bad.idxmax()
-        raise InputError(f"{path}, row {row}: {cells.name} {cells[row][:60]!r} {cause}")
+        at = bad.argmax()
+        raise InputError(f"{path}, row {bad.index[at]}: {cells.name} {cells.iloc[at][:60]!r} {cause}")
 
 
-def parse_numbers(path: Path, cells: pd.Series, allow_missing: bool, delimiter: str | None) -> pd.Series:
+def _plain_numbers(cells: pd.Series) -> np.ndarray | None:
+    """The cells as floats, if each is written as a program would write it."""
+    try:
+        values = pa.array(cells.array).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return None if np.isnan(values).any() else values
+
+
+def parse_numbers(
+    path: Path | str, cells: pd.Series, allow_missing: bool, delimiter: str | None
+) -> pd.Series:
     """The cells as floats; NaN where one is missing, if that is allowed."""
+    if delimiter != ";" and (plain := _plain_numbers(cells)) is not None:
+        return pd.Series(plain, cells.index)
     text = cells.str.lower().str.replace("\u2212", "-")
     percent = text.str.endswith("%")
     text = text.str.rstrip("% \u00a0\u202f")
@@ -40,9 +60,23 @@ def parse_numbers(path: Path, cells: pd.Series, allow_missing: bool, delimiter: 
     return pd.Series(values.to_numpy(np.float64, na_value=np.nan), cells.index) / np.where(percent, 100, 1)
 
 
+def parse_feature(path: Path | str, cells: pd.Series, delimiter: str | None) -> pd.Series:
+    """Text as floats if it holds numbers, and otherwise as categories. Missing values are NaN in both.
+
+    Many different numbers with a few words among them are refused: as categories they would lose their order.
+    """
+    if _plain_numbers(cells) is None:
+        text = cells.str.lower()
+        given = text[~text.isin(MISSING)]
+        numeric = given.str.fullmatch(_AMOUNT)
+        if not numeric.all() and (numeric.mean() < 0.9 or given[numeric].nunique() <= MOST_GRADES):
+            return cells.mask(cells == "").astype("category")
+    return parse_numbers(path, cells, True, delimiter)
+
+
 def refuse_total_row(path: Path, names: pd.Series, values: pd.Series) -> None:
     """Refuse a last row that is named like a total and is the sum of the rest."""
-    if len(names) > 1 and names.iloc[-1].casefold().rstrip(":") in TOTALS:
-        above = values.iloc[:-1]
-        if np.isclose(values.iloc[-1], above.sum(), rtol=0.01) or values.iloc[-1] > above.max():
+    if len(names) > 1 and str(names.iloc[-1]).casefold().rstrip(":") in TOTALS:
+        above, last = values.iloc[:-1], values.iloc[-1]
+        if np.isclose(last, above.sum(), rtol=0.01) and not (above == last).any():
             raise InputError(f"{path}, row {names.index[-1]}: this is a row of totals; remove it")

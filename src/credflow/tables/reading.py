@@ -1,24 +1,21 @@
 """The one table reader."""
 
-import unicodedata
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from credflow.errors import InputError
-from credflow.tables.blocks import blocks
-from credflow.tables.formats import read_cells
-from credflow.tables.header import Wanted
-from credflow.tables.numbers import parse_numbers, refuse_total_row
-from credflow.tables.writing import unescaped
+from credflow.tables.cells import collect, tidy
+from credflow.tables.formats import open_table
+from credflow.tables.header import ColumnRequest
+from credflow.tables.numbers import parse_feature, parse_numbers, refuse_total_row
 
 Rename = Mapping[str, str | Sequence[str]]
-
-_SPACE = "[\x00-\x20\x85\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
-# One fast search finds the few cells that need work, so a tidy column is never copied.
-UNTIDY = f"^'|^{_SPACE}|{_SPACE}$|[\u00a0\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
 
 
 def read_table(
@@ -28,59 +25,100 @@ def read_table(
     rename: Rename | None = None,
     *,
     numbers: Sequence[str] = (),
-    others: Literal["drop", "text", "numbers"] = "drop",
+    categories: Sequence[str] = (),
+    others: Literal["drop", "text", "numbers", "features"] = "drop",
     may_be_blank: Sequence[str] = (),
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, JSON Lines (each may be compressed), Parquet or a workbook.
+    """Read CSV, TSV, JSON (each may be compressed), Parquet or a workbook.
 
     Cells are trimmed text, "" where blank, and never guessed to be numbers or missing. Blank rows and
-    any rows above the header are skipped. The index holds the file's row numbers, for messages.
+    any rows above the header are skipped. The index holds the file's row numbers, for messages, and
+    `attrs["unused"]` the names of the file's columns that were not taken.
 
     Args:
         required: columns that must exist and be filled in every row, but for those in `may_be_blank`.
         optional: columns to take if they exist.
         rename: the file's name for each of ours, or several names to try.
         numbers: columns to read as floats.
+        categories: columns to read as categoricals, which hold each distinct text once.
         others: what to do with the remaining columns. As numbers, they may have missing values (NaN).
+            As features, each is read as numbers if it holds numbers and as a categorical otherwise.
         encoding: overrides the detected encoding of a text file.
+
+    Raises:
+        InputError: for any fault in the file. `MissingColumnError` and `EncodingError` say more.
     """
     path = Path(path)
     given = {ours: (rename or {}).get(ours, ours) for ours in (*required, *optional)}
     names = {ours: [name] if isinstance(name, str) else name for ours, name in given.items()}
     # An optional column that the user names must exist: a typo must not drop it silently.
     named = [ours for ours in optional if isinstance(given[ours], str) and given[ours] != ours]
-    cells = read_cells(Wanted(path, names, [*required, *named], others != "drop"), encoding)
+    # Only a table with a row for each id can have its ids in a pandas index.
+    keys = [key for key in required[:1] if "id" in names[key] or others in ("numbers", "features")]
+    index_as = next((key for key in keys if key in names[key]), None)
+    request = ColumnRequest(path, names, [*required, *named], others != "drop", index_as)
+    with ExitStack() as files:
+        raw = open_table(request, encoding, files)
+        columns = request.locate(raw.header)
+        table = collect(raw, columns, set(categories) - set(numbers))
 
-    table = pd.DataFrame({name: pd.concat(map(_tidied, blocks(cells.pop(name)))) for name in list(cells)})
-    filled = (table != "").any(axis="columns")
-    table = table if filled.all() else table[filled]
+    if (
+        index_as
+        and request.index_position(raw.header) is not None
+        and not _are_ids(table[index_as], raw.header)
+    ):
+        raise request.lacks(index_as, raw.header)
     for name in required:
-        blank = table[name] == ""
-        if name not in may_be_blank and blank.any():
-            raise InputError(f"{path}, row {blank.idxmax()}: the {name} is empty")
+        if name not in may_be_blank and (row := _first_blank(table[name])) is not None:
+            raise InputError(f"{path}, row {row}: the {name} is empty")
     for name in table.columns:
         if name in numbers or (others == "numbers" and name not in names):
-            table[name] = parse_numbers(path, table[name], name not in required, cells.attrs.get("delimiter"))
-            if required[0] not in numbers:
-                refuse_total_row(path, table[required[0]], table[name])
+            table[name] = parse_numbers(path, table[name], name not in required, raw.delimiter)
+        elif others == "features" and name not in names:
+            table[name] = parse_feature(path, table[name], raw.delimiter)
+        if table[name].dtype == np.float64 and required[0] not in numbers:
+            refuse_total_row(path, table[required[0]], table[name])
+    table.attrs["unused"] = [raw.header[at].strip() for at in request.left_over(raw.header, columns)]
     return table
 
 
-def _tidied(cells: pd.Series) -> pd.Series:
-    """Text in the one form in which it matches: trimmed, unescaped, with plain spaces and composed accents."""
-    if not cells.str.contains(UNTIDY).any():
-        return cells
-    tidy = cells.str.strip()
-    untidy = tidy.str.contains(UNTIDY)
-    texts = (cell.replace("\u00a0", " ").strip("\0").strip() for cell in tidy[untidy])
-    tidy[untidy] = [unescaped(unicodedata.normalize("NFC", text)) for text in texts]
-    return tidy
+def _first_blank(cells: pd.Series) -> int | None:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        codes = np.flatnonzero(cells.cat.categories == "")
+        return cells.index[np.argmax(cells.array.codes == codes[0])] if len(codes) else None
+    blank = cells == ""
+    return blank.idxmax() if blank.any() else None
+
+
+def _are_ids(index: pd.Series, header: Sequence[str]) -> bool:
+    """Whether an unnamed column holds the ids, and is not a margin or the row numbers beside an id column."""
+    top = index.iloc[:100].astype("str")
+    if (top == "").all():
+        return top.empty
+    named_like_an_id = any(
+        re.search(r"(?i:^|[\W_])(?i:id|key)$|[a-z]I[dD]$", name.strip()) for name in header
+    )
+    return not (named_like_an_id and top.str.isdigit().all())
+
+
+def read_list(path: Path | str, encoding: str | None = None) -> pd.Series:
+    """The cells of a file that has one column, the first included, since it may be no header."""
+    request = ColumnRequest(Path(path), {}, [], others=True)
+    with ExitStack() as files:
+        raw = open_table(request, encoding, files)
+        columns = request.locate(raw.header)
+        if len(columns) != 1:
+            raise InputError(f"{path} has {len(columns)} columns, where a list has one")
+        cells = collect(raw, columns, ()).squeeze("columns")
+    # In JSON and Parquet the name is no cell.
+    first = [tidy(raw.header[at]) for at in columns.values() if raw.first_row > 1]
+    return pd.concat([pd.Series(first, [raw.first_row - 1] * len(first), dtype="str"), cells])
 
 
 def one_row_each(path: Path | str, table: pd.DataFrame, key: str, value: str) -> pd.DataFrame:
     """`table` without its repeats of a `key`, which must all agree on `value`."""
-    if table[key].is_unique:
+    if len(table[key].unique()) == len(table):
         return table
     table = table.drop_duplicates([key, value])
     repeated = table[key].duplicated()

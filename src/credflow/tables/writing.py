@@ -1,5 +1,6 @@
 """Files that are never seen half-written, and CSV that a spreadsheet opens as the text it is."""
 
+import codecs
 import json
 import os
 import re
@@ -9,24 +10,51 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from credflow.errors import InputError
+from credflow.tables.rows import TEXT
 
-# A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe comes first.
+# A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. One that splits on
+# semicolons alone ignores our quotes, so it also starts a cell after each semicolon and line break.
 # Text that already has apostrophes there gets one more, so that reading can always take one off.
-FORMULA = r"'*[=+\-@]"
+_CELL_START, _FORMULA = r"(^|[;\r\n])", r"'*[=+\-@]"
+_SIGNED_NUMBER = r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_UNGUARDED = re.compile(rf"{_CELL_START}(?={_FORMULA})(?!{_SIGNED_NUMBER}(?:\Z|[;\r\n]))", re.ASCII)
+_GUARDED = re.compile(f"{_CELL_START}'(?={_FORMULA})")
+# Spreadsheets may split on any of these at once.
+_NEEDS_QUOTES = '[,;\t"\r\n]'
+ROWS_AT_ONCE = 100_000
 
 
-def unescaped(text: str) -> str:
-    """Text without the apostrophe that `write_sheet` puts before a formula."""
-    return text[1:] if re.match(f"'{FORMULA}", text) else text
+def unguarded(text: str) -> str:
+    """Text without the apostrophes that `write_sheet` puts before formulas."""
+    return _GUARDED.sub(r"\1", text)
 
 
-def _escaped(column: pd.Series) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    text = column.astype("str").fillna("").str.lstrip()
-    return text.mask(text.str.match(FORMULA), "'" + text)
+def _joined(parts: list[Any], separator: str) -> pa.Array:
+    parts = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in [*parts, separator]]
+    return pc.binary_join_element_wise(*parts)
+
+
+def _csv_cells(column: pd.Series) -> tuple[pa.Array, int]:
+    """A column as it stands in the file, and how many of its cells got a guard."""
+    is_number = column.dtype.kind in "iuf"
+    values = pa.array(column if is_number else column.astype("str"), from_pandas=True)
+    cells = (
+        (values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values).cast(TEXT).fill_null("")
+    )
+    if is_number:
+        return cells, 0
+    cells = pc.utf8_ltrim_whitespace(cells)
+    suspect = pc.match_substring_regex(cells, _CELL_START + _FORMULA)
+    guarded = [_UNGUARDED.subn(r"\1'", cell) for cell in cells.filter(suspect).to_pylist()]
+    cells = pc.replace_with_mask(cells, suspect, pa.array([cell for cell, _ in guarded], TEXT))
+    quoted = pc.match_substring_regex(cells, _NEEDS_QUOTES)
+    if quoted.true_count:
+        cells = pc.if_else(quoted, _joined(['"', pc.replace_substring(cells, '"', '""'), '"'], ""), cells)
+    return cells, sum(count > 0 for _, count in guarded)
 
 
 @contextmanager
@@ -50,17 +78,29 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_sheet(frame: pd.DataFrame, path: Path | str) -> None:
-    """Write `frame`, without its index, as CSV that `read_table` reads back to the same text."""
-    sheet = pd.DataFrame({position: _escaped(column) for position, (_, column) in enumerate(frame.items())})
-    header = _escaped(frame.columns.to_series().astype("str")).tolist()
-    # Excel needs a byte-order mark to see UTF-8; plain ASCII is kinder to scripts without one.
-    texts = [pd.Series(header), *(column for _, column in sheet.select_dtypes("str").items())]
-    encoding = "utf-8" if all(text.str.isascii().all() for text in texts) else "utf-8-sig"
-    # The writer quotes a carriage return only if lines end in one.
-    line_end = "\r\n" if any(text.str.contains("\r").any() for text in texts) else "\n"
-    with replacing(Path(path)) as draft:
-        sheet.to_csv(draft, index=False, header=header, encoding=encoding, lineterminator=line_end)
+def write_sheet(frame: pd.DataFrame, path: Path | str) -> int:
+    """Write `frame`, without its index, as CSV that `read_table` reads back to the same text.
+
+    Returns:
+        How many cells got an apostrophe, so that a spreadsheet does not run them as formulas.
+    """
+    chunks, guarded = [], 0
+    for start in range(0, len(frame), ROWS_AT_ONCE):
+        columns = [_csv_cells(column) for _, column in frame.iloc[start : start + ROWS_AT_ONCE].items()]
+        guarded += sum(count for _, count in columns)
+        lines = _joined([cells for cells, _ in columns], ",")
+        chunks.append("\n".join([*lines.to_pylist(), ""]).encode())
+    names, in_header = _csv_cells(frame.columns.to_series().astype("str"))
+    first, *others = names.to_pylist()
+    # A quoted name tells the reader that a cell of several lines is meant as one.
+    if sum(chunk.count(b"\n") + chunk.count(b"\r") for chunk in chunks) > len(frame) and '"' not in first:
+        first = f'"{first}"'
+    chunks.insert(0, (",".join([first, *others]) + "\n").encode())
+    with replacing(Path(path)) as draft, draft.open("wb") as file:
+        # Excel needs a byte-order mark to see UTF-8; plain ASCII is kinder to scripts without one.
+        file.write(b"" if all(map(bytes.isascii, chunks)) else codecs.BOM_UTF8)
+        file.writelines(chunks)
+    return guarded + in_header
 
 
 def write_json(content: dict[str, Any], path: Path | str) -> None:

@@ -1,0 +1,51 @@
+"""Stances as people write them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from credflow.errors import InputError
+
+SUPPORTS, DENIES, NO_SIDE = 1, -1, 0
+_WORDS = {
+    SUPPORTS: "1 + yes y true t support supports supported supporting agree agrees agreed for pro favor favour "
+    "in_favor in_favour confirm confirms confirmed affirm affirms affirmed accept accepts accepted approve "
+    "approves approved positive pos up upvote correct entails entailment aye yea",
+    DENIES: "-1 - no n false f deny denies denied denying denial disagree disagrees disagreed against con anti "
+    "oppose opposes opposed refute refutes refuted refuting reject rejects rejected dispute disputes disputed "
+    "negate negates negated negative neg down downvote incorrect contradict contradicts contradiction nay",
+    NO_SIDE: "_ ? neutral none neither abstain abstains unsure unknown unclear maybe na n/a #n/a nan null "
+    "discuss discusses comment query unrelated not_enough_info",
+}
+SPELLINGS = {word.replace("_", " ").strip(): side for side, words in _WORDS.items() for word in words.split()}
+
+
+def _spelling(value: object) -> str:
+    text = str(value).lower().replace("_", " ").strip().replace("\u2212", "-").replace("\u2013", "-")
+    # A column formatted as numbers has 1.0, +1 or 1,00.
+    return re.sub(r"^(?:\+?(1)|(-1)|[+-]?(0))(?:[.,]0*)?(?:e\+?0+)?$", r"\1\2\3", text)
+
+
+def parse_stances(column: pd.Series, where: str = "the mentions") -> np.ndarray:
+    """1 for each row that supports, -1 for each that denies, and 0 for each that takes no side.
+
+    The column may hold text, numbers or booleans. A 0 denies, unless the column also has -1. Missing values
+    take no side. `where` names the table in messages.
+    """
+    codes, values = pd.factorize(column.array)
+    spellings = [_spelling(value) for value in values]
+    meanings = {**SPELLINGS, "0": NO_SIDE if "-1" in spellings else DENIES}
+    for code, spelling in enumerate(spellings):
+        if spelling not in meanings:
+            raise InputError(
+                f"{where}, row {column.index[np.argmax(codes == code)]}: the stance {str(values[code])[:60]!r} is "
+                "not one of 1/-1, 1/0, yes/no, true/false, +/-, supports/denies, agree/disagree or for/against"
+            )
+    sides = [meanings[spelling] for spelling in spellings]
+    blank = "" in spellings or (codes < 0).any()
+    if blank and SUPPORTS not in sides:
+        raise InputError(
+            f"{where}: no stance supports, and some are blank; if those support, fill them in with 1"
+        )
+    return np.array([*sides, NO_SIDE], np.int8)[codes]
