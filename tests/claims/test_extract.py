@@ -1,11 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
-from scipy.optimize import minimize
 
 import credflow
-from credflow.claims.rival_logit import fit_rival_logit
 from credflow.papers.credibility.corpora import load_corpus
 
 
@@ -66,27 +63,6 @@ def test_degenerate_input_gives_a_result(budget, rows, answer):
     assert np.isfinite(result.scores).all() and np.isfinite(result.trust).all()
     if not answer or budget >= rows:
         assert len(result.selected) == (rows if answer else 0)
-
-
-def test_the_rival_model_reaches_the_optimum_of_a_plain_statement_of_it():
-    rng = np.random.default_rng(0)
-    features, votes = rng.normal(size=(60, 3)), (rng.random((60, 4)) < 0.4).astype(float)
-    subject, labels = rng.integers(20, size=60), rng.integers(-1, 2, size=60)
-
-    def loss(parameters):
-        score, total = np.c_[features, votes] @ parameters[:-1], parameters @ parameters / 2
-        for row in np.flatnonzero(labels >= 0):
-            rivals = [
-                np.exp(score[other]) for other in range(60) if other != row and subject[other] == subject[row]
-            ]
-            log_odds = score[row] - np.log(1 + sum(rivals)) / (1 + np.exp(-2 * parameters[-1]))
-            total += np.log1p(np.exp(-log_odds if labels[row] else log_odds))
-        return total
-
-    model = fit_rival_logit(features, sparse.csr_array(votes), subject, labels)
-    best = minimize(loss, np.zeros(8)).x
-    assert np.r_[model.feature_weights, model.user_weights] == pytest.approx(best[:-1], abs=0.01)
-    assert model.rivalry == pytest.approx(1 / (1 + np.exp(-2 * best[-1])), abs=0.01)
 
 
 def test_weather_yields_most_of_its_certifiable_statements(shared_data):

@@ -33,12 +33,13 @@ def test_missing_feature_values_take_the_median():
 @pytest.mark.parametrize(
     ("mentions", "users", "message"),
     [
-        (MENTIONS.drop(columns="user"), None, "column named user"),
+        (MENTIONS.drop(columns="statement"), None, "column named statement"),
         (MENTIONS[:0], None, "no mentions"),
         (MENTIONS.assign(statement=["x", None, "x", "x", "z"]), None, "row 2"),
         (MENTIONS.assign(subject=list("stuss")), None, "'x' has two subjects"),
         (MENTIONS, pd.DataFrame({"user": [1], "age": [1]}), "no user in the user features"),
-        (MENTIONS, pd.DataFrame({"user": ["a"], "town": ["Bern"]}), "'town' is not numeric"),
+        (MENTIONS.assign(value=list("12345")), None, "'x' has two values"),
+        (MENTIONS.drop(columns="user"), pd.DataFrame({"user": ["a"], "age": [1]}), "column named user"),
         (MENTIONS, pd.DataFrame({"user": ["a", "a"], "age": [1, 2]}), "two different rows"),
     ],
 )

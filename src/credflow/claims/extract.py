@@ -11,20 +11,17 @@ from credflow.certification.audit import audit, check_settings
 from credflow.certification.certificate import Certificate, Certified, PrecisionCurve
 from credflow.certification.oracle import CountedOracle
 from credflow.claims.graph import build_graph
-from credflow.claims.trust import ROUNDS, learn_ranking
+from credflow.claims.ranking.learner import ROUNDS, learn_ranking
 from credflow.errors import InputError
 
 MOST_BATCHES = 10
 
 
-def audit_beliefs(
-    beliefs: np.ndarray, oracle: CountedOracle, precision: float, confidence: float, seed: int
+def audit_ranking(
+    priority: np.ndarray, oracle: CountedOracle, precision: float, confidence: float, seed: int
 ) -> Certified:
     """Certify a learned ranking with the labels and batches that learning left."""
-    # A few hundred labels cannot order the near-certain statements, and the most extreme are often
-    # extrapolations. Tied, they mix, and one bad pocket at the top cannot block the audit.
-    capped = np.minimum(beliefs, (1 + precision) / 2)
-    return audit(capped, oracle, precision, confidence, seed, MOST_BATCHES - ROUNDS)
+    return audit(priority, oracle, precision, confidence, seed, MOST_BATCHES - ROUNDS)
 
 
 @dataclass(frozen=True)
@@ -59,34 +56,36 @@ def extract(
     users: pd.DataFrame | None = None,
     posts: pd.DataFrame | None = None,
     known: Mapping[Any, Any] | None = None,
+    statements: pd.DataFrame | None = None,
 ) -> Extracted:
     """Select statements so that, with probability `confidence`, at least `precision` of them are true.
 
     Args:
-        mentions: columns `user` and `statement`, and optionally `post`, `text` and `subject`
-            (statements on one subject may be rivals).
+        mentions: a column `statement`, and optionally `user`, `post`, `text`, `subject` (statements on one
+            subject may be rivals), `value` (a statement's answer for its subject) and `stance`.
         oracle: takes a list of statement ids and returns their labels; None ("can't tell") counts as
             false. It is called at most ten times and never asked about a statement twice.
         precision: the share of true statements to guarantee.
         confidence: the least probability, over the random draws, that the guarantee holds.
         budget: the most labels to ask for, learning and audit together.
         seed: fixes the draws. Trying seeds until the result pleases voids the promise.
-        users: a `user` column and numeric features.
-        posts: a `post` column and numeric features.
+        users: a `user` column and numeric or categorical features.
+        posts: a `post` column and numeric or categorical features.
         known: labels in hand, by statement id. They cost nothing, teach the ranking and count as verified.
+        statements: a `statement` column and numeric or categorical features.
     """
     check_settings(precision, confidence, seed)
-    graph = build_graph(mentions, users, posts)
+    graph = build_graph(mentions, users, posts, statements)
     ids = graph.statements
     in_hand = None if known is None else _by_position(known, ids)
     counted = CountedOracle(lambda indices: oracle(ids[indices].tolist()), len(ids), budget, in_hand)
-    ranking = learn_ranking(graph, counted, seed)
-    result = audit_beliefs(ranking.scores, counted, precision, confidence, seed)
+    ranking = learn_ranking(graph, counted, seed, precision, confidence)
+    result = audit_ranking(ranking.priority, counted, precision, confidence, seed)
     return Extracted(
         selected=ids[result.selected].tolist(),
         verified=ids[result.selected[result.verified]].tolist(),
         scores=pd.Series(ranking.scores, ids.rename("statement"), name="score"),
-        trust=pd.Series(ranking.trust, graph.users.rename("user"), name="trust"),
+        trust=ranking.trust.set_index("user")["trust"],
         certificate=result.certificate,
         curve=result.curve,
     )

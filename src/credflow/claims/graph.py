@@ -1,41 +1,112 @@
 """Mentions as integer arrays, with the features of every user, post and statement."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from credflow.claims.text_features import text_features
+from credflow.claims.codes import (
+    BLANK,
+    dense_ranks,
+    distinct_pairs,
+    group_sum,
+    id_codes,
+    pair_keys,
+    text_codes,
+)
+from credflow.claims.features import Features, given_features, unit_features
+from credflow.claims.values import distinct_values, values_in_ids
 from credflow.errors import InputError
-from credflow.tables.blocks import row_hashes
+from credflow.tables import as_features, as_frame, parse_stances
+
+COLUMNS = ("user", "statement", "post", "subject", "value", "stance", "text")
 
 
 @dataclass(frozen=True)
 class ClaimGraph:
-    """Distinct mentions, sorted by user, post and statement. Nothing in it depends on the input's row order."""
+    """Distinct mentions, sorted by user, post and statement. Nothing in it depends on the input's row order.
+
+    Each anonymous post has a user of its own, numbered after those in `users`.
+    """
 
     users: pd.Index
     statements: pd.Index
-    user: np.ndarray  # this and the next two: one entry per mention
-    post: np.ndarray
+    author: np.ndarray  # per post
+    post: np.ndarray  # this and the next: one entry per supporting mention
     statement: np.ndarray
-    subject: np.ndarray  # per statement; a statement without a subject has one to itself
-    voter: np.ndarray  # this and the next: one entry per distinct pair of user and statement
+    voter: np.ndarray  # this and the next: one entry per user and statement that they support
     voted: np.ndarray
-    user_features: pd.DataFrame
+    denier: np.ndarray  # this and the next: one entry per user and statement that they deny
+    denied: np.ndarray
+    subject: np.ndarray  # per statement; a statement without a subject has one to itself
+    has_subjects: bool
+    value: np.ndarray  # per statement: a code for its answer, or BLANK
+    numbers: np.ndarray  # per value code: its number, or NaN
     post_features: pd.DataFrame
-    statement_features: pd.DataFrame
+    post_categories: dict[str, np.ndarray]
+    given_for_users: Features
+    given_for_statements: Features
+    unused: tuple[str, ...]  # columns of the mentions that were not read
+
+    @property
+    def user(self) -> np.ndarray:
+        """The user of each supporting mention."""
+        return self.author[self.post]
+
+    @property
+    def user_count(self) -> int:
+        """Users, named or not."""
+        return int(self.author[-1]) + 1
+
+    @cached_property
+    def supporters(self) -> np.ndarray:
+        return group_sum(self.voted, 1, len(self.statements))
+
+    @cached_property
+    def deniers(self) -> np.ndarray:
+        return group_sum(self.denied, 1, len(self.statements))
+
+    @cached_property
+    def posts(self) -> np.ndarray:
+        """Supporting posts, per statement."""
+        return group_sum(self.statement, 1, len(self.statements))
+
+    @cached_property
+    def subject_votes(self) -> np.ndarray:
+        """Per statement, the votes for it and its rivals."""
+        return np.bincount(self.subject, self.supporters)[self.subject]
+
+    @cached_property
+    def user_features(self) -> pd.DataFrame:
+        """The factor graph's: activity, agreement and the given numbers."""
+        # Agreement leaves out the user's own vote. Without rivals, it is how often others say the same.
+        has_rivals = self.subject.max() + 1 < len(self.subject)
+        others = self.subject_votes - 1 if has_rivals else self.supporters
+        agreeing = (self.supporters - 1) / np.maximum(others, 1)
+        behaviour = {
+            "activity": np.bincount(self.author),
+            "agreement": group_mean(self.voter, agreeing[self.voted], self.user_count),
+        }
+        return unit_features(behaviour | self.given_for_users.numbers, self.user_count)
+
+    @cached_property
+    def statement_features(self) -> pd.DataFrame:
+        """The factor graph's: distinct users, posts, and share of the subject's votes."""
+        share = self.supporters / np.maximum(self.subject_votes, 1)
+        support = {"users": self.supporters, "posts": self.posts, "share": share}
+        return unit_features(support, len(self.statements))
 
     def per_statement(self, post_values: np.ndarray) -> np.ndarray:
-        """The mean, for each statement, of a value that its posts have."""
-        return group_mean(self.statement, post_values[self.post])
+        """The mean, for each statement, of a value that its supporting posts have."""
+        return group_mean(self.statement, post_values[self.post], len(self.statements))
 
     def over_voters(self, user_values: np.ndarray) -> np.ndarray:
-        """The mean, for each statement, of a value that its users have."""
-        return group_mean(self.voted, user_values[self.voter])
+        """The mean, for each statement, of a value that its supporters have."""
+        return group_mean(self.voted, user_values[self.voter], len(self.statements))
 
     def averaged_features(self) -> pd.DataFrame:
-        """Every feature, with a row per statement."""
+        """Every feature of the factor graph, with a row per statement."""
         columns = {f"user_{name}": self.over_voters(v.to_numpy()) for name, v in self.user_features.items()}
         columns |= {
             f"post_{name}": self.per_statement(v.to_numpy()) for name, v in self.post_features.items()
@@ -43,159 +114,169 @@ class ClaimGraph:
         return self.statement_features.assign(**columns)
 
 
-def group_mean(group: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.bincount(group, values) / np.maximum(np.bincount(group), 1)
+def group_mean(group: np.ndarray, values: np.ndarray, size: int | None = None) -> np.ndarray:
+    size = int(group.max()) + 1 if size is None else size
+    return group_sum(group, values, size) / np.maximum(group_sum(group, 1, size), 1)
 
 
-def _codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Sorted ids and each row's position among them, or -1 where the cell is empty."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        column = column.astype(object)
-    codes, ids = pd.factorize(column.mask(column == ""), sort=True)
-    return codes.astype(np.int64), ids
+def supporting(mentions: pd.DataFrame) -> pd.DataFrame:
+    """The rows that support their statement: all that the paper's factor graph has a place for."""
+    return mentions[parse_stances(mentions["stance"]) > 0] if "stance" in mentions else mentions
 
 
-def _required_codes(mentions: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
-    if name not in mentions:
-        raise InputError(f"mentions need a column named {name}; they have {', '.join(map(str, mentions))}")
-    codes, ids = _codes(mentions[name])
-    if (codes < 0).any():
-        raise InputError(f"row {np.argmin(codes) + 1} of the mentions has no {name}")
+def _optional_codes(mentions: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
+    if name in mentions:
+        return id_codes(mentions[name])
+    return np.broadcast_to(np.int32(BLANK), len(mentions)), pd.Index([], dtype=str)
+
+
+def _statement_codes(mentions: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
+    if "statement" not in mentions:
+        found = ", ".join(map(str, mentions))
+        raise InputError(f"mentions need a column named statement; they have {found}")
+    codes, ids = id_codes(mentions["statement"])
+    if not len(codes):
+        raise InputError("there are no mentions")
+    if codes.min() == BLANK:
+        raise InputError(f"row {np.argmin(codes) + 1} of the mentions has no statement")
     return codes, ids
 
 
-def _text_codes(mentions: pd.DataFrame) -> np.ndarray:
-    """A number for each row's text, or -1. Sorting hashes spares a sorted copy of all the text."""
-    if "text" not in mentions:
-        return np.full(len(mentions), -1)
-    text = mentions["text"].astype(str)
-    return np.where(text.str.len() > 0, np.unique_inverse(row_hashes(text))[1], -1)
-
-
-def _post_codes(
-    mentions: pd.DataFrame, user: np.ndarray, statement: np.ndarray, text: np.ndarray
+def _one_per_statement(
+    kind: str, codes: np.ndarray, names: pd.Index, statement: np.ndarray, statements: pd.Index
 ) -> np.ndarray:
-    """Posts, numbered user by user. Without an id, a post is a user's text, or else a user's statement."""
-    key = np.where(text >= 0, statement.max() + 1 + text, statement)
-    if "post" in mentions:
-        named = _codes(mentions["post"])[0]
-        key = np.where(named >= 0, key.max() + 1 + named, key)
-    return np.unique(user * (key.max() + 1) + key, return_inverse=True)[1]
-
-
-def _subjects(mentions: pd.DataFrame, statement: np.ndarray, statements: pd.Index) -> np.ndarray:
-    subject = np.full(len(statements), -1)
-    if "subject" in mentions:
-        codes, names = _codes(mentions["subject"])
-        np.maximum.at(subject, statement, codes)
-        clashes = np.flatnonzero((codes >= 0) & (codes != subject[statement]))
+    """The subject or value of each statement, which some of its rows may leave blank."""
+    chosen = np.full(len(statements), BLANK, dtype=np.int32)
+    if len(names):
+        np.maximum.at(chosen, statement, codes)
+        clashes = np.flatnonzero((codes != BLANK) & (codes != chosen[statement]))
         if len(clashes):
             row = clashes[0]
+            one, other = names[[codes[row], chosen[statement[row]]]].tolist()
             raise InputError(
-                f"statement {statements[statement[row]]!r} has two subjects, {names[codes[row]]!r} and "
-                f"{names[subject[statement[row]]]!r}; a statement's id must be its own, as in 'subject: value'"
+                f"statement {statements[statement[[row]]].tolist()[0]!r} has two {kind}s, {one!r} and "
+                f"{other!r}; a statement's id must be its own, as in 'subject: value'"
             )
-    alone = subject < 0
-    subject[alone] = subject.max() + 1 + np.arange(alone.sum())
-    return subject
+    return chosen
 
 
-def _given_features(table: pd.DataFrame | None, key: str, ids: pd.Index | pd.Series) -> dict[str, np.ndarray]:
-    """The columns of a feature table in the order of `ids`, with the median wherever a value is missing."""
-    if table is None:
-        return {}
-    if key not in table and table.index.name != key:
-        raise InputError(f"the {key} features need a column named {key}")
-    table = table if key in table else table.reset_index()
-    if not table[key].is_unique:
-        table = table.drop_duplicates()
-        if not table[key].is_unique:
-            repeated = table.loc[table[key].duplicated(), key].iloc[0]
-            raise InputError(f"the {key} features have two different rows for {repeated!r}")
-    rows = pd.Index(table[key]).get_indexer(ids)
-    if (rows < 0).all():
-        raise InputError(f"no {key} in the {key} features occurs in the mentions; are the ids of one type?")
-    features = {}
-    for name, column in table.drop(columns=key).items():
-        if not pd.api.types.is_numeric_dtype(column):
-            raise InputError(f"the {key} feature {name!r} is not numeric")
-        values = np.where(rows >= 0, column.to_numpy(np.float64, na_value=np.nan)[rows], np.nan)
-        known = np.isfinite(values)
-        if known.any():
-            features[str(name)] = np.where(known, values, np.median(values[known]))
-    return features
+def _subjects_and_values(
+    mentions: pd.DataFrame, statement: np.ndarray, statements: pd.Index
+) -> tuple[np.ndarray, bool, np.ndarray, np.ndarray]:
+    codes, subjects = _optional_codes(mentions, "subject")
+    subject = _one_per_statement("subject", codes, subjects, statement, statements)
+    given = "value" in mentions
+    codes, written = id_codes(mentions["value"]) if given else values_in_ids(statements, subjects, subject)
+    same, numbers = distinct_values(written)
+    value = np.append(same, np.int32(BLANK))[codes]
+    if given:
+        spelling = pd.Series(written, same).groupby(level=0).first().loc[0:]
+        value = _one_per_statement("value", value, pd.Index(spelling), statement, statements)
+    alone = subject == BLANK
+    subject[alone] = len(subjects) + np.arange(alone.sum())
+    return subject, len(subjects) > 0, value, numbers
 
 
-def _unit_features(columns: dict[str, np.ndarray], rows: int) -> pd.DataFrame:
-    """Features in [0, 1], after log1p for those that exceed it. Constant ones say nothing and are dropped."""
-    scaled = {}
-    for name in list(columns):
-        values = columns.pop(name)  # frees each column as it goes
-        if np.abs(values).max() > 1:
-            values = np.sign(values) * np.log1p(np.abs(values))
-        if np.ptp(values) > 1e-9:
-            scaled[name] = ((values - values.min()) / np.ptp(values)).astype(np.float32)
-    return pd.DataFrame(scaled, index=pd.RangeIndex(rows), copy=False)
+def _posts(
+    user: np.ndarray, named: np.ndarray, text: np.ndarray | None, statement: np.ndarray, stance: np.ndarray
+) -> np.ndarray:
+    """Posts, numbered user by user. Without an id, a post is a user's text, or else a user's statement."""
+    key = named
+    if named.min() == BLANK:
+        key = statement if text is None else np.where(text != BLANK, statement.max() + 1 + text, statement)
+        # Nothing tells two bare anonymous rows apart, so each is a post.
+        bare = np.flatnonzero((user == BLANK) & (named == BLANK) & (key == statement))
+        key = np.where(named != BLANK, key.max() + 1 + named, key)
+        bare = bare[np.argsort(pair_keys(statement[bare], stance[bare] + 1))]
+        key[bare] = key.max() + 1 + np.arange(len(bare))
+    return dense_ranks(pair_keys(np.where(user == BLANK, user.max() + 1, user), key))
 
 
 def _post_features(
-    mentions: pd.DataFrame, post: np.ndarray, text: np.ndarray, posts: pd.DataFrame | None
+    mentions: pd.DataFrame, post: np.ndarray, text: np.ndarray | None, given: Features
 ) -> pd.DataFrame:
-    # A row for each post. Where its rows differ in text, the choice must not depend on their order.
-    last = np.full(post.max() + 1, -1)
-    np.maximum.at(last, post, (text + 1) * len(post) + np.arange(len(post)))
-    a_row = last % len(post)
     columns = {}
-    if "text" in mentions:
+    if text is not None:
+        from credflow.claims.text_features import text_features
+
+        # Where a post's rows differ in text, the choice must not depend on their order.
+        last = np.full(post.max() + 1, -1)
+        np.maximum.at(last, post, pair_keys(text + 1, np.arange(len(post))))
+        a_row = last.astype(np.int32)
         columns = {name: values.to_numpy()[a_row] for name, values in text_features(mentions["text"]).items()}
-    if posts is not None:
-        if "post" not in mentions:
-            raise InputError("post features need a column named post in the mentions")
-        columns |= _given_features(posts, "post", mentions["post"].iloc[a_row])
-    return _unit_features(columns, len(a_row))
+    columns |= given.numbers
+    given.numbers.clear()
+    return unit_features(columns, post.max() + 1)
 
 
-def _distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    width = second.max() + 1
-    pairs = np.sort(first * width + second)
-    first, second = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
-    return first.astype(np.int32), second.astype(np.int32)
+def _per_post(post: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    found = np.empty(post.max() + 1, dtype=np.int32)
+    found[post] = codes
+    return found
+
+
+def _feature_table(table: pd.DataFrame | None, key: str) -> pd.DataFrame | None:
+    name = f"the {key} features"
+    return None if table is None else as_features(as_frame(table, name), key, name)
 
 
 def build_graph(
-    mentions: pd.DataFrame, users: pd.DataFrame | None = None, posts: pd.DataFrame | None = None
+    mentions: pd.DataFrame,
+    users: pd.DataFrame | None = None,
+    posts: pd.DataFrame | None = None,
+    statements: pd.DataFrame | None = None,
 ) -> ClaimGraph:
-    """The graph of `mentions`: `user`, `statement`, and optionally `post`, `subject` and `text`."""
-    user, user_ids = _required_codes(mentions, "user")
-    statement, statement_ids = _required_codes(mentions, "statement")
-    if not len(mentions):
-        raise InputError("there are no mentions")
-    text = _text_codes(mentions)
-    post = _post_codes(mentions, user, statement, text)
-    subject = _subjects(mentions, statement, statement_ids)
-    post_features = _post_features(mentions, post, text, posts)
-    author = np.empty(post.max() + 1, dtype=np.int32)
-    author[post] = user
-    voter, voted = _distinct_pairs(user, statement)
-    post, statement = _distinct_pairs(post, statement)
+    """The graph of `mentions`, which has `statement` and optionally the other `COLUMNS`.
 
-    votes = np.bincount(voted)
-    subject_votes = np.bincount(subject, votes)[subject]
-    support = {"users": votes, "posts": np.bincount(statement), "share": votes / subject_votes}
-    # Agreement leaves out the user's own vote. Without rivals, it is how often others say the same.
-    has_rivals = subject.max() + 1 < len(subject)
-    others_agreeing = (votes - 1) / (np.maximum(subject_votes - 1, 1) if has_rivals else votes)
-    behaviour = {"activity": np.bincount(author), "agreement": group_mean(voter, others_agreeing[voted])}
+    The other tables hold numeric or categorical features, by `user`, `post` and `statement`.
+    """
+    mentions = as_frame(mentions, "the mentions")
+    for key, table in (("user", users), ("post", posts)):
+        if table is not None and key not in mentions:
+            raise InputError(f"{key} features need a column named {key} in the mentions")
+    statement, statement_ids = _statement_codes(mentions)
+    subject, has_subjects, value, numbers = _subjects_and_values(mentions, statement, statement_ids)
+    stance = parse_stances(mentions["stance"]) if "stance" in mentions else np.ones(len(mentions), np.int8)
+    if not stance.any():
+        raise InputError("no mention supports or denies its statement; see the stance column")
+    supports, denies = slice(None) if stance.min() > 0 else stance > 0, stance < 0
+
+    user, user_ids = _optional_codes(mentions, "user")
+    named, post_ids = _optional_codes(mentions, "post")
+    text = text_codes(mentions["text"]) if "text" in mentions else None
+    post = _posts(user, named, text, statement, stance)
+    author = _per_post(post, user)
+    anonymous = np.flatnonzero(author == BLANK)
+    author[anonymous] = len(user_ids) + np.arange(len(anonymous))
+    for_posts = Features()
+    if posts is not None:
+        for_posts = given_features(_feature_table(posts, "post"), "post", post_ids, _per_post(post, named))
+    del user, named, post_ids
+    post_features = _post_features(mentions, post, text, for_posts)
+
+    denier, denied = distinct_pairs(author[post[denies]], statement[denies])
+    post, statement = distinct_pairs(post[supports], statement[supports])
+    voter, voted = distinct_pairs(author[post], statement)
+    user_rows = np.append(np.arange(len(user_ids)), np.full(len(anonymous), BLANK))
     return ClaimGraph(
         users=user_ids,
         statements=statement_ids,
-        user=author[post],
+        author=author,
         post=post,
         statement=statement,
-        subject=subject,
         voter=voter,
         voted=voted,
-        user_features=_unit_features(behaviour | _given_features(users, "user", user_ids), len(user_ids)),
+        denier=denier,
+        denied=denied,
+        subject=subject,
+        has_subjects=has_subjects,
+        value=value,
+        numbers=numbers,
         post_features=post_features,
-        statement_features=_unit_features(support, len(statement_ids)),
+        post_categories=for_posts.categories,
+        given_for_users=given_features(_feature_table(users, "user"), "user", user_ids, user_rows),
+        given_for_statements=given_features(
+            _feature_table(statements, "statement"), "statement", statement_ids, np.arange(len(subject))
+        ),
+        unused=tuple(str(name) for name in mentions if name not in COLUMNS),
     )

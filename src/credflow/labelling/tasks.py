@@ -93,9 +93,9 @@ def mentions_task(
     path: Path, reading: Reading, vocabulary: Path | None, users: Path | None, posts: Path | None
 ) -> Task:
     """Statements to be ranked by learned trust. With a `vocabulary`, `path` holds raw posts."""
-    from credflow.claims.extract import audit_beliefs
+    from credflow.claims.extract import audit_ranking
     from credflow.claims.graph import build_graph
-    from credflow.claims.trust import learn_ranking
+    from credflow.claims.ranking.learner import learn_ranking
 
     mentions, inputs = _read_mentions(path, reading, vocabulary)
     features = {}
@@ -115,10 +115,9 @@ def mentions_task(
 
     def rank(oracle: CountedOracle, seed: int) -> Ranked:
         ranking = learn_ranking(graph, oracle, seed)
-        trust = {"user": graph.users, "trust": ranking.trust, "statements": np.bincount(graph.voter)}
-        return Ranked(ranking.scores, pd.DataFrame(trust))
+        return Ranked(ranking.priority, ranking.trust)
 
-    return Task("statement", graph.statements, inputs, rank, audit_beliefs, lambda ids: _examples(shown, ids))
+    return Task("statement", graph.statements, inputs, rank, audit_ranking, lambda ids: _examples(shown, ids))
 
 
 def _read_mentions(path: Path, reading: Reading, vocabulary: Path | None) -> tuple[pd.DataFrame, Inputs]:

@@ -5,8 +5,8 @@ from copy import copy
 
 import numpy as np
 
-from credflow.claims.extract import audit_beliefs
-from credflow.claims.trust import TrustLearner
+from credflow.claims.extract import audit_ranking
+from credflow.claims.ranking.learner import Learner
 from credflow.papers.credibility.methods import CERTIFIED
 from credflow.papers.credibility.trials import Bench, Row
 
@@ -23,17 +23,17 @@ def certified_trials(
     seed: int,
 ) -> Iterator[Row]:
     """`budget` at every threshold, and the other budgets at `focus_tau` as rows that are not `final`."""
-    learner = TrustLearner(bench.graph)
+    learner = Learner(bench.graph)
     for draw in range(draws):
         draw_seed = int(np.random.SeedSequence([seed, draw, 2]).generate_state(1)[0])
         for labels in sorted({budget, *other_budgets}):
             taught = bench.oracle(labels)
-            ranking = learner.learn(taught, draw_seed, bench.candidates)
+            ranking = learner.learn(taught, draw_seed, bench.candidates, focus_tau, confidence)
             for tau in thresholds if labels == budget else [focus_tau]:
-                # The ranking does not depend on tau, so each audit carries on from a copy of one oracle.
+                # One ranking serves every tau, so each audit carries on from a copy of one oracle.
                 oracle = copy(taught)
                 oracle.labels = taught.labels.copy()
-                result = audit_beliefs(ranking.scores, oracle, tau, confidence, draw_seed)
+                result = audit_ranking(ranking.priority, oracle, tau, confidence, draw_seed)
                 run = {
                     "method": CERTIFIED,
                     "draw": draw,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from credflow.certification.oracle import CountedOracle
-from credflow.claims.graph import ClaimGraph, build_graph
+from credflow.claims.graph import ClaimGraph, build_graph, supporting
 from credflow.errors import InputError
 from credflow.papers.credibility.corpora.corpus import open_corpus
 from credflow.papers.credibility.estimator import EstimatedSearch, Sampler, as_bits
@@ -49,7 +49,7 @@ class Bench:
 
 def open_bench(folder: Path | str) -> Bench:
     corpus = open_corpus(Path(folder))
-    return Bench(build_graph(corpus.mentions, corpus.users, corpus.posts), corpus.labels)
+    return Bench(build_graph(supporting(corpus.mentions), corpus.users, corpus.posts), corpus.labels)
 
 
 def _search_rows(

@@ -7,6 +7,8 @@ from credflow.downloads import fetch
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.folder import read_folder
 from credflow.papers.credibility.corpora.health import read_healthboards
+from credflow.papers.credibility.corpora.perception import read_perception
+from credflow.papers.credibility.corpora.polls import read_polls
 from credflow.papers.credibility.corpora.public import read_book, read_snopes, read_weather
 from credflow.papers.credibility.corpora.simulate import simulate_forum
 
@@ -16,6 +18,8 @@ READERS = {
     "weather": read_weather,
     "snopes": read_snopes,
     "healthboards": read_healthboards,
+    "polls": read_polls,
+    "perception": read_perception,
 }
 
 

@@ -1,0 +1,135 @@
+"""Bayesian logistic regression by Laplace's approximation, with a learned prior variance per group of columns."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+MOST_EXACT_LABELS = 400  # the variances come from this many labels, weighted to stand for the rest
+PRIOR_DEGREES = 1.0  # how many well-measured weights the starting variance of a group counts for
+VARIANCE_STEPS = 4
+LEAST_GAIN = 0.01  # in log-likelihood, for another Newton step
+
+
+def chance(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -500, 500)))
+
+
+def log_odds(chances: np.ndarray) -> np.ndarray:
+    return np.log(chances) - np.log1p(-chances)
+
+
+def label_variance(scores: np.ndarray) -> np.ndarray:
+    """The variance of a label with these log-odds, which is also its weight in Newton's method."""
+    return np.maximum(chance(scores) * chance(-scores), 1e-3)
+
+
+class Model(Protocol):
+    """The log-odds of some statements, as a function of the weights."""
+
+    def scores(self, weights: np.ndarray) -> np.ndarray: ...
+
+    def slopes(self, weights: np.ndarray) -> sparse.csr_array: ...
+
+
+@dataclass(frozen=True)
+class Linear:
+    rows: sparse.csr_array
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        return self.rows @ weights
+
+    def slopes(self, weights: np.ndarray) -> sparse.csr_array:
+        return self.rows
+
+
+def _newton_step(
+    rows: sparse.csr_array, weight: np.ndarray, spread: np.ndarray, slope: np.ndarray
+) -> np.ndarray:
+    columns = rows.T
+
+    def curvature(step: np.ndarray) -> np.ndarray:
+        return spread * (columns @ (weight * (rows @ (spread * step)))) + step
+
+    return cg(LinearOperator((len(slope),) * 2, curvature, dtype=float), slope, rtol=0.03, maxiter=50)[0]
+
+
+def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """The most probable weights under zero-mean normal priors, by Gauss-Newton. Targets may be chances."""
+    spread = np.sqrt(variances)
+
+    def loss(whitened: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = model.scores(spread * whitened)
+        return (np.logaddexp(0, scores) - targets * scores).sum() + whitened @ whitened / 2, scores
+
+    whitened = start / spread
+    value, scores = loss(whitened)
+    for _ in range(30):
+        rows = model.slopes(spread * whitened)
+        slope = spread * ((chance(scores) - targets) @ rows) + whitened
+        step = _newton_step(rows, label_variance(scores), spread, slope)
+        while (tried := loss(whitened - step))[0] > value:
+            step /= 2
+        gain, whitened, (value, scores) = value - tried[0], whitened - step, tried
+        if gain < LEAST_GAIN:
+            break
+    return spread * whitened
+
+
+def gram(first: sparse.csr_array, second: sparse.csr_array, variances: np.ndarray) -> np.ndarray:
+    """The prior covariance of the scores of two sets of rows."""
+    # Columns that many rows share are faster as dense arrays.
+    common = np.bincount(second.indices, minlength=len(variances)) > second.shape[0] / 8
+    scaled = (second * variances).tocsr()
+    dense = first[:, common].toarray() @ scaled[:, common].toarray().T
+    return dense + (first[:, ~common] @ scaled[:, ~common].T).toarray()
+
+
+@dataclass(frozen=True)
+class Posterior:
+    weights: np.ndarray
+    variances: np.ndarray  # of the prior, per column
+    rows: sparse.csr_array  # labelled ones
+    noise: np.ndarray  # per labelled row: the variance of what its label says of its score
+    inverse: np.ndarray  # of the labelled rows' prior covariance plus that noise
+
+    def covariance(self, first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
+        """Of the scores of two sets of rows."""
+        explained = gram(first, self.rows, self.variances) @ (
+            self.inverse @ gram(self.rows, second, self.variances)
+        )
+        return gram(first, second, self.variances) - explained
+
+    def draw_errors(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Columns of plausible differences between the true weights and `weights`, by Matheron's rule."""
+        prior = np.sqrt(self.variances)[:, None] * rng.standard_normal((len(self.variances), count))
+        seen = self.rows @ prior + np.sqrt(self.noise)[:, None] * rng.standard_normal(
+            (len(self.noise), count)
+        )
+        return prior - self.variances[:, None] * (self.rows.T @ (self.inverse @ seen))
+
+
+def fit_posterior(model: Model, labels: np.ndarray, group: np.ndarray) -> Posterior:
+    """Weights start with unit variance. MacKay's update then widens the groups that the labels call for."""
+    weights, scale = np.zeros(len(group)), np.ones(group.max() + 1)
+    if not len(labels):
+        return Posterior(
+            weights, scale[group], sparse.csr_array((0, len(group))), np.empty(0), np.empty((0, 0))
+        )
+    some = np.linspace(0, len(labels) - 1, min(len(labels), MOST_EXACT_LABELS)).astype(int)
+    for step in range(VARIANCE_STEPS + 1):
+        weights = fit_weights(model, labels, scale[group], weights)
+        rows = model.slopes(weights)[some]
+        noise = len(some) / len(labels) / label_variance(model.scores(weights)[some])
+        inverse = np.linalg.inv(gram(rows, rows, scale[group]) + np.diag(noise))
+        if step < VARIANCE_STEPS:
+            # How many of each group's weights the labels measure: the diagonal of rows' @ inverse @ rows.
+            used, column = np.unique_inverse(rows.indices)
+            packed = sparse.csr_array((rows.data, column, rows.indptr), (len(some), len(used))).T
+            measured = scale * np.bincount(
+                group[used], packed.multiply(packed @ inverse).sum(axis=1), len(scale)
+            )
+            scale = (PRIOR_DEGREES + np.bincount(group, weights**2)) / (PRIOR_DEGREES + measured)
+    return Posterior(weights, scale[group], rows, noise, inverse)

@@ -1,0 +1,39 @@
+"""Numeric answers: nearby numbers support each other."""
+
+import numpy as np
+
+from credflow.claims.ranking.votes import Votes
+
+NEIGHBOURS = 6  # on each side
+
+
+def nearby_support(votes: Votes, number: np.ndarray) -> dict[str, np.ndarray]:
+    """Per answer, how central it is among its subject's numbers, in that subject's own scale.
+
+    Returns:
+        nearby: the share of the subject's votes that went to rivals, each fading with its distance.
+        central: near 1 at the median vote, and near 0 for the lowest and highest.
+        high: from -1 for the lowest to 1 for the highest.
+    """
+    numeric = np.flatnonzero(np.isfinite(number) & (votes.counts > 0))
+    order = numeric[np.lexsort((number[numeric], votes.subject[numeric]))]
+    subject, weight = np.unique_inverse(votes.subject[order])[1], votes.counts[order]
+    totals = np.bincount(subject, weight)
+    share = weight / totals[subject]
+    below = (np.cumsum(weight) - weight - (np.cumsum(totals) - totals)[subject]) / totals[subject]
+    x = np.clip(number[order], -1e150, 1e150)
+    median = np.zeros(len(totals))
+    np.put(median, subject[below < 0.5], x[below < 0.5])
+    # A mean of roots, so that one wild number does not set the scale.
+    scale = 2 * np.bincount(subject, share * np.sqrt(np.abs(x - median[subject])))[subject] ** 2 + 1e-100
+    nearby = np.zeros(len(order))
+    for gap in range(1, NEIGHBOURS + 1):
+        closeness = (subject[gap:] == subject[:-gap]) * np.exp(-np.abs(x[gap:] - x[:-gap]) / scale[gap:])
+        nearby[gap:] += closeness * share[:-gap]
+        nearby[:-gap] += closeness * share[gap:]
+    high = 2 * below + share - 1
+    columns = {"nearby": nearby, "central": 1 - np.abs(high), "high": high}
+    for name, values in columns.items():
+        columns[name] = np.full(len(number), values.mean())
+        columns[name][order] = values
+    return columns

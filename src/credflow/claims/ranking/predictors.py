@@ -1,0 +1,154 @@
+"""The ranking that stands before any label, and the columns through which labels may change it."""
+
+import numpy as np
+from scipy import sparse
+
+from credflow.claims.graph import ClaimGraph
+from credflow.claims.ranking.accuracy import one_coin
+from credflow.claims.ranking.confusion import answers_recur, confusion_model
+from credflow.claims.ranking.corroboration import standardised, supporters_record
+from credflow.claims.ranking.given import category_columns, numeric_columns, taught_by_agreement
+from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.nearby import nearby_support
+from credflow.claims.ranking.regression import Columns, Regression, one_hot
+from credflow.claims.ranking.votes import Votes, stance_votes, vote_matrix
+
+# Prior standard deviations, in log-odds. The labels widen or narrow each.
+INTERCEPT_SPREAD = 0.5
+SLOPE_SPREAD = 0.3
+SIGNAL_SPREAD = 0.2
+GIVEN_SPREAD = 0.3
+CATEGORY_SPREAD = 0.4
+VALUE_SPREAD = 0.6
+SUBJECT_SPREAD = 0.3
+SUPPORT_SPREAD = 0.4
+SOURCE_SPREAD = 0.7
+OPEN_SOURCE_SPREAD = 2.0
+SOURCE_VALUE_SPREAD = 0.3
+LISTING_FACTOR = 2.0
+FAR_SPREAD = 2.0
+
+VOTES_POWER, SURE = 0.4, 4.0
+NEARBY_WEIGHT, CENTRAL_WEIGHT = 1.0, 1.0
+POPULARITY_WEIGHT, RECORD_WEIGHT = 0.8, 0.5
+TEACHING_STEPS = 3
+COMMON_DENIALS = 0.2  # per supporting vote; from here on the mentions are votes for and against
+
+Signals = list[np.ndarray]
+
+
+def _tempered(log_odds: np.ndarray, votes: Votes) -> np.ndarray:
+    """Votes on one subject share its difficulty, so they say less than independent ones would."""
+    return SURE * np.arcsinh(log_odds / (SURE * np.maximum(votes.subject_counts, 1) ** VOTES_POWER))
+
+
+def consensus(votes: Votes) -> tuple[np.ndarray, Signals, Votes]:
+    """Each answer's log-odds, how the two models differ where both apply, and the votes as they counted."""
+    simple, counted = one_coin(votes)
+    if not answers_recur(votes):
+        return _tempered(simple, votes), [], counted
+    by_class, simple = _tempered(confusion_model(counted, chance(simple)), votes), _tempered(simple, votes)
+    return (2 * by_class + simple) / 3, [2 * (by_class - simple)], counted
+
+
+def _among_answers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals, list[Columns]]:
+    """For subjects with one true answer."""
+    prior, signals, counted = consensus(votes)
+    signals.append(standardised(np.log(np.bincount(graph.subject))[graph.subject]))
+    per_vote = 1 / np.sqrt(np.maximum(graph.subject_votes, 1))
+    columns = [Columns(prior.astype(np.float32)[:, None], SLOPE_SPREAD / 2, competing=True)]
+    if answers_recur(votes):
+        cells, sources = votes.matrix.tocoo(copy=False), votes.matrix.shape[1]
+        said = (cells.data, (cells.row, graph.value[cells.row] * np.int32(sources) + cells.col))
+        by_value = sparse.csr_array(said, shape=(len(prior), sources * len(graph.numbers)))
+        columns.append(Columns(by_value, SOURCE_VALUE_SPREAD * per_vote, competing=True))
+        return prior, signals, [*columns, Columns(votes.matrix, SOURCE_SPREAD * per_vote, competing=True)]
+    number = np.append(graph.numbers, np.nan)[graph.value]
+    if np.isfinite(number[graph.supporters > 0]).any():
+        near = nearby_support(counted, number)
+        closeness = NEARBY_WEIGHT * near["nearby"] + CENTRAL_WEIGHT * near["central"]
+        prior = prior + closeness - closeness.mean()
+        signals += map(standardised, near.values())
+    return prior, signals, [*columns, Columns(votes.matrix, OPEN_SOURCE_SPREAD * per_vote, competing=True)]
+
+
+def _among_listings(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals, list[Columns]]:
+    """For statements of which any number can be true."""
+    popularity = standardised(np.log1p(graph.supporters))
+    records = [supporters_record(votes.matrix, graph.supporters, popularity)]
+    for _ in range(2):
+        records.append(
+            supporters_record(votes.matrix, graph.supporters, standardised(popularity + records[-1]))
+        )
+    columns = [
+        Columns(votes.matrix, SOURCE_SPREAD / np.sqrt(np.maximum(graph.supporters + graph.deniers, 1)))
+    ]
+    if graph.has_subjects:
+        columns.append(Columns(one_hot(graph.subject), SUBJECT_SPREAD))
+    return POPULARITY_WEIGHT * popularity + RECORD_WEIGHT * records[0], [records[0], records[-1]], columns
+
+
+def _with_denials(
+    graph: ClaimGraph, votes: Votes, prior: np.ndarray, kept: float
+) -> tuple[np.ndarray, Signals, Columns]:
+    """Where denials are common, each statement is a question with the answers yes and no."""
+    denials = vote_matrix(graph, graph.denier, graph.denied)
+    heard = np.maximum(graph.supporters + graph.deniers, 1)
+    verdict = consensus(stance_votes(votes.matrix, denials))[0][: len(prior)]
+    voting = min(1, len(graph.denied) / max(len(graph.voted), 1) / COMMON_DENIALS)
+    prior = voting * (verdict + kept * prior) + (1 - voting) * (prior - 3 * graph.deniers / heard)
+    signals = [standardised(verdict), standardised(np.log1p(graph.deniers))]
+    return prior, signals, Columns(denials, SOURCE_SPREAD / np.sqrt(heard))
+
+
+def _support_signals(graph: ClaimGraph) -> Signals:
+    return [
+        standardised(np.log1p(graph.supporters)),
+        standardised(np.log1p(graph.subject_votes)),
+        standardised(graph.supporters / (graph.subject_votes + 1)),
+        standardised(np.log((graph.posts + 1) / (graph.supporters + 1))),
+        standardised(np.log(np.bincount(graph.value + 1).clip(1))[graph.value + 1]),
+    ]
+
+
+def far_ahead(graph: ClaimGraph) -> np.ndarray:
+    """Per statement, whether it has far more supporters than most: a plain truth, or else a campaign."""
+    return graph.supporters > 4 * max(np.quantile(graph.supporters, 0.9), 2)
+
+
+def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
+    """`one_answer` says whether a subject's statements are taken for rival answers to a question."""
+    votes = Votes(vote_matrix(graph, graph.voter, graph.voted), graph.subject, graph.value)
+    prior, signals, columns = (_among_answers if one_answer else _among_listings)(graph, votes)
+    if len(graph.denied):
+        prior, of_denials, deniers = _with_denials(graph, votes, prior, 0.5 if one_answer else 0.2)
+        signals += of_denials
+        columns.append(deniers)
+
+    numbers, categories = numeric_columns(graph), category_columns(graph)
+    # Agreement teaches only where a statement could have been contradicted.
+    voting = one_answer or len(graph.denied) > COMMON_DENIALS * len(graph.voted)
+    teachers = np.flatnonzero(graph.subject_votes + graph.deniers > voting)
+    if len(teachers) and (numbers.shape[1] or (voting and categories)):
+        steps = TEACHING_STEPS if voting else 1
+        taught = taught_by_agreement(numbers, categories if voting else [], prior, teachers, steps)
+        prior = prior + taught
+        signals.append(standardised(taught))
+    if numbers.shape[1]:
+        columns.append(Columns(numbers, GIVEN_SPREAD))
+    columns += [Columns(part, CATEGORY_SPREAD) for part in categories]
+
+    # Popularity says less of truth than agreement on a question does.
+    doubt = 1 if voting else LISTING_FACTOR
+    calibration = np.column_stack([np.full(len(prior), INTERCEPT_SPREAD), SLOPE_SPREAD * prior])
+    columns += [
+        Columns(calibration.astype(np.float32), doubt),
+        Columns(np.array([*signals, *_support_signals(graph)], np.float32).T, doubt * SIGNAL_SPREAD),
+        Columns(one_hot(graph.value), doubt * VALUE_SPREAD),
+        # A step for each doubling of support lets the labels find a band of false but popular statements.
+        Columns(
+            one_hot(np.log2(graph.supporters + 1).astype(np.int32)),
+            np.where(far_ahead(graph), FAR_SPREAD, SUPPORT_SPREAD),
+        ),
+    ]
+    return Regression(prior, columns, graph.subject)

@@ -1,0 +1,133 @@
+"""The regression through which labels correct the ranking.
+
+A statement's log-odds are its prior ones plus its columns' weighted sum. Some columns also count against its
+rivals, as in a softmax: what raises one answer's odds lowers the others', in proportion to their chances.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.votes import times
+
+LEAST_UNSAID = 0.03  # the prior chance, at least, that none of a subject's answers is true
+LARGEST_SHIFT = 12.0  # keeps a subject's sum of odds, less one term, accurate
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Columns with a row per statement, whose weights share one prior variance."""
+
+    matrix: np.ndarray | sparse.sparray
+    spread: float | np.ndarray  # a weight's prior standard deviation; one per statement, or one for all
+    competing: bool = False
+
+    def rows(self, statements: np.ndarray) -> sparse.csr_array:
+        rows = sparse.csr_array(self.matrix[statements], dtype=np.float64)
+        spread = np.broadcast_to(self.spread, self.matrix.shape[0])[statements]
+        rows.data *= np.repeat(spread, np.diff(rows.indptr))
+        return rows
+
+
+def one_hot(codes: np.ndarray) -> sparse.csr_array:
+    """A column per code. Negative codes have none."""
+    present = codes >= 0
+    starts = np.append(0, np.cumsum(present)).astype(np.int32)
+    cells = (np.ones(starts[-1], np.float32), codes[present].astype(np.int32), starts)
+    return sparse.csr_array(cells, shape=(len(codes), max(int(codes.max()) + 1, 1)))
+
+
+class Rivals:
+    """The statements of whole subjects, with their prior chances."""
+
+    def __init__(self, subject: np.ndarray, prior: np.ndarray) -> None:
+        self.subject, self.prior = subject, chance(prior)
+        self.unsaid = np.maximum(1 - np.bincount(subject, self.prior), LEAST_UNSAID)[subject]
+        self._others_before = self.odds(np.zeros(len(subject)))[1]
+
+    def odds(self, shifts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Per statement, its own odds and the sum of all its alternatives'."""
+        own = self.prior * np.exp(np.clip(shifts, -LARGEST_SHIFT, LARGEST_SHIFT))
+        return own, np.bincount(self.subject, own)[self.subject] - own + self.unsaid
+
+    def pressure(self, shifts: np.ndarray) -> np.ndarray:
+        """What each statement's log-odds lose to the shifts of its rivals."""
+        return np.log(self.odds(shifts)[1] / self._others_before)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The regression for a few statements: a `logistic.Model`."""
+
+    prior: np.ndarray
+    rows: sparse.csr_array
+    rivals: Rivals | None = None  # of their subjects, themselves included
+    rival_rows: sparse.csr_array = None  # with the competing columns alone
+    places: np.ndarray = None  # type: ignore[assignment]  # of the statements among `rivals`
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        scores = self.prior + self.rows @ weights
+        return (
+            scores - self.rivals.pressure(self.rival_rows @ weights)[self.places] if self.rivals else scores
+        )
+
+    def slopes(self, weights: np.ndarray) -> sparse.csr_array:
+        if not self.rivals:
+            return self.rows
+        own, others = self.rivals.odds(self.rival_rows @ weights)
+        count, subject = len(own), self.rivals.subject
+        weighted = _scaled(self.rival_rows, own)
+        members = sparse.csr_array(
+            (np.ones(count), np.arange(count), np.append(0, np.cumsum(np.bincount(subject))))
+        )
+        of_rivals = (members @ weighted)[subject[self.places]] - weighted[self.places]
+        return self.rows - _scaled(of_rivals, 1 / others[self.places])
+
+    def with_column(self, values: np.ndarray) -> "Excerpt":
+        """With one more column, the last, that does not compete."""
+        rows = sparse.hstack([self.rows[:, :-1], sparse.csr_array(values[:, None])], format="csr")
+        return replace(self, rows=rows)
+
+
+def _scaled(rows: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    data = rows.data * np.repeat(factors, np.diff(rows.indptr))
+    return sparse.csr_array((data, rows.indices, rows.indptr), rows.shape)
+
+
+class Regression:
+    """All statements' prior log-odds and columns. A last, empty column is left to `Excerpt.with_column`."""
+
+    def __init__(self, prior: np.ndarray, columns: list[Columns], subject: np.ndarray) -> None:
+        self.prior, self.subject = prior, subject
+        self.columns = [*columns, Columns(sparse.csc_array((len(prior), 1), dtype=np.float32), 1.0)]
+        self.group = np.repeat(np.arange(len(self.columns)), [part.matrix.shape[1] for part in self.columns])
+        self._competing = np.array([part.competing for part in self.columns])[self.group]
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        """Every statement's log-odds."""
+        if not weights.any():
+            return self.prior
+        direct, competing = sums = np.zeros((2, len(self.prior)))
+        for number, part in enumerate(self.columns):
+            sums[int(part.competing)] += part.spread * times(part.matrix, weights[self.group == number])
+        pressure = Rivals(self.subject, self.prior).pressure(competing) if self._competing.any() else 0
+        return self.prior + direct + competing - pressure
+
+    def _rows(self, statements: np.ndarray) -> sparse.csr_array:
+        return sparse.hstack([part.rows(statements) for part in self.columns], format="csr")
+
+    def excerpt(self, statements: np.ndarray) -> Excerpt:
+        if not (self._competing.any() and len(statements)):
+            return Excerpt(self.prior[statements], self._rows(statements))
+        members = np.flatnonzero(np.isin(self.subject, self.subject[statements], kind="table"))
+        order = np.argsort(self.subject[members], kind="stable")
+        places = np.argsort(order)[np.searchsorted(members, statements)]
+        members = members[order]
+        rows = self._rows(members)
+        own_rows = rows[places]
+        rows.data *= self._competing[rows.indices]
+        rows.eliminate_zeros()
+        rivals = Rivals(np.unique_inverse(self.subject[members])[1], self.prior[members])
+        return Excerpt(self.prior[statements], own_rows, rivals, rows, places)

@@ -1,0 +1,55 @@
+"""Who voted for what, as a sparse matrix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from credflow.claims.graph import ClaimGraph
+
+
+def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> sparse.csc_array:
+    """Statements by sources. A source is a named user, and the last is all anonymous users together."""
+    sources = len(graph.users) + (graph.user_count > len(graph.users))
+    starts = np.append(np.searchsorted(user, np.arange(sources, dtype=user.dtype)), len(user))
+    cells = (np.ones(len(user), np.float32), statement, starts.astype(np.int32))
+    return sparse.csc_array(cells, shape=(len(graph.statements), sources))
+
+
+def times(matrix: np.ndarray | sparse.sparray, values: np.ndarray) -> np.ndarray:
+    """The product, in single precision so that SciPy makes no wider copy of the matrix."""
+    values = values.astype(np.float32)
+    # BLAS may round equal rows differently, and differently again with more threads.
+    product = np.einsum("ij,j->i", matrix, values) if isinstance(matrix, np.ndarray) else matrix @ values
+    return product.astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Votes for rival answers, of which one at most is true for each subject."""
+
+    matrix: sparse.csc_array  # answers by sources
+    subject: np.ndarray  # per answer
+    value: np.ndarray  # per answer: a code shared across subjects, or -1
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Per answer, its votes."""
+        return times(self.matrix, np.ones(self.matrix.shape[1]))
+
+    @cached_property
+    def subject_counts(self) -> np.ndarray:
+        """Per answer, the votes on its subject."""
+        return self.over_subject(self.counts)
+
+    def over_subject(self, values: np.ndarray) -> np.ndarray:
+        """Per answer, the sum over it and its rivals."""
+        return np.bincount(self.subject, values)[self.subject]
+
+
+def stance_votes(supports: sparse.csc_array, denials: sparse.csc_array) -> Votes:
+    """Each statement as a subject of its own, with the answers yes (the first half) and no."""
+    count = supports.shape[0]
+    both = sparse.vstack([supports, denials], format="csc")
+    return Votes(both, np.tile(np.arange(count), 2), np.repeat([0, 1], count))
