@@ -34,6 +34,8 @@ FORMS = {
     "Windows line ends": SCORES.replace("\n", "\r\n"),
     "UTF-16 without a mark": SCORES.encode("utf-16-le"),
     "UTF-32": SCORES.encode("utf-32"),
+    "Markdown fence": f"```csv\n{SCORES}```\n",
+    "full-width digits": SCORES.replace("0.91", "\uff10\uff0e\uff19\uff11"),
     "bars": SEMICOLONS.replace(";", "|"),
     "joined files with marks": "\ufeff" + SCORES.replace("\nNA", "\n\ufeffid,score,text\nNA"),
     "pandas index": pd.DataFrame(EXPECTED).set_index("id").rename_axis(None).to_csv(),
@@ -138,6 +140,12 @@ def test_label_spellings_repeats_and_conflicts(saved):
         read_labels(saved(content + "g,maybe\n"))
 
 
+@pytest.mark.parametrize("cells", ["1,234.5|2,000", "1.234,5|2.000", "1 234,5|2\u202f000", "1'234.5|2'000"])
+def test_grouped_thousands_are_read_where_one_cell_settles_the_mark(cells, saved):
+    content = "id;score\n" + "".join(f"a;{cell}\n" for cell in cells.split("|"))
+    assert read_scores(saved(content))["score"] == [1234.5, 2000]
+
+
 def test_a_pipe_is_read():
     source, sink = os.pipe()
     os.write(sink, SCORES.encode())
@@ -196,7 +204,7 @@ def test_features_are_numbers_where_they_can_be(saved):
     assert table["town"].isna().tolist() == [False, True, False]
 
 
-@pytest.mark.parametrize("odd", ["12 kg", '"1,234.5"', "$5"])
+@pytest.mark.parametrize("odd", ["12 kg", "#DIV/0!", "$5"])
 def test_a_slip_does_not_turn_numbers_into_categories(odd, saved):
     content = "user,weight\n" + "".join(f"u{n},{n}\n" for n in range(40)) + f"x,{odd}\n"
     with pytest.raises(InputError, match=r"row 42: weight .* is not a plain number"):

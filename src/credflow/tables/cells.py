@@ -82,7 +82,8 @@ def _all_among(columns: Mapping[str, pa.Array], values: Mapping[str, list[str]])
 def collect(raw: RawTable, columns: Mapping[str, int], categories: Collection[str]) -> pd.DataFrame:
     """The `columns` of a table, indexed by the file's row numbers, without blank rows and repeated headers."""
     parts: dict[str, list[pa.Array]] = {name: [] for name in columns}
-    skipped = [{name: [""] for name in columns}]
+    # A table copied from Markdown ends in a code fence.
+    skipped = [{name: ["", "```"] if at == 0 else [""] for name, at in columns.items()}]
     if len(columns) > 1:  # files joined end to end repeat their header
         names = {name: tidy(raw.header[at]) for name, at in columns.items()}
         skipped.append({name: [cell, "\ufeff" + cell] for name, cell in names.items()})

@@ -6,7 +6,7 @@ import pandas as pd
 
 from credflow.errors import InputError
 from credflow.tables.header import MissingColumnError
-from credflow.tables.numbers import refuse_first
+from credflow.tables.numbers import plain_characters, refuse_first
 from credflow.tables.reading import Rename, one_row_each, read_list, read_table
 
 # How a label is stored, and what an oracle returns for it.
@@ -23,8 +23,7 @@ def labelled_rows(path: Path | str, table: pd.DataFrame) -> pd.DataFrame:
     table = table[table["label"] != ""]
     # A column formatted as numbers comes back as 1.00 or 1E+00.
     marks = (
-        table["label"]
-        .str.lower()
+        plain_characters(table["label"])
         .str.replace(r"^([01])([.,]0*)?(e\+?0+)?$", r"\1", regex=True)
         .map(SPELLINGS)
     )

@@ -10,11 +10,9 @@ from credflow.errors import InputError
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)"
-# Numbers with their dress, which `parse_numbers` reads or refuses: none of these is a category.
-_AMOUNT = (
-    f"[-+\u2212(]?[$€£]? ?({NUMBER}|\\d{{1,3}}([ ,.'\u2019\u202f]\\d{{3}})+([.,]\\d+)?)[ \u202f]?[%$€£)]?"
-)
-# With more distinct numbers than this, a column is no list of grades such as 1, 2, 3, 4+.
+# Also with grouping, a currency or an accountant's minus. `parse_numbers` reads these or refuses them.
+_AMOUNT = rf"[-+(]?[$€£]? ?({NUMBER}|\d{{1,3}}([ ,.']\d{{3}})+([.,]\d+)?) ?[-%$€£)]?"
+# With more distinct numbers than this, or with fractions, a column is no list of grades such as 1, 2, 3, 4+.
 MOST_GRADES = 20
 TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
@@ -35,15 +33,34 @@ def _plain_numbers(cells: pd.Series) -> np.ndarray | None:
     return None if np.isnan(values).any() else values
 
 
+def plain_characters(cells: pd.Series) -> pd.Series:
+    """Lower case, with ASCII in place of full-width digits, thin spaces and typeset signs."""
+    if not cells.str.isascii().all():
+        cells = cells.str.normalize("NFKC").str.replace("\u2212", "-").str.replace("\u2019", "'")
+    return cells.str.lower()
+
+
+def _ungrouped(text: pd.Series) -> tuple[pd.Series, bool]:
+    """Numbers without the mark that groups their thousands, where some cell leaves no doubt which it is."""
+    for mark, decimal in ((" ", ".,"), ("'", ".,"), (",", "."), (".", ",")):
+        marked = text[text.str.contains(mark, regex=False)]
+        grouped = rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?"
+        if marked.empty or not marked.str.fullmatch(grouped).all():
+            continue
+        if mark in " '" or (marked.str.count("[.,]") > 1).any():
+            return text.str.replace(mark, ""), True
+    return text, False
+
+
 def parse_numbers(
     path: Path | str, cells: pd.Series, allow_missing: bool, delimiter: str | None
 ) -> pd.Series:
     """The cells as floats; NaN where one is missing, if that is allowed."""
     if delimiter != ";" and (plain := _plain_numbers(cells)) is not None:
         return pd.Series(plain, cells.index)
-    text = cells.str.lower().str.replace("\u2212", "-")
+    text = plain_characters(cells)
     percent = text.str.endswith("%")
-    text = text.str.rstrip("% \u00a0\u202f")
+    text, grouped = _ungrouped(text.str.rstrip("% "))
     missing = text.isin(MISSING) & allow_missing
     refuse_first(path, cells, ~missing & ~text.str.fullmatch(NUMBER), "is not a plain number")
 
@@ -52,7 +69,7 @@ def parse_numbers(
         refuse_first(path, cells, commas, "has a comma, but other rows have a point; use one decimal mark")
     # Semicolons come from regions where a point groups thousands.
     marked = commas | (points & (delimiter == ";"))
-    if text[marked].str.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}").all():
+    if not grouped and text[marked].str.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}").all():
         refuse_first(
             path, cells, marked, "could be a decimal or thousands; drop the separator or add a decimal place"
         )
@@ -63,13 +80,14 @@ def parse_numbers(
 def parse_feature(path: Path | str, cells: pd.Series, delimiter: str | None) -> pd.Series:
     """Text as floats if it holds numbers, and otherwise as categories. Missing values are NaN in both.
 
-    Many different numbers with a few words among them are refused: as categories they would lose their order.
+    Measurements with a few words among them are refused: as categories they would lose their order.
     """
     if _plain_numbers(cells) is None:
-        text = cells.str.lower()
+        text = plain_characters(cells)
         given = text[~text.isin(MISSING)]
         numeric = given.str.fullmatch(_AMOUNT)
-        if not numeric.all() and (numeric.mean() < 0.9 or given[numeric].nunique() <= MOST_GRADES):
+        measures = given[numeric].nunique() > MOST_GRADES or given[numeric].str.contains("[.,]").any()
+        if not numeric.all() and not (measures and numeric.mean() >= 0.75):
             return cells.mask(cells == "").astype("category")
     return parse_numbers(path, cells, True, delimiter)
 

@@ -1,6 +1,7 @@
 """Stances as people write them."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,15 @@ SPELLINGS = {word.replace("_", " ").strip(): side for side, words in _WORDS.item
 
 
 def _spelling(value: object) -> str:
-    text = str(value).lower().replace("_", " ").strip().replace("\u2212", "-").replace("\u2013", "-")
+    text = (
+        unicodedata.normalize("NFKC", str(value))
+        .lower()
+        .replace("_", " ")
+        .strip()
+        .rstrip(".")
+        .replace("\u2212", "-")
+        .replace("\u2013", "-")
+    )
     # A column formatted as numbers has 1.0, +1 or 1,00.
     return re.sub(r"^(?:\+?(1)|(-1)|[+-]?(0))(?:[.,]0*)?(?:e\+?0+)?$", r"\1\2\3", text)
 
