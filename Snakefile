@@ -4,10 +4,7 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/credibility.smk"
-include: "workflow/rules/flaws.smk"
-include: "workflow/rules/beyond.smk"
+include: "workflow/rules/papers.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -18,18 +15,25 @@ onstart:
     hold_lock()
 
 
+# The default, as the first rule of this file. `default_target: True` would displace a parent workflow's.
 rule all:
-    default_target: True
     input:
-        sorted({file for files in TARGETS.values() for file in files}),
+        lambda wildcards: PLAN.files([job for jobs in PLAN.targets.values() for job in jobs]),
+        rules.make_replication.output,
         rules.record_run.output,
 
 
+rule replication:
+    input:
+        lambda wildcards: PLAN.files(PLAN.targets["verdicts"]),
+        rules.make_replication.output,
+
+
 # Each artifact, `credibility` and `flaws` can be asked for by name.
-for target, files in TARGETS.items():
+for target, jobs in PLAN.targets.items():
 
     rule:
         name:
             target
         input:
-            files,
+            lambda wildcards, jobs=jobs: PLAN.files(jobs),

@@ -3,12 +3,12 @@
 run: default  # outputs go to results/<run>/
 seed: 0  # master seed
 scale: 0.2  # size of the simulated corpora; 1 is the papers', 4 the limit
-claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, a folder
-articles: simulated  # simulated, dang-ignat, or dumps (paths, addresses) or folders of dumps or wikitext
 data_dir: data  # where downloads are kept; files already there are checked and never changed
 sweep: {}  # for the `sweep` target: settings and the values to try, as in {seed: [0, 1, 2]}
 
 # Credibility
+claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, polls, perception, a folder
+methods: [paper_search, mira, certified]  # modules of papers/credibility/methods/, or paths of your own
 taus: [0.8, 0.85, 0.9]  # precision thresholds of Table 1
 curve_taus: [0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96]  # further thresholds for Figures 4 and 5
 focus_tau: 0.9  # the threshold of Figure 3
@@ -26,6 +26,7 @@ other_budgets: [250, 500, 2000]  # further budgets, tried at focus_tau
 confidence: 0.9  # least chance that the certified method meets tau
 
 # Flaws
+articles: simulated  # simulated, dang-ignat, or dumps (paths, addresses) or folders of dumps or wikitext
 tagged_per_flaw: 1220  # most tagged articles read per flaw
 untagged: 54000  # most untagged articles read
 training_positives: 1000  # most tagged articles to train on per flaw; times `scale` if they are simulated
@@ -35,5 +36,6 @@ tuning_strategies: [2, 3, 4]  # strategies on which they are tuned
 full_grid: false  # true tunes on all 40 sets and all four strategies
 
 # Beyond the paper
+learners: [two_stage, two_stage_2014, ensemble]  # modules of papers/flaws/methods/, or paths of your own
 comparison_folds: 5  # outer folds when comparing PU classifiers
 comparison_repeats: 2  # times that the cross-validation is repeated

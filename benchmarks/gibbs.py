@@ -6,10 +6,10 @@ import numpy as np
 from numbskull import dataloading, factorgraph, inference
 from numbskull import numbskulltypes as records
 
-from credflow.claims.factor_graph import FIELD_SCALE, FactorGraph, penalties
 from credflow.claims.graph import build_graph
 from credflow.kernels.gibbs import LANES
 from credflow.papers.credibility.corpora import load_corpus
+from credflow.papers.credibility.factor_graph import FIELD_SCALE, FactorGraph, penalties
 
 STRENGTH = 2.0
 BURN_IN = 4
@@ -20,7 +20,7 @@ def peer_graph(graph, model, penalty):
     sizes = [len(graph.users), len(graph.post_features), len(graph.statements)]
     fields = [np.ones(size) for size in sizes]
     for group, charge in zip(model.groups, penalty, strict=True):
-        fields[group.kind] -= charge * group.lack
+        fields[group.kind] -= charge * group.deficit
     field = np.concatenate([scale * values for scale, values in zip(FIELD_SCALE, fields, strict=True)])
     user, post, statement = graph.user, graph.post + sizes[0], graph.statement + sizes[0] + sizes[1]
     # C = 0.5 [u = s] + 0.5 [u = p = s]

@@ -11,11 +11,12 @@ from sklearnex.svm import SVC as IntelSVC
 
 from credflow.articles.corpus import read_articles
 from credflow.articles.schema import COUNT_FEATURES, FEATURES
-from credflow.flaws.protocol import BALANCED_STRATEGIES, LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
+from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
 from credflow.flaws.scaling import log_counts
 from credflow.flaws.svm import linear_decisions, rbf_decisions, svm_grid
 from credflow.flaws.two_stage import labelled_against, reliable_negatives
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
+from credflow.papers.flaws.design import BALANCED_STRATEGIES
 
 GAMMAS, COSTS = np.exp2(LOG2_GAMMAS), np.exp2(LOG2_COSTS)
 COMMONEST_PUBLISHED_GAMMA = 2.0**-9

@@ -1,4 +1,5 @@
 import threading
+from csv import DictReader
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -24,3 +25,15 @@ def loopback(tmp_path):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield folder, f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def undefined_columns():
+    """The columns of an artifact's CSV with a value that is no finite number, however it is spelt."""
+
+    def undefined_columns(csv):
+        with Path(csv).open(encoding="utf-8") as file:
+            cells = [cell for row in DictReader(file) for cell in row.items()]
+        return {name for name, text in cells if text.lower() in ("undefined", "nan", "inf", "-inf", "<na>")}
+
+    return undefined_columns

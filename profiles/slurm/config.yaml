@@ -20,7 +20,7 @@ groups:
   make_training_sets: artifacts
   make_kernel_grid: artifacts
   credibility_verdicts: artifacts
-  flaw_verdicts: artifacts
+  flaws_verdicts: artifacts
 group-components:
   scores: 10
   artifacts: 7

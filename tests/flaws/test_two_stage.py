@@ -34,8 +34,11 @@ def test_log_odds_match_scikit_learn(seed):
     P, U = rng.normal(0.5, 2, (40, 6)), rng.normal(size=(200, 6))
     P[:, 0] = 0.0
     P[:, 1] = U[:, 1] = 3.0
-    joint = GaussianNB().fit(np.vstack([P, U]), [1] * 40 + [0] * 200).predict_joint_log_proba(U)
-    np.testing.assert_allclose(naive_bayes_log_odds(P, U), joint[:, 1] - joint[:, 0], rtol=1e-7)
+    joint = (
+        GaussianNB().fit(np.vstack([P, U]), [1] * 40 + [0] * 200).predict_joint_log_proba(np.vstack([P, U]))
+    )
+    ours = [*naive_bayes_log_odds(P, U, rows=P), *naive_bayes_log_odds(P, U)]
+    np.testing.assert_allclose(ours, joint[:, 1] - joint[:, 0], rtol=1e-7)
 
 
 def test_each_strategy_picks_its_negatives():

@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from credflow import InputError
-from credflow.papers.config import Settings, check_settings, corpus_name, sweep_combinations
+from credflow.papers.config import Settings, check_settings, sweep_combinations
+from credflow.papers.credibility.stages import CORPORA
 
 PROJECT = Path(__file__).parents[2]
 DEFAULTS = yaml.safe_load((PROJECT / "config.yaml").read_text())
@@ -39,6 +40,10 @@ def test_strings_from_the_command_line_are_coerced():
         ("claims", ["book", "book"]),
         ("articles", ["no-such-dump.xml"]),
         ("articles", ["simulated", "dang-ignat"]),
+        ("methods", ["mira"]),
+        ("methods", ["paper_search", "mira", "no_such.py"]),
+        ("methods", ["paper_search", "mira", __file__]),
+        ("learners", ["ensemble"]),
         ("data_dir", "no/such/folder"),
         ("run", "../elsewhere"),
         ("run", "cache"),
@@ -74,4 +79,4 @@ def test_every_combination_is_checked(sweep, message):
 
 
 def test_a_users_folder_cannot_pose_as_another_corpus_or_a_formula():
-    assert [corpus_name(path) for path in ["/a/simulated", "/a/=cmd $x"]] == ["own_simulated", "cmd_x"]
+    assert [CORPORA.short_name(path) for path in ["/a/simulated", "/a/=cmd $x"]] == ["own_simulated", "cmd_x"]

@@ -11,6 +11,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from credflow.papers.credibility.artifacts import calibration, guarantee, ratio_to_baseline, recall_vs_labels
+from credflow.papers.output import read_numbers
+from credflow.papers.redraw import redraw
+
 PROJECT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny.yaml")
 FIGURES = [
@@ -39,9 +43,11 @@ def snakemake(folder, *arguments, fails=False, **options):
     return run.stdout + run.stderr
 
 
-def planned(folder, *arguments):
+def planned(folder, *arguments, **options):
     """The number of jobs of each rule that would run."""
-    counts = re.findall(r"^(\w+) +(\d+)$", snakemake(folder, "--dry-run", *arguments), re.MULTILINE)
+    counts = re.findall(
+        r"^(\w+) +(\d+)$", snakemake(folder, "--dry-run", *arguments, **options), re.MULTILINE
+    )
     return {rule: int(count) for rule, count in counts if rule != "total"}
 
 
@@ -56,45 +62,92 @@ def finished(tmp_path_factory):
     return folder
 
 
-def test_every_artifact_is_written_and_says_simulated(finished):
+# Only these may lack a value: the papers publish few, and an empty output has no precision or ratio.
+MAY_BE_UNDEFINED = {
+    "monotonicity": "published_precision",
+    "recall_vs_labels": "precision.*",
+    "ratio_to_baseline": "published_ratio|ratio.*",
+    "calibration": "published_precision",
+    "guarantee": "budget",
+    "table1": "published_.*|size_extrapolated",
+}
+
+
+def test_every_artifact_is_written_and_says_simulated(finished, undefined_columns):
     results = finished / "results/tiny"
     for stem in FIGURES + TABLES:
-        numbers = pd.read_csv(results / f"{stem}.csv", keep_default_na=False, na_values=["nan", "NaN", "inf"])
-        assert set(numbers["corpus"]) == {"simulated"} and numbers.notna().all(axis=None), stem
+        assert set(pd.read_csv(results / f"{stem}.csv")["corpus"]) == {"simulated"}, stem
+        allowed = MAY_BE_UNDEFINED.get(Path(stem).name, "")
+        assert [
+            name for name in undefined_columns(results / f"{stem}.csv") if not re.fullmatch(allowed, name)
+        ] == []
+    assert undefined_columns(results / "credibility/simulated/guarantee.csv") == {"budget"}
     for stem in FIGURES:
         assert (results / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
         assert (results / f"{stem}.pdf").read_bytes().startswith(b"%PDF")
     for text in [(results / f"{stem}.{suffix}").read_text() for stem in TABLES for suffix in ("md", "tex")]:
-        assert "SIMULATED" in text and not re.search(r"\bnan\b", text, re.IGNORECASE)
+        assert "SIMULATED" in text and not re.search(r"\b(nan|undefined)\b", text, re.IGNORECASE)
     record = json.loads((results / "record.json").read_text())
     assert record["settings"]["draws"] == 2 and "numba" in record["packages"]
+    assert set(record["inputs"]) == {"claims: simulated", "articles"}
+    assert pd.read_csv(results / "replication.csv")["note"].str.startswith("Simulated").all()
+
+
+@pytest.mark.skipif(not (PROJECT / ".git").exists(), reason="not a git checkout")
+def test_the_record_names_the_commit(finished):
+    commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=PROJECT, text=True).strip()
+    assert json.loads((finished / "results/tiny/record.json").read_text())["commit"] == commit
+
+
+def test_every_job_logs_what_it_did_and_is_benchmarked(finished):
+    logs = list((finished / "results").rglob("*.log"))
+    assert len(logs) > 60
+    for log in logs:
+        assert re.search("Wrote|Made|Recorded", log.read_text()), log
+        assert pd.read_csv(log.with_suffix(".benchmark.tsv"), sep="\t")["s"].item() > 0
+    assert "'mira_labels': 200" in next(log for log in logs if log.name == "mira.log").read_text()
+
+
+def test_an_artifact_is_redrawn_from_its_numbers_alone(finished, tmp_path):
+    for stem, suffix in [("flaws/kernel_grid", "png"), ("credibility/simulated/table1", "tex")]:
+        stored = finished / "results/tiny" / stem
+        csv, _ = (Path(shutil.copy(f"{stored}.{kept}", tmp_path)) for kept in ("csv", "json"))
+        redraw(csv)
+        assert csv.with_suffix(f".{suffix}").read_bytes() == Path(f"{stored}.{suffix}").read_bytes()
 
 
 def test_only_what_a_setting_affects_is_rerun(finished):
     assert planned(finished) == {}
-    assert set(planned(finished, "--config", "mira_labels=50")) >= {"mira_baseline", "make_table1"}
-    assert planned(finished, "flaws", "--config", "strengths=[1]", "draws=3") == {}
-    assert planned(finished, "credibility", "--config", "outer_folds=4") == {}
-    assert "gibbs_grid" not in planned(finished, "--config", "taus=[0.7]")
+    jobs = planned(finished, "--config", "mira_labels=50")
+    assert jobs["run_method"] == jobs["make_table1"] == 1
+    assert not {"gibbs_grid", "make_monotonicity", "score_on_set"} & set(jobs)
 
 
 def test_a_target_builds_only_what_it_needs(tmp_path):
-    methods = {"paper_search", "mira_baseline", "certified_method"}
-    assert set(planned(tmp_path, "table1")) == {
-        "read_claims",
-        "gibbs_grid",
-        *methods,
-        "make_table1",
-        "table1",
-    }
-    assert planned(tmp_path, "table2_strategies_rbf")["score_on_set"] == 40
+    needed = {"read_claims", "gibbs_grid", "gibbs_convergence", "make_table1", "table1"}
+    assert planned(tmp_path, "table1") == dict.fromkeys(needed, 1) | {"run_method": 3}
+
+
+def test_a_file_of_another_run_gives_a_message(tmp_path):
+    output = snakemake(tmp_path, "results/public/flaws/kernel_grid.png", fails=True)
+    assert "add --config run=public" in output and "Traceback" not in output
+
+
+def test_a_truncated_cache_file_is_made_again(finished, tmp_path):
+    (grid,) = finished.glob("results/cache/grid/*/grid.npz")
+    whole, table = grid.read_bytes(), finished / "results/tiny/credibility/simulated/table1.csv"
+    before = table.read_bytes()
+    grid.write_bytes(whole[: len(whole) // 2])
+    assert planned(finished)["gibbs_grid"] == 1
+    assert "Traceback" not in snakemake(finished)
+    assert grid.stat().st_size == len(whole) and table.read_bytes() == before
 
 
 def test_another_run_leaves_the_first_untouched(finished):
     before = contents(finished / "results/tiny", "*")
     snakemake(finished, "monotonicity", "--config", "seed=1", "run=other")
     assert contents(finished / "results/tiny", "*") == before
-    (name, other), *_ = contents(finished / "results/other").items()
+    ((name, other),) = contents(finished / "results/other").items()
     assert other != before[name] and planned(finished) == {}
 
 
@@ -114,14 +167,15 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_numbers(finished, tmp_path
     assert len(resumed) == 2 and resumed.items() <= contents(finished / "results/tiny").items()
 
 
-def test_a_sweep_shares_unaffected_work(finished):
-    sweep = ["sweep", "--config", "sweep={mira_labels: [200, 20], taus: [0.9]}"]
-    jobs = planned(finished, *sweep)
-    assert jobs["make_table1"] == 2 and jobs["make_table2_strategies_rbf"] == jobs["paper_search"] == 1
-    assert not {"gibbs_grid", "score_on_set"} & set(jobs)
+def test_a_sweep_runs_and_plots_only_what_its_settings_affect(finished):
+    sweep = ["sweep", "--config", "sweep={mira_labels: [200, 20]}"]
+    assert planned(finished, *sweep) == {"run_method": 1, "make_table1": 2, "sweep": 1}
     snakemake(finished, *sweep)
-    table = pd.read_csv(finished / "results/tiny/sweep.csv").query("metric == 'labels'")
-    labels = table.pivot(index="series", columns="mira_labels", values="value")
+    table = pd.read_csv(finished / "results/tiny/sweep.csv")
+    assert set(table["metric"]) == {"size", "precision", "labels", "miss_rate"}
+    labels = table.query("metric == 'labels' and tau == 0.9").pivot(
+        index="series", columns="mira_labels", values="value"
+    )
     assert (labels[200] != labels[20]).to_dict() == {"MIRA": True, "certified": False, "paper search": False}
 
 
@@ -144,7 +198,7 @@ def test_a_failed_job_names_the_cause_and_leaves_no_output(tmp_path):
     assert "no statement in the mentions has a label" in snakemake(
         tmp_path, "table1", "--config", "claims=own", fails=True
     )
-    assert not list((tmp_path / "results").rglob("trials.parquet")) and not contents(tmp_path / "results")
+    assert not list((tmp_path / "results").rglob("*.pickle")) and not contents(tmp_path / "results")
 
 
 def test_use_as_a_module(tmp_path):
@@ -152,16 +206,62 @@ def test_use_as_a_module(tmp_path):
         f'module credflow:\n    snakefile: "{PROJECT / "Snakefile"}"\n    config: config\n    prefix: "papers"\n'
         "use rule * from credflow as credflow_*\n"
     )
+    assert "credflow_all" in planned(tmp_path, snakefile=tmp_path / "Snakefile")
+    parent = 'rule mine:\n    output: touch("mine")\n' + (tmp_path / "Snakefile").read_text()
+    (tmp_path / "Snakefile").write_text(parent)
+    assert planned(tmp_path, snakefile=tmp_path / "Snakefile") == {"mine": 1}
     snakemake(tmp_path, "credflow_monotonicity", snakefile=tmp_path / "Snakefile")
     assert (tmp_path / "papers/results/tiny/credibility/simulated/monotonicity.png").exists()
 
 
-def test_editing_the_package_reruns_only_what_reaches_the_file(finished, tmp_path, monkeypatch):
-    shutil.copytree(
-        PROJECT / "src/credflow", tmp_path / "credflow", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    with (tmp_path / "credflow/kernels/gibbs.py").open("a") as kernel:
-        kernel.write("# edited\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """A copy of the package that Snakemake and its jobs import instead. It keeps Numba's cache."""
+    shutil.copytree(PROJECT / "src/credflow", tmp_path / "src/credflow")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "src"))
+    return tmp_path / "src/credflow"
+
+
+@pytest.mark.parametrize(
+    ("file", "rerun", "kept"),
+    [
+        ("kernels/gibbs.py", {"gibbs_grid": 1}, {"read_claims", "score_on_set"}),
+        ("papers/credibility/methods/mira.py", {"run_method": 1}, {"gibbs_grid", "make_monotonicity"}),
+        ("papers/flaws/corpora/data/moments.npz", {"read_articles": 1}, {"read_claims"}),
+    ],
+)
+def test_editing_the_package_reruns_only_what_reaches_the_file(finished, package, file, rerun, kept):
+    with (package / file).open("a") as edited:
+        edited.write("# edited\n")
     jobs = planned(finished)
-    assert "gibbs_grid" in jobs and not {"read_claims", "score_on_set"} & set(jobs)
+    assert rerun.items() <= jobs.items() and not kept & set(jobs)
+
+
+def test_the_examples_of_the_page_on_extending(package, tmp_path):
+    page = (PROJECT / "docs/extending.md").read_text()
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(code)
+    field, default = re.findall(r"^lowest_tau: (\S+)", page, re.MULTILINE)
+    settings = package / "papers/credibility/settings.py"
+    settings.write_text(settings.read_text().replace("    draws:", f"    lowest_tau: {field}\n    draws:"))
+    methods = re.search(r"'(methods=.*)'", page)[1]
+    config = [methods, "claims=quiz.py", "learners=[two_stage, logistic.py]", f"lowest_tau={default}"]
+    verdicts = "results/tiny/credibility/quiz/verdicts.csv"
+    snakemake(tmp_path, "credibility", verdicts, "beyond_the_paper", "--config", *config)
+
+    quiz = tmp_path / "results/tiny/credibility/quiz"
+    for stem in [
+        "table1",
+        "recall_vs_labels",
+        "ratio_to_baseline",
+        "calibration",
+        "guarantee",
+        "labels_used",
+    ]:
+        assert "most votes" in set(pd.read_csv(quiz / f"{stem}.csv")["method"]), stem
+    for figure in (recall_vs_labels, ratio_to_baseline, calibration, guarantee):
+        drawn = figure.draw(read_numbers(quiz / f"{figure.__name__.rpartition('.')[2]}.csv"))
+        assert all("most votes" in axes.get_legend_handles_labels()[1] for axes in drawn.axes)
+    assert re.search("SIMULATED.*most votes", (quiz / "table1.md").read_text(), re.DOTALL)
+    assert "The search needs few labels" in (tmp_path / verdicts).read_text()
+    assert "logistic" in (tmp_path / "results/tiny/flaws/beyond_the_paper.csv").read_text()

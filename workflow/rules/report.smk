@@ -1,45 +1,49 @@
-RESULTS = f"results/{SETTINGS.run}"
+# The outputs that span both papers.
 
 
 rule make_replication:
     input:
-        expand(f"{RESULTS}/credibility/{{corpus}}/verdicts.csv", corpus=claim_sources(SETTINGS.run)),
-        f"{RESULTS}/flaws/verdicts.csv",
+        [job.outputs[0] for job in PLAN.targets["verdicts"]],
     output:
-        **reported(f"{RESULTS}/replication", "table", "replication", category="0. Verdict"),
+        **outputs(f"{RESULTS}/replication", TABLE, category="0. Verdict"),
     log:
         f"{RESULTS}/logs/replication.log",
+    benchmark:
+        f"{RESULTS}/logs/replication.benchmark.tsv"
     conda:
         "../envs/credflow.yaml"
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        code=code("replication"),
+        simulated=all(experiment.corpus.simulated for experiment in PLAN.experiments),
+        version=PLAN.version("credflow.papers.replication", PLAN.targets["verdicts"]),
+        caption=read_module("credflow.papers.replication").docstring,
     script:
         "../scripts/replication.py"
 
 
-TARGETS["replication"] += rules.make_replication.output
-
-
 rule record_run:
     input:
-        claims=[f"{CORPUS[SETTINGS.run, name]}/summary.json" for name in claim_sources(SETTINGS.run)],
-        articles=f"{ARTICLES[SETTINGS.run]}/summary.json",
+        [job.outputs[0] for job in PLAN.corpora().values()],
     output:
         report(f"{RESULTS}/record.json", caption="../report/record.rst", category="3. Settings and inputs"),
     log:
         f"{RESULTS}/logs/record.log",
+    benchmark:
+        f"{RESULTS}/logs/record.benchmark.tsv"
     conda:
         "../envs/credflow.yaml"
     resources:
-        mem_mb=1000,
+        mem_mb=3000,
         runtime=5,
     params:
-        settings=SETTINGS.model_dump(),
-        corpora=list(claim_sources(SETTINGS.run)),
-        code=hash_files(PACKAGE.rglob("*.py")),
+        settings=PLAN.settings.model_dump(),
+        commit=lambda wildcards: commit(),
+        corpora=list(PLAN.corpora()),
+        version=PLAN.version(
+            "credflow.papers.provenance", [job for jobs in PLAN.targets.values() for job in jobs]
+        ),
     script:
         "../scripts/record_run.py"
 
@@ -48,16 +52,19 @@ rule sweep:
     input:
         sweep_inputs,
     output:
-        **reported(f"{RESULTS}/sweep", "figure", "sweep", category="4. Sweep"),
+        **outputs(f"{RESULTS}/sweep", FIGURE, category="4. Sweep"),
     log:
         f"{RESULTS}/logs/sweep.log",
+    benchmark:
+        f"{RESULTS}/logs/sweep.benchmark.tsv"
     conda:
         "../envs/credflow.yaml"
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        combinations=sweep_rows,
-        code=code("sweep"),
+        points=lambda wildcards: list(PLAN.sweep().values()),
+        version=lambda wildcards: PLAN.version("credflow.papers.sweep", PLAN.sweep()),
+        caption=read_module("credflow.papers.sweep").docstring,
     script:
         "../scripts/sweep.py"

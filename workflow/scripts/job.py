@@ -1,5 +1,7 @@
 """Prepares a job's process. Each script imports this before anything numerical."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -7,16 +9,22 @@ import traceback
 from pathlib import Path
 
 _snakemake = sys.modules["__main__"].snakemake
-_log = Path(_snakemake.log[0])
+output = Path(_snakemake.output[0])
 
-settings = dict(getattr(_snakemake.params, "settings", {}))
+# Collecting garbage during imports and at exit would take a fifth of a short job's time.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 # Jobs divide their own work among threads. A threaded BLAS would oversubscribe, and vary its rounding.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 os.environ["NUMBA_NUM_THREADS"] = str(_snakemake.threads)
 sys.path.append(os.environ["CREDFLOW_LIBRARY"])
 
-logging.basicConfig(level=logging.WARNING, handlers=[logging.FileHandler(_log, "w"), logging.StreamHandler()])
+_log, _terminal = logging.FileHandler(_snakemake.log[0], "w", "utf-8"), logging.StreamHandler()
+_log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+_terminal.setLevel(logging.WARNING)
+logging.basicConfig(format="%(message)s", handlers=[_log, _terminal])
+logging.getLogger("credflow").setLevel(logging.INFO)
 logging.captureWarnings(True)
 
 

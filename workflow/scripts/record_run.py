@@ -1,9 +1,6 @@
-from job import settings
+from job import output
 
 from credflow.papers.provenance import write_record
 
-claims = {
-    f"claims: {name}": path
-    for name, path in zip(snakemake.params.corpora, snakemake.input.claims, strict=True)
-}
-write_record(settings, {**claims, "articles": snakemake.input.articles}, snakemake.output[0])
+corpora = dict(zip(snakemake.params.corpora, snakemake.input, strict=True))
+write_record(snakemake.params.settings, snakemake.params.commit, corpora, output)

@@ -1,5 +1,5 @@
-import job  # noqa: F401
+from job import output
 
-from credflow.papers.artifacts.replication import write_replication
+from credflow.papers.replication import write_replication
 
-write_replication(snakemake.input, snakemake.output.csv)
+write_replication(snakemake.input, snakemake.params.simulated, output)

@@ -1,5 +1,6 @@
-import job  # noqa: F401
+from job import output
 
-from credflow.papers.artifacts.sweep import write_sweep
+from credflow.papers.sweep import write_sweep
 
-write_sweep(snakemake.params.combinations, snakemake.output.csv)
+tables = [path for path in snakemake.input if path.endswith(".csv")]
+write_sweep(snakemake.params.points, tables, output)

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.naive_bayes import GaussianNB
 
 from credflow.flaws.auc import placements
 from credflow.flaws.ensemble import at_most
 from credflow.flaws.protocol import TEST_POSITIVES
 from credflow.flaws.scaling import Scaler
 from credflow.flaws.svm import SVMModel, fit_svm, svm_grid
-from credflow.flaws.two_stage import labelled_against, reliable_negatives, select_negatives
+from credflow.flaws.two_stage import (
+    labelled_against,
+    naive_bayes_log_odds,
+    reliable_negatives,
+    select_negatives,
+)
 
 # The paper's largest training sets.
 _UNLABELLED_PER_POSITIVE = 20
@@ -84,7 +88,6 @@ def fit_two_stage_2014(
     U = at_most(U, _UNLABELLED_PER_POSITIVE * len(P), rng)
     scaler = Scaler.fit(np.concatenate([P, U]), is_count)
     P, U = scaler.transform(P), scaler.transform(U)
-    with np.errstate(all="ignore"):  # If every feature is constant, no row is a reliable negative.
-        log_joint = GaussianNB().fit(*labelled_against(P, at_most(U, len(P), rng))).predict_joint_log_proba(U)
-    negatives = U[select_negatives(log_joint[:, 1] - log_joint[:, 0], len(P), strategy, rng)]
+    log_odds = naive_bayes_log_odds(P, at_most(U, len(P), rng), rows=U)
+    negatives = U[select_negatives(log_odds, len(P), strategy, rng)]
     return TwoStage(scaler, fit_svm(*labelled_against(P, negatives), cost), cost)

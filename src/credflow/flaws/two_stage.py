@@ -13,8 +13,11 @@ class NoReliableNegativesError(InputError):
     """Naive Bayes called every unlabelled row positive, so there is nothing to train an SVM against."""
 
 
-def naive_bayes_log_odds(P: np.ndarray, U: np.ndarray) -> np.ndarray:
-    """Log-odds that each row of `U` is positive, by Gaussian Naive Bayes trained on `P` against `U`."""
+def naive_bayes_log_odds(P: np.ndarray, U: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """Log-odds that each of `rows`, by default `U`, is positive, by Gaussian Naive Bayes on `P` against `U`.
+
+    It equals scikit-learn's GaussianNB. benchmarks/first_stage.py shows what that would add to each job.
+    """
     share = len(P) / (len(P) + len(U))
     mean_p, mean_u, variance_p = P.mean(axis=0), U.mean(axis=0), P.var(axis=0)
     centred = U - mean_u
@@ -24,6 +27,9 @@ def naive_bayes_log_odds(P: np.ndarray, U: np.ndarray) -> np.ndarray:
     smoothing = _VARIANCE_SMOOTHING * (pooled.max() or 1.0)
     variance_p, variance_u = variance_p + smoothing, variance_u + smoothing
     constant = np.log(len(P) / len(U)) + 0.5 * np.sum(np.log(variance_u / variance_p) - shift**2 / variance_p)
+    if rows is not None:
+        centred = rows - mean_u
+        squares = centred * centred
     return constant + squares @ (0.5 / variance_u - 0.5 / variance_p) + centred @ (shift / variance_p)
 
 

@@ -7,7 +7,7 @@ operations live in this file because Numba's cache does not notice changes in an
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -18,11 +18,43 @@ LANES = 64
 NOISE_BITS = 12
 _quantiles = (np.arange(2**NOISE_BITS) + 0.5) / 2**NOISE_BITS
 LOGISTIC_NOISE = np.log(_quantiles / (1 - _quantiles)).astype(np.float32)
-START_INDEPENDENT, START_ZEROS, START_ONES = (
-    0.0,
-    np.inf,
-    -np.inf,
-)  # the field above which a variable starts at 1
+# The log-odds above which a variable starts at 1.
+START_INDEPENDENT, START_ZEROS, START_ONES = 0.0, np.inf, -np.inf
+USERS, POSTS, STATEMENTS = range(3)  # the kinds of node, in the order in which nodes are numbered
+STRENGTH_ROW = 6
+
+
+class ByUser(NamedTuple):
+    """The mentions, sorted by user and then by post. Indices are unsigned, which spares Numba a check."""
+
+    user_start: np.ndarray  # each user's first post, then the number of posts
+    post_start: np.ndarray  # each post's first mention, then the number of mentions
+    statement: np.ndarray
+    weight: np.ndarray
+
+
+class ByStatement(NamedTuple):
+    """The same mentions, sorted by statement."""
+
+    start: np.ndarray  # each statement's first mention, then the number of mentions
+    user: np.ndarray
+    post: np.ndarray
+    weight: np.ndarray
+
+
+class Potentials(NamedTuple):
+    deficit: np.ndarray  # by node: 1 less each of the two feature groups that its kind can have
+    parameters: np.ndarray  # a column per point: two rows of penalties for each kind, then `STRENGTH_ROW`
+    scale: np.ndarray  # by kind: the factor on a node's own log-odds
+    gains: np.ndarray  # by kind, then by the two other kinds' states: a mention's log-odds for state 1
+
+
+class Chain(NamedTuple):
+    start_above: float
+    burn_in: int
+    sweeps: int
+    seed: np.uint64
+
 
 intrinsic: Any = extending.intrinsic  # its own type misses that callers skip the first argument
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -130,45 +162,28 @@ def _gain(first: np.uint64, second: np.uint64, table: tuple[Any, ...]) -> Any:
 
 
 @njit(forceinline=True)
-def _field(scale: np.ndarray, lack: np.ndarray, node: int, parameters: np.ndarray, kind: int) -> Any:
+def _field(scale: np.ndarray, deficit: np.ndarray, node: int, parameters: np.ndarray, kind: int) -> Any:
     """A node's own log-odds, after the penalties of the two feature groups that its kind can have."""
-    first = _splat(lack[node, 0]) * _load(parameters, 2 * kind)
-    second = _splat(lack[node, 1]) * _load(parameters, 2 * kind + 1)
+    first = _splat(deficit[node, 0]) * _load(parameters, 2 * kind)
+    second = _splat(deficit[node, 1]) * _load(parameters, 2 * kind + 1)
     return _splat(scale[kind]) * (_splat(1.0) - (first + second))
 
 
 @njit(cache=True, nogil=True)
 def sample_marginals(
-    user_start: np.ndarray,
-    post_start: np.ndarray,
-    mention_statement: np.ndarray,
-    mention_weight: np.ndarray,
-    statement_start: np.ndarray,
-    cited_user: np.ndarray,
-    cited_post: np.ndarray,
-    cited_weight: np.ndarray,
-    lack: np.ndarray,
-    parameters: np.ndarray,
-    gains: np.ndarray,
-    scale: np.ndarray,
-    start_above: float,
-    burn_in: int,
-    sweeps: int,
-    seed: np.uint64,
+    by_user: ByUser, by_statement: ByStatement, potentials: Potentials, chain: Chain
 ) -> np.ndarray:
-    """Each statement's mean conditional probability over `sweeps` sweeps, of shape (statements, `LANES`).
-
-    Nodes are numbered users, then posts, then statements. `user_start` indexes posts, `post_start` the
-    `mention_` arrays and `statement_start` the `cited_` arrays. `lack` has two columns a node.
-    `parameters` has two rows of penalties for each kind of node, then the coupling strength. `gains`
-    has a row for each kind, indexed by the two other kinds' states, and `scale` an entry.
-    """
+    """Each statement's mean conditional probability over the chain's sweeps, of shape (statements, `LANES`)."""
+    user_start, post_start, mention_statement, mention_weight = by_user
+    statement_start, cited_user, cited_post, cited_weight = by_statement
+    deficit, parameters, scale, gains = potentials
+    start_above, burn_in, sweeps, seed = chain
     n_users, n_posts, n_statements = len(user_start) - 1, len(post_start) - 1, len(statement_start) - 1
     first_post, first_statement = n_users, n_users + n_posts
-    state = np.empty(len(lack), dtype=np.uint64)
-    for node in range(len(lack)):
+    state = np.empty(len(deficit), dtype=np.uint64)
+    for node in range(len(deficit)):
         kind = int(node >= first_post) + int(node >= first_statement)
-        state[node] = _above(_field(scale, lack, node, parameters, kind), _splat(start_above))
+        state[node] = _above(_field(scale, deficit, node, parameters, kind), _splat(start_above))
     users, posts, statements = state[:first_post], state[first_post:first_statement], state[first_statement:]
     user_gain = (gains[0, 0], gains[0, 1], gains[0, 2], gains[0, 3])
     post_gain = (gains[1, 0], gains[1, 1], gains[1, 2], gains[1, 3])
@@ -182,29 +197,38 @@ def sample_marginals(
         for mention in range(len(gathered)):
             gathered[mention] = statements[mention_statement[mention]]
         for user in range(n_users):
-            trusted, user_pull = users[user], _splat(0.0)
+            trusted, user_coupling = users[user], _splat(0.0)
             for post in range(user_start[user], user_start[user + 1]):
-                mentions, pull = range(post_start[post], post_start[post + 1]), _splat(0.0)
+                mentions, coupling = range(post_start[post], post_start[post + 1]), _splat(0.0)
                 for mention in mentions:
-                    pull = pull + _splat(mention_weight[mention]) * _gain(
+                    coupling = coupling + _splat(mention_weight[mention]) * _gain(
                         trusted, gathered[mention], post_gain
                     )
-                log_odds = _field(scale, lack, first_post + post, parameters, 1) + _load(parameters, 6) * pull
+                log_odds = (
+                    _field(scale, deficit, first_post + post, parameters, POSTS)
+                    + _load(parameters, STRENGTH_ROW) * coupling
+                )
                 posts[post] = objective = _above(log_odds, _noise(counter + np.uint64(first_post + post)))
                 for mention in mentions:
                     gain = _gain(objective, gathered[mention], user_gain)
-                    user_pull = user_pull + _splat(mention_weight[mention]) * gain
-            log_odds = _field(scale, lack, user, parameters, 0) + _load(parameters, 6) * user_pull
+                    user_coupling = user_coupling + _splat(mention_weight[mention]) * gain
+            log_odds = (
+                _field(scale, deficit, user, parameters, USERS)
+                + _load(parameters, STRENGTH_ROW) * user_coupling
+            )
             users[user] = _above(log_odds, _noise(counter + np.uint64(user)))
 
         for cited in range(len(gathered)):
             gathered[cited] = posts[cited_post[cited]]
         for statement in range(n_statements):
-            node, pull = first_statement + statement, _splat(0.0)
+            node, coupling = first_statement + statement, _splat(0.0)
             for cited in range(statement_start[statement], statement_start[statement + 1]):
                 gain = _gain(users[cited_user[cited]], gathered[cited], statement_gain)
-                pull = pull + _splat(cited_weight[cited]) * gain
-            log_odds = _field(scale, lack, node, parameters, 2) + _load(parameters, 6) * pull
+                coupling = coupling + _splat(cited_weight[cited]) * gain
+            log_odds = (
+                _field(scale, deficit, node, parameters, STATEMENTS)
+                + _load(parameters, STRENGTH_ROW) * coupling
+            )
             statements[statement] = _above(log_odds, _noise(counter + np.uint64(node)))
             if sweep >= burn_in:
                 _store(marginals, statement, _load(marginals, statement) + _sigmoid(log_odds))

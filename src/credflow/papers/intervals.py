@@ -2,26 +2,17 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
-
-TAIL = 0.025
+from scipy import stats
 
 
-def share_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+@np.vectorize(otypes=[float, float])
+def share_interval(successes: int, trials: int) -> tuple[float, float]:
     """The exact (Clopper-Pearson) interval of a share."""
-    hits = np.asarray(successes, dtype=float)
-    misses = np.asarray(trials, dtype=float) - hits
-    low = np.where(hits > 0, betaincinv(np.maximum(hits, 1), misses + 1, TAIL), 0.0)
-    high = np.where(misses > 0, betaincinv(hits + 1, np.maximum(misses, 1), 1 - TAIL), 1.0)
-    return low, high
+    return stats.binomtest(successes, trials).proportion_ci()
 
 
 def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
     """The mean of independent values and its Student interval, which one value leaves unbounded."""
     sample = np.asarray(values, dtype=float)
-    half = (
-        stdtrit(len(sample) - 1, 1 - TAIL) * sample.std(ddof=1) / len(sample) ** 0.5
-        if len(sample) > 1
-        else np.inf
-    )
+    half = stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample) if len(sample) > 1 else np.inf
     return sample.mean(), sample.mean() - half, sample.mean() + half

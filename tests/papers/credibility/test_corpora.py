@@ -3,8 +3,7 @@ import hashlib
 import pytest
 
 from credflow import InputError
-from credflow.papers.credibility import corpora
-from credflow.papers.credibility.corpora import load_corpus
+from credflow.papers.credibility.corpora import load_corpus, public
 
 BOOK = {
     "book.txt": b'shop\t0201853949\tT\tKnuth, Donald E.\r\nstall\t9780201853940\t"T\tdonald knuth\r\n'
@@ -22,7 +21,7 @@ def served(loopback, tmp_path, monkeypatch):
         (folder / name).write_bytes(content)
         rows.append(f"claims/book/{name}\t{hashlib.sha256(content).hexdigest()}\t{address}/{name}")
     (tmp_path / "sources.tsv").write_text("\n".join(rows))
-    monkeypatch.setattr(corpora, "SOURCES", tmp_path / "sources.tsv")
+    monkeypatch.setattr(public, "SOURCES", tmp_path / "sources.tsv")
     return folder
 
 

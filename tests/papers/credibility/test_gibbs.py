@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from credflow.claims.factor_graph import CONSISTENCY, FactorGraph, penalties
 from credflow.claims.graph import build_graph
 from credflow.kernels.bitsets import first_members
 from credflow.kernels.gibbs import START_ONES, START_ZEROS
 from credflow.papers.credibility.corpora.simulate import simulate_forum
+from credflow.papers.credibility.factor_graph import CONSISTENCY, FactorGraph, penalties
 from credflow.papers.credibility.grid import check_convergence, compute_grid
+from credflow.papers.credibility.task import Task
 
 SCALE = np.array([1.5, 0.8, 0.6], dtype=np.float32)
 GIBBS = {"strengths": [0, 2], "grid_points": 81, "burn_in": 2, "sweeps": 6, "seed": 3}
@@ -30,7 +31,7 @@ def enumerated_marginals(graph, model, penalty, strength):
     states = np.split(np.array(list(product([0, 1], repeat=sum(sizes)))), np.cumsum(sizes)[:2], axis=1)
     energy = sum(scale * nodes.sum(axis=1) for scale, nodes in zip(SCALE, states, strict=True))
     for group, charge in zip(model.groups, penalty, strict=True):
-        energy = energy - SCALE[group.kind] * charge * states[group.kind] @ group.lack
+        energy = energy - SCALE[group.kind] * charge * states[group.kind] @ group.deficit
     for user, post, statement, weight in zip(
         graph.user, graph.post, graph.statement, model.mention_weight, strict=True
     ):
@@ -72,12 +73,12 @@ def test_the_two_readings_of_equation_4():
 @pytest.mark.parametrize("consistency", CONSISTENCY)
 def test_outputs_are_nested_in_every_weight_and_span_all_to_nearly_none(forum, consistency):
     candidates = np.arange(len(forum.statements))
-    grid = compute_grid(FactorGraph(forum, consistency), candidates, **GIBBS)
-    returned = np.unpackbits(grid.bits, axis=-1).astype(int)
+    grid = compute_grid(Task(forum, candidates, None), consistency, **GIBBS)
+    returned = np.unpackbits(grid["bits"], axis=-1).astype(int)
     for axis in range(1, 5):
         assert (np.diff(returned, axis=axis) <= 0).all()
-    assert (grid.size[:, 0, 0, 0, 0] == len(candidates)).all()
-    assert (grid.size[:, -1, -1, -1, -1] < 0.02 * len(candidates)).all()
+    assert (grid["size"][:, 0, 0, 0, 0] == len(candidates)).all()
+    assert (grid["size"][:, -1, -1, -1, -1] < 0.02 * len(candidates)).all()
 
 
 def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):
@@ -85,8 +86,11 @@ def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):
     penalty = penalties(np.random.default_rng(0).random((64, 4)))
     together, alone = (model.marginals(rows, 2, 2, 5, seed=1) for rows in (penalty, penalty[[37]]))
     assert np.array_equal(together[:, 37], alone[:, 0])
-    one, two = (compute_grid(model, np.arange(50), **GIBBS, threads=threads) for threads in (1, 2))
-    assert np.array_equal(one.bits, two.bits)
+    one, two = (
+        compute_grid(Task(forum, np.arange(50), None), "prose", **GIBBS, threads=threads)
+        for threads in (1, 2)
+    )
+    assert np.array_equal(one["bits"], two["bits"])
 
 
 def test_extreme_starts_bracket_the_default_and_the_check_sees_a_stuck_chain(forum):
@@ -96,7 +100,9 @@ def test_extreme_starts_bracket_the_default_and_the_check_sees_a_stuck_chain(for
         model.marginals(penalty, 200, 0, 3, 0, start) for start in (START_ZEROS, 0.0, START_ONES)
     )
     assert (low <= middle).all() and (middle <= high).all() and (low < high).any()
-    report = check_convergence(model, **GIBBS | {"strengths": [2, 200]}).query("cause == 'start'")
+    report = check_convergence(Task(forum, None, None), "prose", **GIBBS | {"strengths": [2, 200]}).query(
+        "cause == 'start'"
+    )
     assert report["mean_changed"].iloc[0] < 0.001 < 0.1 < report["mean_changed"].iloc[1]
 
 

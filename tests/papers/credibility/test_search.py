@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from credflow.certification.oracle import CountedOracle
-from credflow.papers.credibility.estimator import EstimatedSearch, Sampler, as_bits
-from credflow.papers.credibility.grid import Grid
-from credflow.papers.credibility.mira import train_mira, with_intercept
+from credflow.kernels.bitsets import as_bits
+from credflow.papers.credibility.estimator import EstimatedSearch, Sampler
+from credflow.papers.credibility.methods.mira import train_mira, with_intercept
+from credflow.papers.credibility.methods.paper_search import search_grid
 from credflow.papers.credibility.search import lowest_passing, minimal_points
-from credflow.papers.credibility.trials import search_grid
 
 
 @pytest.mark.parametrize("highest", range(7))
@@ -33,10 +33,10 @@ def test_search_finds_every_minimal_point_of_a_monotone_function(seed):
 def searched(truth, tau, sample_size=1000, max_estimates=1000):
     """A grid whose outputs are prefixes of the statements, shrinking with both weights."""
     size = (len(truth) // np.multiply.outer(np.arange(1, 7), np.arange(1, 7)))[None]
-    grid = Grid(as_bits(np.arange(len(truth)) < size[..., None]), size, size)
-    sampler = Sampler(np.random.default_rng(0).permutation(len(truth)), sample_size, grid.bits.__getitem__)
+    bits = as_bits(np.arange(len(truth)) < size[..., None])
+    sampler = Sampler(np.random.default_rng(0).permutation(len(truth)), sample_size, bits.__getitem__)
     search = EstimatedSearch(sampler, CountedOracle(truth.__getitem__, len(truth)), tau, max_estimates)
-    search_grid(grid, search)
+    search_grid(size, search)
     return search
 
 

@@ -7,9 +7,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from credflow.articles.schema import FLAWS
 from credflow.flaws.auc import influences, margin, placements
-from credflow.papers.artifacts.comparison import write_comparison
-from credflow.papers.flaws.comparison import Learner, compare_learners, standard_learners
+from credflow.papers.flaws.artifacts import beyond_the_paper
+from credflow.papers.flaws.comparison import Learner, compare_learners, cross_validate
 from credflow.papers.flaws.corpora.simulate import simulate_articles
+from credflow.papers.flaws.methods import ensemble, two_stage
+from credflow.papers.output import write_artifact
 
 SMALL = {"folds": 2, "repeats": 2, "seed": 0, "max_tagged": 20, "max_untagged": 100}
 
@@ -51,15 +53,18 @@ def test_memorising_a_group_earns_nothing_and_twins_differ_by_nothing():
 
 
 @pytest.mark.parametrize("kept", [["advert", "orphan"], []])
-def test_the_artifact_states_what_it_skipped_and_ignores_the_core_count(tmp_path, kept):
+def test_the_artifact_states_what_it_skipped_and_ignores_how_work_is_divided(
+    tmp_path, kept, undefined_columns
+):
     table = simulate_articles(0.01, 0).assign(**{flaw: False for flaw in FLAWS if flaw not in kept})
-    numbers = compare_learners(table, standard_learners(), **SMALL)
-    pd.testing.assert_frame_equal(
-        numbers, compare_learners(table, standard_learners(), **SMALL, workers=2), check_exact=True
-    )
-    assert numbers["note"].str.contains("only 0 distinct tagged").sum() == 10 - len(kept)
-    numbers.to_parquet(tmp_path / "numbers")
-    (tmp_path / "summary").write_text('{"partial": true}')
-    write_comparison(tmp_path / "numbers", tmp_path / "summary", "simulated", 2, 2, tmp_path / "out.csv")
-    assert not pd.read_csv(tmp_path / "out.csv").isna().any(axis=None)
-    assert (tmp_path / "out.png").exists()
+    methods = [two_stage.learners(), ensemble.learners()]
+    numbers = beyond_the_paper.numbers([cross_validate(table, learners, **SMALL) for learners in methods])
+    together = compare_learners(table, methods[0] | methods[1], **SMALL, workers=2)
+    pd.testing.assert_frame_equal(numbers, together, check_exact=True)
+    skipped = numbers["note"].str.contains("only 0 distinct tagged")
+    assert skipped.sum() == 10 - len(kept)
+    assert len(numbers[~skipped].dropna()) == (9 if kept else 0)
+    notes = beyond_the_paper.notes(numbers, 2, 2, simulated=True, partial_wiki=True)
+    assert sum("skipped" in note for note in notes) == skipped.sum()
+    write_artifact(beyond_the_paper.__name__, numbers, notes, "simulated", True, tmp_path / "out.csv")
+    assert "auc" in undefined_columns(tmp_path / "out.csv") and (tmp_path / "out.png").exists()

@@ -1,8 +1,8 @@
 """The flaw paper's protocol, from an article table to its artifacts and verdicts."""
 
 import dataclasses
-import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,17 +14,20 @@ from sklearn.svm import SVC
 
 from credflow import InputError
 from credflow.articles.schema import FEATURES, FLAWS
-from credflow.flaws.protocol import MODELS, TRAINING_SETS
 from credflow.flaws.svm import IterationCapWarning
 from credflow.flaws.svm import dual as svm_dual
-from credflow.papers.artifacts.flaws import CAPTIONS, PARTIAL_DUMP, write_artifact
-from credflow.papers.flaws import experiment, summaries
+from credflow.papers import cache
+from credflow.papers.flaws import experiment
+from credflow.papers.flaws.artifacts import table4_strategies_linear
+from credflow.papers.flaws.corpora.corpus import Articles
+from credflow.papers.flaws.design import MODELS, TRAINING_SETS
 from credflow.papers.flaws.evidence import Evidence, interval
 from credflow.papers.flaws.experiment import score_on_set, validate_on_set
-from credflow.papers.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidation, save
+from credflow.papers.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidation
 from credflow.papers.flaws.splits import split_articles
-from credflow.papers.replication.flaws import flaw_verdicts
-from credflow.papers.replication.verdicts import FAILS, HOLDS, UNTESTABLE
+from credflow.papers.flaws.stages import FLAWS as PAPER
+from credflow.papers.flaws.summaries import PARTIAL_DUMP
+from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE, claims_in
 
 
 def articles(untagged, groups=None, **tagged):
@@ -142,7 +145,7 @@ def test_metrics_match_their_definitions_and_intervals_are_over_articles():
     recall, flagged = (values[tagged] > 0).mean(), (values[~tagged] > 0).mean()
     precision = recall / (recall + flagged)
 
-    row = summaries.strategies(Evidence(splits, scores), "linear").set_index("strategy").loc[3]
+    row = table4_strategies_linear.numbers(Evidence(splits, scores)).set_index("strategy").loc[3]
     expected = [recall, flagged, precision, 2 / (1 / precision + 1 / recall), roc_auc_score(tagged, values)]
     assert row[["recall", "flagged", "precision", "f1", "auc"]].tolist() == pytest.approx(expected)
     assert row["fn_mean"] == pytest.approx(110 * (1 - recall))
@@ -178,7 +181,9 @@ def test_verdicts_follow_the_evidence():
         )
 
     validation = SetValidation(np.ones((5, 10, 11, 2)), np.ones((5, 2)), Counter())
-    rows = flaw_verdicts(splits, validation, Evidence(splits, invented_scores(splits, decide)), partial=True)
+    evidence = Evidence(splits, invented_scores(splits, decide))
+    outputs = {"splits": splits, "validation": validation, "evidence": evidence, "partial_wiki": True}
+    rows = [claim.judge(outputs) for claim in claims_in(module.name for module in PAPER.artifacts.modules)]
     verdicts = {row.claim: row.verdict for row in rows}
     expected = {
         "Strategy 1 has recall 0.80 with the RBF kernel": FAILS,
@@ -197,26 +202,16 @@ def test_verdicts_follow_the_evidence():
 
 
 @pytest.mark.filterwarnings("error")
-def test_constant_features_still_give_every_artifact_with_its_notes(tmp_path):
+def test_constant_features_still_give_every_artifact_with_its_notes(plan, build, undefined_columns):
     table = articles(400, orphan=15)
     table[FEATURES] = 1.0
-    splits = split(table)
-    results = {
-        "splits": splits,
-        "validation": validate_on_set(splits, "U1.1", [2]),
-        "scores": score_on_set(splits, "U1.1", [1.0] * 3),
-    }
-    for name, result in results.items():
-        save(result, tmp_path / name)
-    (tmp_path / "summary").write_text(json.dumps({"partial": True}))
-    inputs = {name: tmp_path / name for name in ("splits", "summary")}
-    inputs |= {"validation": [tmp_path / "validation"], "scores": [tmp_path / "scores"] * 40}
-    settings = {"tuned_sets": ["U1.1"], "tuned_strategies": [2], "full_grid": False}
-
-    for stem in CAPTIONS:
-        write_artifact(stem, inputs, settings, "tiny", tmp_path / f"{stem}.csv")
-        assert not pd.read_csv(tmp_path / f"{stem}.csv", na_values="undefined").isna().any(axis=None)
-    assert len(list(tmp_path.glob("*.png"))) == 2
-    text = (tmp_path / "table3_recall_per_flaw.md").read_text()
+    tiny = plan()
+    corpus = Path(tiny.corpora()["articles"].outputs[0])
+    corpus.parent.mkdir(parents=True)
+    cache.save(Articles(table, {"partial": True}), corpus)
+    jobs = [job for job in tiny.targets["flaws"] if "beyond" not in job.path]
+    assert len(build(jobs)) == 6
+    assert not set().union(*(undefined_columns(job.outputs[0]) for job in jobs))
+    text = Path("results/tiny/flaws/table3_recall_per_flaw.md").read_text()
     for note in (PARTIAL_DUMP, "Advert is skipped: 0 distinct", "5 / 25 / 15 in 3 folds"):
         assert note in text

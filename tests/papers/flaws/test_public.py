@@ -8,7 +8,7 @@ import yaml
 
 from credflow import InputError
 from credflow.articles.dumps import Page, find_parts, write_dump
-from credflow.papers.flaws.corpora import load_articles, public
+from credflow.papers.flaws.corpora import own, public
 from credflow.papers.flaws.corpora.public import Release, content_digest, dang_ignat_sources
 
 UPSTREAM = {
@@ -90,8 +90,6 @@ def test_a_dump_given_by_address_is_downloaded_once(tmp_path, loopback):
     folder, address = loopback
     write_dump([Page("1", "Ash", b"The ash is a tree that grows in woods.")], folder / "dump.xml.gz")
     for _ in range(2):
-        table, _, (file,) = load_articles(
-            [f"{address}/dump.xml.gz"], 0, 1, data_dir=tmp_path / "data", tagged_per_flaw=5, untagged=5
-        )
-        assert table["title"].tolist() == ["Ash"] and file.is_relative_to(tmp_path / "data")
+        corpus = own.read([f"{address}/dump.xml.gz"], tmp_path / "data", 5, 5, seed=0, threads=1)
+        assert corpus.table["title"].tolist() == ["Ash"] and corpus.files[0].is_relative_to(tmp_path / "data")
         (folder / "dump.xml.gz").unlink(missing_ok=True)

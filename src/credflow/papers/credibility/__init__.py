@@ -1,1 +1,1 @@
-"""The factor graph, the paper's search, its baseline, and learned trust."""
+"""The experiments of the paper on extraction with a credibility guarantee."""

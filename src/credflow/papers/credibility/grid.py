@@ -2,33 +2,24 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
-from credflow.claims.factor_graph import FactorGraph, penalties
+from credflow.kernels.bitsets import as_bits
 from credflow.kernels.gibbs import LANES, START_ONES, START_ZEROS
-from credflow.papers.credibility.estimator import as_bits
+from credflow.papers.credibility.factor_graph import FactorGraph, penalties
+from credflow.papers.credibility.task import Task
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(TypedDict):
     """Indexed by coupling strength, then by each feature group's step."""
 
     bits: np.ndarray  # the candidates returned
     size: np.ndarray  # their number
     size_overall: np.ndarray  # the number of statements returned, labelled or not
-
-    def save(self, path: Path | str) -> None:
-        np.savez(path, bits=self.bits, size=self.size, size_overall=self.size_overall)
-
-    @classmethod
-    def open(cls, path: Path | str) -> "Grid":
-        with np.load(path) as arrays:
-            return cls(**arrays)
 
 
 def grid_steps(dimensions: int, max_points: int) -> int:
@@ -44,9 +35,8 @@ def _grid_penalties(model: FactorGraph, max_points: int) -> tuple[np.ndarray, tu
 
 
 def compute_grid(
-    model: FactorGraph,
-    candidates: np.ndarray,
-    *,
+    task: Task,
+    consistency: str,
     strengths: Sequence[float],
     grid_points: int,
     burn_in: int,
@@ -54,27 +44,35 @@ def compute_grid(
     seed: int,
     threads: int = 1,
 ) -> Grid:
+    model = FactorGraph(task.graph, consistency)
     penalty, shape = _grid_penalties(model, grid_points)
 
-    def block(task: tuple[float, int]) -> tuple[np.ndarray, np.ndarray]:
-        strength, first = task
+    def block(place: tuple[float, int]) -> tuple[np.ndarray, np.ndarray]:
+        strength, first = place
         returned = model.marginals(penalty[first : first + LANES], strength, burn_in, sweeps, seed) > 0.5
-        return as_bits(np.ascontiguousarray(returned[candidates].T)), np.count_nonzero(returned, axis=0)
+        return as_bits(np.ascontiguousarray(returned[task.candidates].T)), np.count_nonzero(returned, axis=0)
 
     with ThreadPoolExecutor(threads) as pool:
         blocks = list(pool.map(block, product(strengths, range(0, len(penalty), LANES))))
     bits = np.concatenate([bits for bits, _ in blocks]).reshape(len(strengths), *shape, -1)
     overall = np.concatenate([sizes for _, sizes in blocks]).reshape(bits.shape[:-1])
-    return Grid(bits, np.bitwise_count(bits).sum(axis=-1, dtype=np.int64), overall)
+    return Grid(bits=bits, size=np.bitwise_count(bits).sum(axis=-1, dtype=np.int64), size_overall=overall)
 
 
 def check_convergence(
-    model: FactorGraph, *, strengths: Sequence[float], grid_points: int, burn_in: int, sweeps: int, seed: int
+    task: Task,
+    consistency: str,
+    strengths: Sequence[float],
+    grid_points: int,
+    burn_in: int,
+    sweeps: int,
+    seed: int,
 ) -> pd.DataFrame:
     """The share of statements whose verdict changes with the chain's start, or with its random numbers.
 
     The model is supermodular, so chains from all zeros and all ones bracket every other start.
     """
+    model = FactorGraph(task.graph, consistency)
     penalty, _ = _grid_penalties(model, grid_points)
     penalty = np.random.default_rng(seed).permutation(penalty)[:LANES]
     rows = []

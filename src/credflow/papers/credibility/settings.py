@@ -1,13 +1,17 @@
 """The credibility paper's settings."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from credflow.papers.credibility.stages import CORPORA, METHODS
 from credflow.papers.setting_types import Count, Number, OneOrMore, SettingsBlock, Share, Whole
 
 
 class CredibilitySettings(SettingsBlock):
+    claims: OneOrMore[str]
+    methods: OneOrMore[str]
     taus: OneOrMore[Share]
     curve_taus: OneOrMore[Share]
     focus_tau: Share
@@ -23,6 +27,23 @@ class CredibilitySettings(SettingsBlock):
     budget: Count
     other_budgets: OneOrMore[Count]
     confidence: Share
+
+    @field_validator("claims")
+    @classmethod
+    def _known_corpora(cls, claims: list[str]) -> list[str]:
+        sources = [CORPORA.checked(source, data=True) for source in claims]
+        if not all(CORPORA.find(source) or Path(source).is_dir() for source in sources):
+            raise ValueError("a path should be a folder that holds a mentions table and a labels table")
+        if len(set(map(CORPORA.short_name, sources))) < len(sources):
+            raise ValueError("two corpora have one name, and would share an output folder")
+        return sources
+
+    @field_validator("methods")
+    @classmethod
+    def _known_methods(cls, methods: list[str]) -> list[str]:
+        if not {"paper_search", "mira"} <= set(methods):
+            raise ValueError("should include paper_search and mira, which the paper's claims are about")
+        return list(dict.fromkeys(map(METHODS.checked, methods)))
 
     @property
     def thresholds(self) -> list[float]:

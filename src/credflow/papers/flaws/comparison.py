@@ -1,18 +1,18 @@
 """Compare PU learners per flaw by repeated outer cross-validation, with paired intervals over articles."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator
 
-from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, FLAWS
+from credflow.articles.schema import COUNT_FEATURES, FLAWS
+from credflow.errors import InputError
 from credflow.flaws.auc import deal_folds, influences, margin, placements, shortage
-from credflow.flaws.classifier import PUClassifier
-from credflow.flaws.ensemble import at_most
 from credflow.flaws.two_stage import NoReliableNegativesError
+from credflow.papers.flaws.corpora.corpus import Articles
 
 # Articles compared per flaw. A simulated corpus shrinks these with its scale, down to the least share.
 MAX_TAGGED, MAX_UNTAGGED, _LEAST_SHARE = 1000, 10_000, 0.1
@@ -35,25 +35,17 @@ COLUMNS = [
 @dataclass(frozen=True)
 class Learner:
     features: list[str]
-    make: Callable[[int], BaseEstimator]
+    make: Callable[[int], Any]
     """From a seed to an unfitted estimator with a `decision_function`."""
 
 
 def credflow_learner(method: str, features: list[str], **settings: object) -> Learner:
+    from credflow.flaws.classifier import PUClassifier  # summaries need no scikit-learn
+
     counts = np.isin(features, COUNT_FEATURES)
     return Learner(
         features, lambda seed: PUClassifier(method, counts=counts, random_state=seed).set_params(**settings)
     )
-
-
-def standard_learners() -> dict[str, Learner]:
-    """The first is the one that gains are measured from."""
-    return {
-        "paper, 2012": credflow_learner("two_stage", FEATURES),
-        "authors' variant, 2014": credflow_learner("two_stage_2014", FEATURES),
-        "ensemble, 73 features": credflow_learner("ensemble", FEATURES),
-        "ensemble, all features": credflow_learner("ensemble", FEATURES + EXTRA_FEATURES),
-    }
 
 
 @dataclass(frozen=True)
@@ -63,6 +55,9 @@ class Outcome:
     y: np.ndarray
     groups: np.ndarray
     shares: dict[str, np.ndarray]
+
+
+Outcomes = dict[str, Outcome | str]  # by flaw; a string says why there is none
 
 
 def _cross_validate(
@@ -115,7 +110,7 @@ def _summarise(flaw: str, outcomes: list[Outcome]) -> list[dict[str, object]]:
     return rows
 
 
-def compare_learners(
+def cross_validate(
     table: pd.DataFrame,
     learners: Mapping[str, Learner],
     *,
@@ -125,9 +120,10 @@ def compare_learners(
     max_tagged: int,
     max_untagged: int,
     workers: int = 1,
-) -> pd.DataFrame:
-    """A row per flaw and learner, then the mean over flaws. A flaw that cannot be compared has one row, whose
-    `note` says why. Every learner gets the same folds, and the result does not depend on `workers`."""
+) -> Outcomes:
+    """The articles and folds depend on neither `learners` nor `workers`, so separate calls are paired."""
+    from credflow.flaws.ensemble import at_most
+
     tasks = []
     for flaw, rng in zip(FLAWS, np.random.default_rng(seed).spawn(len(FLAWS)), strict=True):
         tagged = at_most(np.flatnonzero(table[flaw]), max_tagged, rng)
@@ -135,30 +131,46 @@ def compare_learners(
             np.concatenate([tagged, at_most(np.flatnonzero(table["untagged"]), max_untagged, rng)])
         ]
         tasks.append(delayed(_cross_validate)(rows, rows[flaw].to_numpy(), learners, folds, repeats, rng))
-    outcomes = dict(zip(FLAWS.values(), Parallel(workers, prefer="threads")(tasks), strict=True))
-    numbers: list[dict[str, object]] = []
-    for flaw, outcome in outcomes.items():
-        if isinstance(outcome, str):
-            numbers.append({"flaw": flaw, "note": outcome})
-        else:
-            numbers += _summarise(flaw, [outcome])
-    if compared := [outcome for outcome in outcomes.values() if isinstance(outcome, Outcome)]:
-        numbers += _summarise(MEAN, compared)
-    return pd.DataFrame(numbers, columns=COLUMNS).astype({"tagged": "Int64", "untagged": "Int64"})
+    return dict(zip(FLAWS.values(), Parallel(workers, prefer="threads")(tasks), strict=True))
 
 
-def standard_comparison(
-    articles: str, comparison_folds: int, comparison_repeats: int, seed: int, workers: int, scale: float = 1.0
-) -> pd.DataFrame:
-    """The workflow's comparison, on an article table in a Parquet file."""
-    share = min(max(scale, _LEAST_SHARE), 1.0)
-    return compare_learners(
-        pd.read_parquet(articles),
-        standard_learners(),
-        folds=comparison_folds,
-        repeats=comparison_repeats,
-        seed=seed,
-        max_tagged=round(MAX_TAGGED * share),
-        max_untagged=round(MAX_UNTAGGED * share),
-        workers=workers,
+def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
+    """A row per flaw and learner, then the mean over flaws. Gains are over the first learner.
+
+    A flaw that cannot be compared has one row, whose `note` says why.
+    """
+    rows: list[dict[str, object]] = []
+    compared = []
+    for flaw in FLAWS.values():
+        parts = [part for by_flaw in outcomes if isinstance(part := by_flaw[flaw], Outcome)]
+        if len(parts) < len(outcomes):
+            rows.append(
+                {"flaw": flaw, "note": next(one[flaw] for one in outcomes if isinstance(one[flaw], str))}
+            )
+            continue
+        shares = {name: values for part in parts for name, values in part.shares.items()}
+        if len(shares) < sum(len(part.shares) for part in parts):
+            raise InputError(f"two learners share a name, among: {'; '.join(shares)}")
+        compared.append(replace(parts[0], shares=shares))
+        rows += _summarise(flaw, compared[-1:])
+    if compared:
+        rows += _summarise(MEAN, compared)
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"tagged": "Int64", "untagged": "Int64"})
+
+
+def compare_learners(table: pd.DataFrame, learners: Mapping[str, Learner], **options: int) -> pd.DataFrame:
+    return summarise([cross_validate(table, learners, **options)])
+
+
+def validate_learners(
+    articles: Articles,
+    method: Mapping[str, Learner],
+    comparison_folds: int,
+    comparison_repeats: int,
+    seed: int,
+) -> Outcomes:
+    share = min(max(articles.scale, _LEAST_SHARE), 1.0)
+    sizes = {"max_tagged": round(MAX_TAGGED * share), "max_untagged": round(MAX_UNTAGGED * share)}
+    return cross_validate(
+        articles.table, method, folds=comparison_folds, repeats=comparison_repeats, seed=seed, **sizes
     )

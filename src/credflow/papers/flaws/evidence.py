@@ -8,7 +8,7 @@ import numpy as np
 
 from credflow.flaws.auc import placements
 from credflow.flaws.metrics import balanced_f1, balanced_precision
-from credflow.flaws.protocol import MODELS, TRAINING_SETS
+from credflow.papers.flaws.design import MODELS, TRAINING_SETS
 from credflow.papers.flaws.results import SetScores
 from credflow.papers.flaws.splits import Splits
 
@@ -25,19 +25,19 @@ def interval(draws: np.ndarray) -> tuple[float, float, float]:
 class _TestClass:
     """One flaw's tagged or untagged test articles. Outcomes have the axes set, model and article.
 
-    `weights` has a row per draw and a column per article. `imagined` holds the weights by draw of an
-    imagined hit (the first row) and an imagined miss.
+    `weights` has a row per draw and a column per article. `prior` holds the weights by draw of the
+    prior's hit (the first row) and its miss.
     """
 
     def __init__(
-        self, flagged: np.ndarray, placement: np.ndarray, weights: np.ndarray, imagined: np.ndarray
+        self, flagged: np.ndarray, placement: np.ndarray, weights: np.ndarray, prior: np.ndarray
     ) -> None:
-        self.flagged, self.imagined, self.weight = flagged, imagined, weights.sum(axis=1)
+        self.flagged, self.prior, self.weight = flagged, prior, weights.sum(axis=1)
         self.hits = np.tensordot(np.array([flagged, placement]), weights.T, axes=1)
 
     def means(self, sets: Sequence[int], model: int, pooled: int) -> np.ndarray:
-        """Draws of the share flagged and the mean placement. The `pooled` flaws share the imagined pair."""
-        hit, miss = self.imagined / pooled
+        """Draws of the share flagged and the mean placement. The `pooled` flaws share one prior."""
+        hit, miss = self.prior / pooled
         return (self.hits[:, sets, model].mean(axis=1) + hit) / (self.weight + hit + miss)
 
 
@@ -54,7 +54,7 @@ class Evidence:
         rng = np.random.default_rng(splits.seed)
         weights = np.vstack([np.ones(len(tested)), rng.exponential(size=(RESAMPLES, len(tested)))])
         # Jeffreys' half a hit and half a miss keep 30 hits out of 30 from reading as a certainty.
-        imagined = np.dstack([np.zeros((2, 2)), rng.gamma(0.5, size=(2, 2, RESAMPLES))])
+        prior = np.dstack([np.zeros((2, 2)), rng.gamma(0.5, size=(2, 2, RESAMPLES))])
         self._classes: dict[str, list[_TestClass]] = {}
         for flaw, places in splits.by_flaw().items():
             tests = [splits.folds[place].test for place in places]
@@ -70,7 +70,7 @@ class Evidence:
             columns = tested.searchsorted(rows)
             self._classes[flaw] = [
                 _TestClass(flagged[..., side], placement[..., side], weights[:, columns[side]], pair)
-                for side, pair in zip((is_tagged, ~is_tagged), imagined, strict=True)
+                for side, pair in zip((is_tagged, ~is_tagged), prior, strict=True)
             ]
 
     @property
@@ -105,3 +105,7 @@ class Evidence:
                     [recall, flagged, balanced_precision(recall, flagged), balanced_f1(recall, flagged), auc]
                 )
         return dict(zip(METRICS, np.mean(parts, axis=0), strict=True))
+
+
+def gather_evidence(splits: Splits, scores: Sequence[SetScores]) -> Evidence:
+    return Evidence(splits, scores)

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from credflow.articles.schema import FLAWS
-from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, MODELS, RBF_COST, TRAINING_SETS
+from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
 from credflow.flaws.scaling import Scaler
 from credflow.flaws.svm import IterationCapWarning, linear_decisions, rbf_decisions, svm_grid
 from credflow.flaws.two_stage import (
@@ -18,6 +18,7 @@ from credflow.flaws.two_stage import (
     naive_bayes_log_odds,
     select_negatives,
 )
+from credflow.papers.flaws.design import MODELS, TRAINING_SETS
 from credflow.papers.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidation
 from credflow.papers.flaws.splits import Fold, HeldOut, Splits
 
@@ -68,24 +69,24 @@ def _rates(decisions: np.ndarray, held_out: HeldOut) -> np.ndarray:
     return np.stack([part.mean(axis=-1) for part in parts], axis=-1)
 
 
-def validate_on_set(splits: Splits, training_set: str, strategies: Sequence[int]) -> SetValidation:
-    """Every RBF cell and the linear SVM on the validation articles, averaged over `strategies`."""
+def validate_on_set(splits: Splits, training_set: str, tuned_strategies: Sequence[int]) -> SetValidation:
+    """Every RBF cell and the linear SVM on the validation articles, averaged over the strategies."""
     rbf = np.zeros((len(splits.folds), len(LOG2_GAMMAS), len(LOG2_COSTS), 2))
     linear = np.zeros((len(splits.folds), 2))
     incidents: Counter[str] = Counter()
     for place, fold in enumerate(splits.folds):
         stage = _FirstStage.run(splits, fold, training_set, fold.validation)
-        for strategy in strategies:
+        for strategy in tuned_strategies:
             rbf[place] += _rates(stage.decisions(strategy, _grid, incidents), fold.validation)
             linear[place] += _rates(stage.decisions(strategy, _linear, incidents), fold.validation)
-    return SetValidation(rbf / len(strategies), linear / len(strategies), incidents)
+    return SetValidation(rbf / len(tuned_strategies), linear / len(tuned_strategies), incidents)
 
 
-def score_on_set(splits: Splits, training_set: str, gammas: Sequence[float]) -> SetScores:
+def score_on_set(splits: Splits, training_set: str, chosen_gammas: Sequence[float]) -> SetScores:
     """Every model's decision values on the test articles, given a gamma for each fold."""
     decisions = []
     incidents: Counter[str] = Counter()
-    for fold, gamma in zip(splits.folds, gammas, strict=True):
+    for fold, gamma in zip(splits.folds, chosen_gammas, strict=True):
         stage = _FirstStage.run(splits, fold, training_set, fold.test)
         svms = {"rbf": partial(rbf_decisions, gamma=gamma, cost=RBF_COST), "linear": _linear}
         decisions.append(np.array([stage.decisions(s, svms[kernel], incidents) for kernel, s in MODELS]))

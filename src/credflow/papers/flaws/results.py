@@ -1,11 +1,8 @@
 """What the fits hand on, and the choice of gamma from validation articles."""
 
-import pickle
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -25,11 +22,6 @@ class SetValidation:
     linear: np.ndarray
     incidents: Counter[str]
 
-    @classmethod
-    def mean(cls, sets: Sequence["SetValidation"]) -> "SetValidation":
-        rbf, linear = np.mean([one.rbf for one in sets], 0), np.mean([one.linear for one in sets], 0)
-        return cls(rbf, linear, sum((one.incidents for one in sets), Counter()))
-
     def chosen_log2_gammas(self) -> np.ndarray:
         """Each fold's best gamma at the highest C, the smallest of any tie.
 
@@ -46,14 +38,10 @@ class SetScores:
     incidents: Counter[str]
 
 
-def save(result: object, path: Path | str) -> None:
-    """Hand a result to a later job. Unlike Parquet, a pickle spares the 40 jobs an import of pandas."""
-    Path(path).write_bytes(pickle.dumps(result))
+def mean_validation(tuning: Sequence[SetValidation]) -> SetValidation:
+    rbf, linear = np.mean([one.rbf for one in tuning], 0), np.mean([one.linear for one in tuning], 0)
+    return SetValidation(rbf, linear, sum((one.incidents for one in tuning), Counter()))
 
 
-def load(path: Path | str) -> Any:
-    return pickle.loads(Path(path).read_bytes())
-
-
-def load_validation(paths: Sequence[str]) -> SetValidation:
-    return SetValidation.mean([load(path) for path in paths])
+def choose_gammas(validation: SetValidation) -> np.ndarray:
+    return 2.0 ** validation.chosen_log2_gammas()

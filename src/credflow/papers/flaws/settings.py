@@ -4,11 +4,14 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from credflow.flaws.protocol import STRATEGIES, TRAINING_SETS
+from credflow.flaws.protocol import STRATEGIES
+from credflow.papers.flaws.design import TRAINING_SETS
+from credflow.papers.flaws.stages import CORPORA, METHODS
 from credflow.papers.setting_types import Count, OneOrMore, SettingsBlock
 
 
 class FlawSettings(SettingsBlock):
+    articles: OneOrMore[str]
     tagged_per_flaw: Count
     untagged: Count
     training_positives: Annotated[Count, Field(ge=5)]
@@ -16,6 +19,28 @@ class FlawSettings(SettingsBlock):
     tuning_sets: OneOrMore[str]
     tuning_strategies: OneOrMore[Annotated[Count, Field(le=len(STRATEGIES))]]
     full_grid: bool
+    learners: OneOrMore[str]
+    comparison_folds: Annotated[Count, Field(ge=2)]
+    comparison_repeats: Count
+
+    @field_validator("articles")
+    @classmethod
+    def _known_sources(cls, articles: list[str]) -> list[str]:
+        sources = [
+            source if source.startswith(("http://", "https://")) else CORPORA.checked(source, data=True)
+            for source in articles
+        ]
+        if len(sources) > 1 and (whole := next(filter(CORPORA.find, sources), None)):
+            raise ValueError(f"{whole} cannot be mixed with other sources")
+        return sources
+
+    @field_validator("learners")
+    @classmethod
+    def _known_learners(cls, learners: list[str]) -> list[str]:
+        """The paper's comes first, since gains are measured from it."""
+        if "two_stage" not in learners:
+            raise ValueError("should include two_stage, which the others are compared with")
+        return list(dict.fromkeys(["two_stage", *map(METHODS.checked, learners)]))
 
     @field_validator("tuning_sets")
     @classmethod
@@ -28,6 +53,10 @@ class FlawSettings(SettingsBlock):
     @classmethod
     def _each_once(cls, strategies: list[int]) -> list[int]:
         return sorted(set(strategies))
+
+    @property
+    def tested_sets(self) -> list[str]:
+        return list(TRAINING_SETS)
 
     @property
     def tuned_sets(self) -> list[str]:

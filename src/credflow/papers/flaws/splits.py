@@ -7,11 +7,14 @@ import numpy as np
 
 from credflow.articles.schema import COUNT_FEATURES, FEATURES, FLAWS
 from credflow.errors import InputError
-from credflow.flaws.protocol import BLOCK_RATIO, BLOCKS, TEST_POSITIVES, TRAINING_SETS
+from credflow.flaws.protocol import TEST_POSITIVES
 from credflow.flaws.scaling import log_counts
+from credflow.papers.flaws.design import BLOCK_RATIO, BLOCKS, TRAINING_SETS
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the 40 jobs that read the splits need no pandas
     import pandas as pd
+
+    from credflow.papers.flaws.corpora.corpus import Articles
 
 HELD_OUT_UNTAGGED = 1100  # for validation, and as many for the test
 FEWEST_POSITIVES = 5
@@ -118,3 +121,7 @@ def split_articles(table: "pd.DataFrame", training_positives: int, outer_folds: 
         raise InputError(f"no flaw has the {fewest_tagged} distinct tagged articles that the protocol needs")
     features = log_counts(table[FEATURES].to_numpy(float), np.isin(FEATURES, COUNT_FEATURES))
     return Splits(features, folds, skipped, seed)
+
+
+def split_corpus(articles: "Articles", training_positives: int, outer_folds: int, seed: int) -> Splits:
+    return split_articles(articles.table, round(training_positives * articles.scale), outer_folds, seed)

@@ -1,25 +1,28 @@
-"""The tidy numbers of the flaw paper's six artifacts."""
+"""What several artifacts compute or say."""
+
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from credflow.flaws.metrics import balanced_f1
-from credflow.flaws.protocol import (
-    BALANCED_STRATEGIES,
-    LOG2_COSTS,
-    LOG2_GAMMAS,
-    MODELS,
-    STRATEGIES,
-    TEST_POSITIVES,
+from credflow.articles.schema import FLAWS
+from credflow.papers.flaws.design import (
     TRAINING_SETS,
 )
-from credflow.papers.flaws import published
 from credflow.papers.flaws.evidence import Evidence, interval
 from credflow.papers.flaws.results import SetValidation
 from credflow.papers.flaws.splits import Splits
 
+METRICS_NOTE = (
+    "Flagged is the share of held-out untagged articles flagged; precision and F1 assume a balanced prior, "
+    "at which flagging everything has F1 = 0.67. Brackets are 95% intervals over test articles."
+)
+SIMULATED_RANKINGS = "On simulated articles, the ranking of kernels and strategies reflects the generator."
+PARTIAL_DUMP = "The corpus is part of a wiki, so in-link counts, and with them Orphan's results, mean little."
+_METRIC_NAMES = {"recall": "recall", "flagged": "flagged", "precision": "precision", "f1": "F1", "auc": "AUC"}
 
-def _with_intervals(draws: dict[str, np.ndarray]) -> dict[str, float]:
+
+def with_intervals(draws: dict[str, np.ndarray]) -> dict[str, float]:
     return {
         metric + suffix: value
         for metric, values in draws.items()
@@ -46,109 +49,62 @@ def sizes(splits: Splits) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def strategies(evidence: Evidence, kernel: str) -> pd.DataFrame:
-    """Table 2 or 4. False negatives are per 110 test positives, over every flaw and training set."""
-    rows = []
-    for strategy in (strategy for name, strategy in MODELS if name == kernel):
-        recalls = evidence.recall_by_set(kernel, strategy)
-        missed = TEST_POSITIVES * (1 - recalls)
-        rows.append(
-            {
-                "strategy": strategy,
-                **{f"fn_{name}": getattr(np, name)(missed) for name in ("mean", "median", "min", "max")},
-                "recall_median": np.median(recalls),
-                **_with_intervals(evidence.draws(kernel, [strategy])),
-                "published_fn_mean": published.MEAN_FALSE_NEGATIVES[kernel][strategy],
-                "published_recall": published.MEAN_RECALL[kernel][strategy],
-            }
-        )
-    return pd.DataFrame(rows)
+def two_places(values: pd.Series) -> pd.Series:
+    return values.map("{:.2f}".format)
 
 
-def recall_per_flaw(splits: Splits, evidence: Evidence) -> pd.DataFrame:
-    """Table 3."""
-    rows = [
-        {
-            "flaw": flaw,
-            "strategy": strategy,
-            **_with_intervals(evidence.draws("rbf", [strategy], [flaw])),
-            "published_recall": published.RECALL_PER_FLAW[strategy][flaw],
-        }
-        for flaw in evidence.flaws
-        for strategy in STRATEGIES
-    ]
-    return pd.DataFrame(rows).merge(sizes(splits))
+def metric_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """The columns that Tables 2 to 4 show."""
+    shown = {"published recall": two_places(table["published_recall"])}
+    for metric, name in _METRIC_NAMES.items():
+        value, low, high = (two_places(table[metric + end]) for end in ("", "_low", "_high"))
+        shown[name] = value if metric in ("precision", "auc") else value + " [" + low + ", " + high + "]"
+    return shown
 
 
-def training_sets(evidence: Evidence) -> pd.DataFrame:
-    """Each flaw on each set, averaged over the strategies that both kernels have."""
-    rows = [
-        {
-            "kernel": kernel,
-            "flaw": flaw,
-            "set": name,
-            "i": i,
-            "j": j,
-            **_with_intervals(evidence.draws(kernel, BALANCED_STRATEGIES, [flaw], [name])),
-            "published_best_block": i == block,
-        }
-        for kernel, block in published.BEST_BLOCK.items()
-        for flaw in evidence.flaws
-        for name, (i, j) in TRAINING_SETS.items()
-    ]
-    table = pd.DataFrame(rows)
-    by_flaw = table.groupby(["kernel", "flaw"])
-    return table.assign(
-        f1_above_flaw_mean=table["f1"] - by_flaw["f1"].transform("mean"),
-        best_by_f1=table.index.isin(by_flaw["f1"].idxmax()),
-        best_by_recall=table.index.isin(by_flaw["recall"].idxmax()),
+def _sizes_note(sizes: pd.DataFrame) -> str:
+    """The sizes used, once if every flaw has the same."""
+    text = pd.Series(
+        f"{row['training_positives']:,} / {row['block_size']:,} / {row['test_positives']:,}"
+        + (f" in {row['folds']} folds" if row["folds"] > 1 else "")
+        for row in sizes.to_dict("records")
+    )
+    listed = (
+        f"{text[0]} for each flaw"
+        if text.nunique() == 1
+        else "; ".join(sizes["flaw"].map(FLAWS) + " " + text)
+    )
+    return (
+        f"Training positives / articles per block / test positives (the paper has 1,000 / 5,000 / 110): {listed}. "
+        f"Untagged test articles: {sizes['test_untagged'][0]:,}."
     )
 
 
-def kernel_grid(splits: Splits, validation: SetValidation) -> pd.DataFrame:
-    """Every cell's validation results, averaged over folds. A tie goes to the smaller C, then gamma."""
-    rows = []
-    for flaw, places in splits.by_flaw().items():
-        rates, linear = validation.rbf[places].mean(axis=0), validation.linear[places].mean(axis=0)
-        rows += [
-            {
-                "flaw": flaw,
-                "log2_gamma": log2_gamma,
-                "log2_cost": log2_cost,
-                "recall": rates[row, column, 0],
-                "flagged": rates[row, column, 1],
-                "f1": balanced_f1(*rates[row, column]),
-                "linear_f1": balanced_f1(*linear),
-                "published": (log2_gamma, log2_cost) == (published.LOG2_GAMMA[flaw], published.LOG2_COST),
-            }
-            for column, log2_cost in enumerate(LOG2_COSTS)
-            for row, log2_gamma in enumerate(LOG2_GAMMAS)
-        ]
-    table = pd.DataFrame(rows)
-    highest_cost = table[table["log2_cost"] == LOG2_COSTS[-1]]
-    return table.assign(
-        best_by_f1=table.index.isin(table.groupby("flaw")["f1"].idxmax()),
-        best_by_recall=table.index.isin(table.groupby("flaw")["recall"].idxmax()),
-        best_at_highest_cost=table.index.isin(highest_cost.groupby("flaw")["f1"].idxmax()),
-    )
+def _caveats(splits: Splits, incidents: Counter[str], simulated: bool, partial_wiki: bool) -> list[str]:
+    """The sizes used, and everything that qualifies the results."""
+    notes = [_sizes_note(sizes(splits))]
+    notes += [f"{FLAWS[flaw]} is skipped: {reason}." for flaw, reason in splits.skipped.items()]
+    notes += [f"{count:,} fits {cause}." for cause, count in sorted(incidents.items()) if count]
+    if partial_wiki and "orphan" not in splits.skipped:
+        notes.append(PARTIAL_DUMP)
+    return [*notes, SIMULATED_RANKINGS] if simulated else notes
 
 
-def best_gamma(splits: Splits, validation: SetValidation) -> pd.DataFrame:
-    """Table 5: a row per flaw and way of choosing, with the range of the gammas that its folds tested."""
-    grid, chosen = kernel_grid(splits, validation), validation.chosen_log2_gammas()
-    cells = [
-        grid[grid[column]].assign(chosen_by=column.removeprefix("best_").removeprefix("by_"))
-        for column in ("best_by_f1", "best_at_highest_cost", "best_by_recall")
-    ]
-    flaws = pd.DataFrame(
-        {
-            "flaw": flaw,
-            "tested_log2_gamma_min": chosen[places].min(),
-            "tested_log2_gamma_max": chosen[places].max(),
-            "published_log2_gamma": published.LOG2_GAMMA[flaw],
-            "published_log2_cost": published.LOG2_COST,
-        }
-        for flaw, places in splits.by_flaw().items()
-    )
-    columns = ["flaw", "chosen_by", "log2_gamma", "log2_cost", "recall", "flagged", "f1"]
-    return sizes(splits)[["flaw"]].merge(pd.concat(cells)[columns]).merge(flaws).merge(sizes(splits))
+def caveats_of_tests(
+    splits: Splits, validation: SetValidation, evidence: Evidence, simulated: bool, partial_wiki: bool
+) -> list[str]:
+    return _caveats(splits, validation.incidents + evidence.incidents, simulated, partial_wiki)
+
+
+def caveats_of_tuning(
+    splits: Splits,
+    validation: SetValidation,
+    tuned_sets: list[str],
+    tuned_strategies: list[int],
+    simulated: bool,
+    partial_wiki: bool,
+) -> list[str]:
+    sets = "U1.0 to U10.3" if len(tuned_sets) == len(TRAINING_SETS) else ", ".join(tuned_sets)
+    strategies = ", ".join(map(str, tuned_strategies))
+    scope = f"Validation articles only; the mean over sets {sets}, strategies {strategies} and any folds."
+    return [scope, *_caveats(splits, validation.incidents, simulated, partial_wiki)]

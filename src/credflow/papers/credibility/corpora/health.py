@@ -9,13 +9,14 @@ from credflow.claims.extraction import extract_mentions
 from credflow.claims.text_features import text_features
 from credflow.errors import InputError
 from credflow.papers.credibility.corpora.corpus import Corpus
-from credflow.papers.credibility.corpora.public import read_plain_tsv
+from credflow.papers.credibility.corpora.public import public_files, read_plain_tsv
 from credflow.papers.credibility.corpora.side_effects import (
     label_statements,
     read_side_effects,
     vocabulary_of,
 )
 
+NAME = "healthboards"
 POSTS_FILE = "Author-Doc-Review.tsv"
 FULL_LAYOUT = [
     POSTS_FILE,
@@ -32,7 +33,8 @@ def _mentions_and_labels(posts: pd.DataFrame, expert_table: Path) -> tuple[pd.Da
     return mentions, label_statements(mentions, side_effects)
 
 
-def read_healthboards(files: list[Path]) -> Corpus:
+def load(data_dir: str) -> Corpus:
+    files = public_files(NAME, data_dir)
     *drug_files, expert_table = files
     rows = [
         (post["a"], f"{name}/{number}", file.stem.removeprefix("test_"), post["t"])

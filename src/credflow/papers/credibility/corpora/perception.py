@@ -1,19 +1,20 @@
 """People naming the object in a distorted picture (Geirhos et al., 2018)."""
 
 import hashlib
-from pathlib import Path
 
 import pandas as pd
 
 from credflow.papers.credibility.corpora.corpus import Corpus
+from credflow.papers.credibility.corpora.public import public_files
 
 
 def _opaque(picture: str) -> str:
     return hashlib.sha256(picture.encode()).hexdigest()[:12]
 
 
-def read_perception(files: list[Path]) -> Corpus:
+def load(data_dir: str) -> Corpus:
     """A picture's ImageNet id implies its category, so subjects are hashes of it."""
+    files = public_files("perception", data_dir)
     trials = pd.concat(
         [
             pd.read_csv(file, dtype=str, keep_default_na=False).assign(experiment=file.parent.name)

@@ -1,15 +1,15 @@
 """FiveThirtyEight's election polls. Each poll says which of two candidates leads its race."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from credflow.papers.credibility.corpora.corpus import Corpus
+from credflow.papers.credibility.corpora.public import public_files
 
 
-def read_polls(files: list[Path]) -> Corpus:
+def load(data_dir: str) -> Corpus:
     """The columns that were computed from the result reach only the labels."""
+    files = public_files("polls", data_dir)
     polls = pd.concat([pd.read_csv(file) for file in files if file.suffix == ".csv"], ignore_index=True)
     polls = polls[polls["margin_poll"] != 0]
     subject = polls["race_id"].astype(str)

@@ -6,6 +6,9 @@ from scipy.special import expit, ndtr
 
 from credflow.papers.credibility.corpora.corpus import Corpus
 
+NAME = "simulated"
+SIMULATED = True
+
 USERS, POSTS, STATEMENTS, LABELLED = 15_000, 2_800_000, 291_276, 72_819
 STATEMENTS_PER_SUBJECT = 100
 TRUE_SHARE = 0.5
@@ -15,7 +18,7 @@ CARE_EFFECT = 2.0  # log-odds of posting a true statement, per standard deviatio
 TRUE_POST_LOG_ODDS = 1.0
 
 
-def _echo(trait: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _correlated(trait: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A standard normal variable that reflects `trait` imperfectly."""
     return CORRELATION * trait + np.sqrt(1 - CORRELATION**2) * rng.standard_normal(len(trait))
 
@@ -35,7 +38,7 @@ def simulate_forum(scale: float, seed: int) -> Corpus:
     )
     reliability = rng.standard_normal(n_users)
     author = _heavy_tailed(np.arange(n_users), n_posts, ACTIVITY_SPREAD, rng)
-    care = _echo(reliability[author], rng)
+    care = _correlated(reliability[author], rng)
     post_is_true = rng.random(n_posts) < expit(TRUE_POST_LOG_ODDS + CARE_EFFECT * care)
 
     truth = rng.permutation(n_statements) < TRUE_SHARE * n_statements
@@ -48,20 +51,24 @@ def simulate_forum(scale: float, seed: int) -> Corpus:
         )
 
     activity = np.bincount(author, minlength=n_users)
-    questions = rng.binomial(activity, expit(-1 - _echo(reliability, rng)))
+    questions = rng.binomial(activity, expit(-1 - _correlated(reliability, rng)))
     users = pd.DataFrame(
         {
             "user": np.arange(n_users),
             "questions": questions,
             "replies": activity - questions,
-            "thanks": rng.poisson(np.exp(2 + _echo(reliability, rng))),
+            "thanks": rng.poisson(np.exp(2 + _correlated(reliability, rng))),
         }
     )
     post = np.arange(n_posts)
-    length = np.ceil(np.exp(4 + 0.7 * _echo(care, rng)))
-    posts = pd.DataFrame({"post": post, "affect": ndtr(_echo(care, rng)), "length": length})
+    length = np.ceil(np.exp(4 + 0.7 * _correlated(care, rng)))
+    posts = pd.DataFrame({"post": post, "affect": ndtr(_correlated(care, rng)), "length": length})
     mentions = pd.DataFrame(
         {"user": author, "post": post, "statement": statement, "subject": statement // STATEMENTS_PER_SUBJECT}
     )
     labelled = np.sort(rng.permutation(np.unique(statement))[:n_labelled])
     return Corpus(mentions, pd.Series(truth[labelled], index=labelled), users, posts)
+
+
+def load(scale: float, seed: int) -> Corpus:
+    return simulate_forum(scale, seed)

@@ -22,7 +22,10 @@ from credflow.articles.wikitext import Wikitext
 from credflow.downloads import checksum, fetch
 from credflow.errors import InputError
 from credflow.kernels import markup
+from credflow.papers.flaws.corpora import own
+from credflow.papers.flaws.corpora.corpus import Articles
 
+NAME = "dang-ignat"
 RELEASE = Path(__file__).with_name("data") / "dang_ignat.yaml"
 
 _KEPT_CLASSES = {"stub", "start", "c", "b"}
@@ -125,3 +128,8 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
     except OSError as error:
         raise InputError(f"cannot convert {archive} into {sample}: {error}") from error
     return [sample / file.name for file in files]
+
+
+def load(data_dir: str, tagged_per_flaw: int, untagged: int, seed: int, threads: int) -> Articles:
+    sources = [str(file.absolute()) for file in dang_ignat_sources(data_dir)]
+    return own.read(sources, data_dir, tagged_per_flaw, untagged, seed, threads)

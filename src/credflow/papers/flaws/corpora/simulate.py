@@ -7,7 +7,10 @@ import pandas as pd
 
 from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, FLAWS
 from credflow.errors import InputError
+from credflow.papers.flaws.corpora.corpus import Articles
 
+NAME = "simulated"
+SIMULATED = True
 MOMENTS = Path(__file__).with_name("data") / "moments.npz"
 
 # At scale 1: 1,000 training, 110 validation and 110 test articles per flaw; 50,000 untagged ones to train on.
@@ -83,3 +86,8 @@ def simulate_articles(scale: float, seed: int, moments_path: Path = MOMENTS) -> 
         | {name: classes == name for name in ("untagged", *FLAWS)}
     )
     return pd.concat([labels, pd.DataFrame(values[order], columns=moments["columns"].tolist())], axis=1)
+
+
+def load(scale: float, seed: int) -> Articles:
+    table = simulate_articles(scale, seed)
+    return Articles(table, {"articles": len(table), "partial": False}, scale=scale)

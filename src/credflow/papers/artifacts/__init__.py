@@ -1,1 +1,0 @@
-"""Joins an experiment's results to its figure or table, and writes the files."""

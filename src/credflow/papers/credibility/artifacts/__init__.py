@@ -1,0 +1,1 @@
+"""A module per figure or table: its numbers, drawing, caption, published values and claims."""

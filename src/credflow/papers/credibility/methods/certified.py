@@ -1,0 +1,38 @@
+"""Ours: learned trust with a certificate."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+
+import numpy as np
+
+from credflow.claims.extract import audit_ranking
+from credflow.claims.ranking.learner import Learner
+from credflow.papers.credibility.methods import CERTIFIED
+from credflow.papers.credibility.task import Selection, Task
+
+
+def select(
+    task: Task,
+    thresholds: Sequence[float],
+    focus_tau: float,
+    draws: int,
+    budget: int,
+    other_budgets: Sequence[int],
+    confidence: float,
+    seed: int,
+) -> Iterator[Selection]:
+    """`budget` at every threshold, and the other budgets at `focus_tau` as selections that are not `final`."""
+    learner = Learner(task.graph)
+    for draw in range(draws):
+        draw_seed = int(np.random.SeedSequence([seed, draw, 2]).generate_state(1)[0])
+        for labels in sorted({budget, *other_budgets}):
+            trained = task.oracle(labels)
+            ranking = learner.learn(trained, draw_seed, task.candidates, focus_tau, confidence)
+            for tau in thresholds if labels == budget else [focus_tau]:
+                # One ranking serves every tau, so each audit carries on from a copy of one oracle.
+                oracle = copy(trained)
+                oracle.labels = trained.labels.copy()
+                result = audit_ranking(ranking.priority, oracle, tau, confidence, draw_seed)
+                yield Selection(
+                    CERTIFIED, draw, tau, result.selected, result.labels_used, labels == budget, labels
+                )

@@ -1,0 +1,33 @@
+"""The credibility paper's experiment. A parameter with one of these names gets that stage's result."""
+
+from credflow.papers.registry import Registry
+from credflow.papers.stage import Paper, Stage
+
+CORPORA = Registry("credflow.papers.credibility.corpora", "load")
+METHODS = Registry("credflow.papers.credibility.methods", "select")
+
+STAGES = {
+    "labelled": Stage("task:label_graph", "read_claims", mem_mb=4000, runtime=60),
+    "task": Stage("task:hide_labels"),
+    "grid": Stage("grid:compute_grid", "gibbs_grid", "npz", threads=4, mem_mb=4000, runtime=60),
+    "convergence": Stage("grid:check_convergence", "gibbs_convergence", "parquet", mem_mb=4000),
+    "searcher": Stage("estimator:make_searcher"),
+    "runs": Stage(
+        "trials:score", "run_method", "parquet", each=("method", "methods"), mem_mb=3000, runtime=60
+    ),
+    "trials": Stage("trials:combine"),
+    "bins": Stage("feature_bins:precision_by_feature"),
+    "printed": Stage("printed:run_as_printed"),
+}
+
+CREDIBILITY = Paper(
+    name="credibility",
+    title="1. Credibility guarantee",
+    stages=STAGES,
+    methods=METHODS,
+    corpora=CORPORA,
+    corpus_setting="claims",
+    corpus_stage="labelled",
+    own_files="*",
+    folder_per_corpus=True,
+)

@@ -1,0 +1,67 @@
+"""A corpus's labelled statements, from which every method selects and on which it is scored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from credflow.certification.oracle import CountedOracle
+from credflow.claims.graph import ClaimGraph, build_graph, supporting
+from credflow.errors import InputError
+from credflow.papers.credibility.corpora.corpus import Corpus
+from credflow.papers.provenance import checksums
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """For scoring. Methods get a `Task` instead."""
+
+    graph: ClaimGraph
+    candidates: np.ndarray  # the positions of the labelled statements in the graph
+    truth: np.ndarray  # by candidate
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Task:
+    graph: ClaimGraph
+    candidates: np.ndarray
+    oracle: Callable[..., CountedOracle]  # makes a new oracle over the candidates, with a budget or none
+
+    @property
+    def importance(self) -> np.ndarray:
+        """The paper's importance of each candidate: its users plus its posts."""
+        return (np.bincount(self.graph.voted) + np.bincount(self.graph.statement))[self.candidates]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a method returns in one label draw at one threshold."""
+
+    method: str  # as it appears in every artifact
+    draw: int
+    tau: float
+    members: np.ndarray  # a mask over the candidates, or their indices
+    labels: int  # used so far, as the oracle counts them
+    final: bool = True  # otherwise a point of Figure 3 only
+    budget: float = np.nan  # of a method that is given one
+    size_overall: float = np.nan  # the output of the same rule among all statements, labelled or not
+    estimates: int = 0  # of precision
+    capped: bool = False  # by max_estimates
+
+
+def label_graph(corpus: Corpus) -> Labelled:
+    graph = build_graph(supporting(corpus.mentions), corpus.users, corpus.posts)
+    positions = graph.statements.get_indexer(corpus.labels.index)
+    if not (positions >= 0).any():
+        raise InputError("no statement in the mentions has a label, so precision cannot be measured")
+    order = np.argsort(positions)[np.count_nonzero(positions < 0) :]
+    summary = {"mentions": len(corpus.mentions), "labels": len(corpus.labels)} | checksums(corpus.files)
+    return Labelled(graph, positions[order], corpus.labels.to_numpy(bool)[order], summary)
+
+
+def hide_labels(labelled: Labelled) -> Task:
+    oracle = partial(CountedOracle, labelled.truth.__getitem__, len(labelled.truth))
+    return Task(labelled.graph, labelled.candidates, oracle)

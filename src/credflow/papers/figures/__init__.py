@@ -1,1 +1,0 @@
-"""Table in, figure out. Nothing here computes a result."""

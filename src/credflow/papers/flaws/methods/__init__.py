@@ -1,0 +1,1 @@
+"""A module per PU method, whose `learners` returns its variants by the names that the figure shows."""

@@ -1,0 +1,55 @@
+"""The flaw paper's experiment. A parameter with one of these names gets that stage's result."""
+
+from credflow.papers.registry import Registry
+from credflow.papers.stage import Paper, Stage
+
+CORPORA = Registry("credflow.papers.flaws.corpora", "load")
+METHODS = Registry("credflow.papers.flaws.methods", "learners")
+
+STAGES = {
+    "articles": Stage("corpora.corpus:with_checksums", "read_articles", threads=8, mem_mb=4000, runtime=720),
+    "partial_wiki": Stage("corpora.corpus:is_partial"),
+    # The fits wait for this, or each would compile the solver for itself.
+    "solver": Stage("experiment:compile_solver", "compile_solver"),
+    "splits": Stage("splits:split_corpus", "split_articles"),
+    "tuning": Stage(
+        "experiment:validate_on_set",
+        "tune_on_set",
+        each=("training_set", "tuned_sets"),
+        after=["solver"],
+        mem_mb=1500,
+        runtime=240,
+    ),
+    "validation": Stage("results:mean_validation"),
+    "chosen_gammas": Stage("results:choose_gammas"),
+    "scores": Stage(
+        "experiment:score_on_set",
+        "score_on_set",
+        each=("training_set", "tested_sets"),
+        after=["solver"],
+        mem_mb=1500,
+        runtime=30,
+    ),
+    "evidence": Stage("evidence:gather_evidence"),
+    "test_caveats": Stage("summaries:caveats_of_tests"),
+    "tuning_caveats": Stage("summaries:caveats_of_tuning"),
+    "outcomes": Stage(
+        "comparison:validate_learners",
+        "compare_learners",
+        each=("method", "learners"),
+        after=["solver"],
+        runtime=30,
+    ),
+}
+
+FLAWS = Paper(
+    name="flaws",
+    title="2. Wikipedia flaws",
+    stages=STAGES,
+    methods=METHODS,
+    corpora=CORPORA,
+    corpus_setting="articles",
+    corpus_stage="articles",
+    own_files="**/*",
+    folder_per_corpus=False,
+)

@@ -1,0 +1,77 @@
+"""Writes an artifact: its numbers (CSV) and caption (JSON), and from those two a figure or a table."""
+
+import json
+import logging
+import textwrap
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from credflow.papers.table_formats import as_html, as_latex, as_markdown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+UNDEFINED = "undefined"
+
+
+def write_numbers(table: pd.DataFrame, path: Path | str) -> None:
+    table.round(6).to_csv(path, index=False, na_rep=UNDEFINED, lineterminator="\n")
+
+
+def read_numbers(path: Path | str) -> pd.DataFrame:
+    text = dict.fromkeys(["corpus", "method", "series", "reported", "ours"], str)
+    return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype=text)
+
+
+def write_artifact(
+    module: str, table: pd.DataFrame, notes: Sequence[str], corpus_name: str, simulated: bool, output: Path
+) -> None:
+    write_numbers(
+        table if "corpus" in table else table.assign(corpus=corpus_name)[["corpus", *table]], output
+    )
+    caption = {
+        "title": import_module(module).TITLE,
+        "corpus": corpus_name,
+        "simulated": simulated,
+        "notes": notes,
+    }
+    output.with_suffix(".json").write_text(json.dumps(caption, indent=2) + "\n")
+    render(module, output)
+
+
+def render(module: str, csv: Path) -> None:
+    """Write the figure (PNG, PDF) or table (Markdown, LaTeX, HTML) beside an artifact's CSV and caption."""
+    artifact, table = import_module(module), read_numbers(csv)
+    caption = json.loads(csv.with_suffix(".json").read_text())
+    title = f"{caption['title']} ({'SIMULATED data' if caption['simulated'] else caption['corpus']})"
+    if hasattr(artifact, "draw"):
+        _write_figure(artifact.draw, table, title, caption["notes"], csv)
+    else:
+        shown = artifact.show(table)
+        for suffix, as_text in {".md": as_markdown, ".tex": as_latex, ".html": as_html}.items():
+            csv.with_suffix(suffix).write_text(as_text(shown, title, caption["notes"]), encoding="utf-8")
+    logging.getLogger(__name__).info("Made %s from the %d rows of %s", title, len(table), csv)
+
+
+def _write_figure(
+    draw: Callable[[pd.DataFrame], "Figure"], table: pd.DataFrame, title: str, notes: Sequence[str], csv: Path
+) -> None:
+    from credflow.plots.style import plain, styled  # tables need no Matplotlib
+
+    with styled():
+        figure = draw(table)
+        figure.suptitle(plain(textwrap.fill(title, 90)))
+        # The notes hang below the page, so fix the layout before the page grows to hold them.
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
+        for legend in figure.legends:
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
+        text = plain(textwrap.fill(" ".join(notes), 135))
+        figure.text(0.01, 0, text, fontsize=7, color="0.3", verticalalignment="top")
+        page = figure.get_tightbbox().padded(0.1)
+        figure.savefig(csv.with_suffix(".png"), bbox_inches=page)
+        figure.savefig(csv.with_suffix(".pdf"), bbox_inches=page, metadata={"CreationDate": None})

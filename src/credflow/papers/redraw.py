@@ -1,0 +1,16 @@
+"""Figures and tables from stored numbers, with no corpus and no experiment."""
+
+from pathlib import Path
+
+from credflow.errors import InputError
+from credflow.papers.config import PAPERS
+from credflow.papers.output import render
+
+
+def redraw(csv: Path) -> None:
+    """Render any artifact of a run again, from its CSV and caption alone."""
+    modules = {stem: module.name for paper in PAPERS for stem, module in paper.artifacts.members.items()}
+    modules |= {stem: f"credflow.papers.{stem}" for stem in ("replication", "sweep")}
+    if csv.stem not in modules or not (csv.is_file() and csv.with_suffix(".json").is_file()):
+        raise InputError(f"{csv} is not the CSV of an artifact, with its .json beside it")
+    render(modules[csv.stem], csv)
