@@ -1,144 +1,156 @@
 """(subject, effect) statements from raw posts, by matching a vocabulary."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from credflow.claims.text_features import STYLE_WORDS
-from credflow.claims.tokens import SENTENCE_END, Tokens, tokenize
+from credflow.claims.negation import denied
+from credflow.claims.pairing import pair
+from credflow.claims.terms import TermFinder
+from credflow.claims.vocabulary import Vocabulary
 from credflow.errors import InputError
-from credflow.tables.blocks import row_hashes
+from credflow.tables import as_frame
+from credflow.tables.cells import categorical
+from credflow.tables.checksums import text_hashes
+from credflow.tables.rows import TEXT
 
-NEGATIONS = [*STYLE_WORDS["negation"].split(), "wont", "wouldnt", "zero"]
-CLAUSE_BREAKS = [SENTENCE_END, "but", "however", "although", "though", "except", "yet", "just", "only"]
-NEGATION_REACH = 5  # words
-
-
-def _singular(tokens: Tokens) -> Tokens:
-    """Strip a final s from longer words, in posts and vocabulary alike, so that plurals match."""
-    long_plural = pc.and_(pc.ends_with(tokens.words, "s"), pc.greater(pc.binary_length(tokens.words), 3))
-    return Tokens(
-        pc.if_else(long_plural, pc.utf8_slice_codeunits(tokens.words, 0, -1), tokens.words), tokens.post
-    )
+# What marks a value of `subject` as the title of a thread, and no name.
+TITLE = (
+    r"(?i)^(?:re|fwd?|aw) ?:|[?!]|\b(?:i|im|i.m|me|my|you|anyone|anybody|help|advice|question|please|newbie|hello|"
+    r"thanks|update|how|what|why|side.effects?)\b"
+)
+QUOTE_BYTES = 100  # on each side of a match
 
 
-def _phrases(vocabulary: pd.DataFrame) -> pd.DataFrame:
-    """A row per way to write a term: `kind`, `name` and `words`."""
-    terms = vocabulary.assign(
-        kind=vocabulary["kind"].str.strip().str.lower(), name=vocabulary["name"].str.strip()
-    )
-    if set(terms["kind"]) - {"subject", "effect"}:
-        unknown = terms.loc[~terms["kind"].isin(["subject", "effect"]), "kind"].iloc[0]
-        raise InputError(f"the vocabulary's kind must be subject or effect, not {unknown!r}")
-    written = [terms.assign(written=terms[column]) for column in ("name", "synonym") if column in terms]
-    phrases = pd.concat(written, ignore_index=True)
-    words: dict[int, tuple[str, ...]] = {}
-    for tokens in map(_singular, tokenize(phrases["written"])):
-        for row, word in zip(tokens.post, tokens.words.to_pylist(), strict=True):
-            words[row] = (*words.get(row, ()), word)
-    phrases = phrases.loc[list(words), ["kind", "name"]].assign(words=list(words.values()))
-    # "Headache" and "headaches" as two names are one term; one synonym for two terms is a mistake.
-    is_name = phrases.index < len(terms)
-    first_name = phrases[is_name].groupby(["kind", "words"])["name"].transform("first")
-    phrases["name"] = phrases["name"].map(dict(zip(phrases.loc[is_name, "name"], first_name, strict=True)))
-    phrases = phrases.dropna().drop_duplicates().reset_index(drop=True)
-    clashes = phrases[phrases.duplicated("words", keep=False)]
-    if len(clashes):
-        clash = clashes[clashes["words"] == clashes["words"].iloc[0]]
-        meanings = " and ".join(f"the {row.kind} {row.name!r}" for row in clash.itertuples())
-        raise InputError(f"in the vocabulary, {' '.join(clash['words'].iloc[0])!r} means both {meanings}")
-    return phrases
+def _given_subjects(given: pd.Series, finder: TermFinder) -> tuple[np.ndarray, list[str]]:
+    """The code of each post's own subject, or -1, and the names: the vocabulary's and then any others.
 
-
-class _Matcher:
-    """A trie of phrases, walked from every word of a batch at once."""
-
-    def __init__(self, phrases: list[tuple[str, ...]]) -> None:
-        self.words = sorted({word for phrase in phrases for word in phrase})
-        code = {word: number for number, word in enumerate(self.words)}
-        edges: dict[int, int] = {}
-        ends = []
-        for phrase in phrases:
-            node = 0
-            for word in phrase:
-                node = edges.setdefault(node * len(code) + code[word], len(edges) + 1)
-            ends.append(node)
-        self.edges = pd.Index(list(edges), dtype=np.int64)  # edge i leads to node i + 1
-        self.phrase_at = np.full(len(edges) + 1, -1)
-        self.phrase_at[ends] = np.arange(len(phrases))
-
-    def find(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-        """The start and number of each match that lies inside no longer one."""
-        codes, post = np.append(tokens.positions_in(self.words), -1), np.append(tokens.post, -1)
-        phrase, stop = np.full(len(codes), -1), np.zeros(len(codes), dtype=np.int64)
-        start = np.flatnonzero(codes >= 0)
-        node, length = np.zeros(len(start), dtype=np.int64), 0
-        while len(start):
-            here = start + length
-            node = self.edges.get_indexer(node * len(self.words) + codes[here]) + 1
-            alive = (node > 0) & (codes[here] >= 0) & (post[here] == post[start])
-            start, node, length = start[alive], node[alive], length + 1
-            complete = self.phrase_at[node] >= 0
-            phrase[start[complete]], stop[start[complete]] = (
-                self.phrase_at[node[complete]],
-                start[complete] + length,
-            )
-        outermost = np.flatnonzero(stop > np.append(0, np.maximum.accumulate(stop)[:-1]))
-        return outermost, phrase[outermost]
-
-
-def _matches(tokens: Tokens, matcher: _Matcher, phrases: pd.DataFrame) -> pd.DataFrame:
-    """The terms in a batch that are not negated, in reading order."""
-    start, phrase = matcher.find(_singular(tokens))
-    position = np.arange(len(tokens.post))
-    new_post = np.diff(tokens.post, prepend=-1) > 0
-    breaks = tokens.positions_in(CLAUSE_BREAKS)
-    clause_start = np.maximum.accumulate(np.where(new_post | (breaks >= 0), position, 0))[start]
-    last_negation = np.maximum.accumulate(np.where(tokens.positions_in(NEGATIONS) >= 0, position, -1))
-    negation_before = np.append(-1, last_negation)[start]
-    negated = (negation_before >= clause_start) & (start - negation_before <= NEGATION_REACH)
-    found = phrases.iloc[phrase][["kind", "name"]]
-    found = found.assign(row=tokens.post[start], sentence=np.cumsum(new_post | (breaks == 0))[start])
-    return found[~(negated & (found["kind"] == "effect"))].reset_index(drop=True)
-
-
-def _pair(found: pd.DataFrame, given: pd.Series) -> pd.DataFrame:
-    """Give each effect its sentence's subjects, or else the post's own, or else the nearest one named in the post."""
-    named = found["name"].where(found["kind"] == "subject")
-    nearest = named.groupby(found["row"]).ffill().fillna(named.groupby(found["row"]).bfill())
-    fallback = pd.Series(given.iloc[found["row"]].array, dtype="str").fillna(nearest)
-    effects = found.assign(fallback=fallback)[named.isna()]
-    pairs = effects.merge(
-        found.assign(subject=named).loc[named.notna(), ["sentence", "subject"]], "left", "sentence"
-    )
-    pairs["subject"] = pairs["subject"].fillna(pairs["fallback"])
-    return pairs[["row", "subject", "name"]].dropna()
-
-
-def extract_mentions(posts: pd.DataFrame, vocabulary: pd.DataFrame) -> pd.DataFrame:
-    """The mentions in `posts` (`user`, `text`, optionally `post` and `subject`).
-
-    `vocabulary` has `kind` (subject or effect), `name` and optionally `synonym`, one synonym a row.
-    A statement's id is "subject: effect".
+    A value that names one of the vocabulary's subjects means that subject. Any other is a subject of its own,
+    unless it is a thread's title.
     """
-    phrases = _phrases(vocabulary)
-    posts = posts.reset_index(drop=True)
-    if "post" not in posts:
-        posts["post"] = row_hashes(posts[["user", "text"]]).astype(str)
-    given = posts["subject"] if "subject" in posts else pd.Series("", index=posts.index)
-    terms = vocabulary[vocabulary["kind"].str.strip().str.lower() == "subject"]
-    spellings = (
-        pd.concat(terms[column] for column in ("name", "synonym") if column in terms).str.strip().str.lower()
-    )
-    names = dict(zip(spellings, terms.loc[spellings.index, "name"].str.strip(), strict=True))
-    given = given.str.strip().replace("", None)
-    given = given.str.lower().map(names).astype("str").fillna(given).where(given.notna())
+    rows, distinct = pd.factorize(given)
+    values = pd.Series(distinct).astype("str").str.replace(r"^(-?\d+)\.0$", r"\1", regex=True).str.strip()
+    names, codes = finder.names["subject"], np.full(len(values) + 1, -1)
+    unlisted, titles = (values != "").to_numpy(copy=True), values.str.contains(TITLE).to_numpy(copy=True)
+    for found in finder.find(values):
+        named = found.subjects.drop_duplicates(["row", "subject"])
+        alone = named.drop_duplicates("row", keep=False)
+        codes[alone["row"]], unlisted[named["row"]] = alone["subject"], False
+        titles[found.effects["row"]] |= bool(names)
+    # Among many titles, the short ones are titles too.
+    if names and titles[unlisted].sum() >= max(unlisted.sum() / 4, 2):
+        titles[:] = True
+    if not names and titles[unlisted].sum() > unlisted.sum() / 2:
+        raise InputError(
+            f"the posts' subjects look like titles, such as {values[titles].iloc[0][:60]!r}; "
+            "list the subjects in the vocabulary"
+        )
+    own = np.flatnonzero(unlisted & ~titles if names else unlisted)
+    own_codes, own_names = pd.factorize(values.iloc[own], sort=True)
+    codes[own] = len(names) + own_codes
+    return codes[rows], [*names, *own_names.tolist()]
 
-    matcher = _Matcher(list(phrases["words"]))
-    batches = [_pair(_matches(tokens, matcher, phrases), given) for tokens in tokenize(posts["text"])]
+
+def _named(codes: np.ndarray, names: Any) -> pd.Categorical:
+    """A categorical whose categories are the `names` that are used, sorted."""
+    used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
+    recode = np.empty(len(names), np.int32)
+    recode[used], distinct = pd.factorize(pd.Series(names, dtype="str").iloc[used], sort=True)
+    return categorical(recode[codes], pa.array(distinct.array, TEXT))
+
+
+def _distinct_texts(texts: pd.Series, rows: np.ndarray) -> tuple[pd.Categorical, np.ndarray]:
+    """The texts at the ascending `rows`, each held once, and their hashes."""
+    hashes = text_hashes(texts)[rows]
+    codes = pd.factorize(hashes)[0]
+    first = np.zeros(len(texts), bool)
+    first[rows[np.diff(np.maximum.accumulate(codes), prepend=-1) > 0]] = True
+    distinct = (texts if first.all() else texts[first]).astype("str")
+    return categorical(codes, pa.array(distinct.array, TEXT)), hashes
+
+
+def extract_mentions(posts: Any, vocabulary: Any) -> pd.DataFrame:
+    """The mentions in raw posts: a row for each post and each statement that it makes or denies.
+
+    Args:
+        posts: a table with `text`, and optionally `user`, `post` and `subject`.
+        vocabulary: a table with `kind` (subject or effect), `name` and optionally `synonym`, one a row.
+
+    Returns:
+        `user` if the posts have one; `post`, made from user and text if they have none; `subject`;
+        `statement` ("subject: effect"); `value` (the effect); `stance` (1, or -1 for a denial); `text`, as a
+        categorical; and `offset`, the byte of the text at which `quotes` finds the effect.
+        `attrs` counts the `posts` and the `posts_without_mentions`.
+    """
+    finder = TermFinder(Vocabulary(as_frame(vocabulary, "the vocabulary")))
+    posts = as_frame(posts, "the posts")
+    if "text" not in posts:
+        raise InputError(f"the posts need a column named text; they have {', '.join(map(str, posts))}")
+    given, subjects = np.full(len(posts), -1, np.int32), finder.names["subject"]
+    if "subject" in posts:
+        given, subjects = _given_subjects(posts["subject"], finder)
+
+    batches = []
+    for found in finder.find(posts["text"]):
+        stance = np.where(denied(found.classes)[found.effects["position"]], -1, 1).astype(np.int8)
+        pairs = pair(
+            found.classes,
+            found.subjects,
+            found.effects.assign(stance=stance, given=given[found.effects["row"]]),
+        )
+        # A post that both has and denies an effect ("no cramps at first, then cramps") has it.
+        pairs = pairs.iloc[np.lexsort((pairs["position"], -pairs["stance"], pairs["row"]))]
+        pairs = pairs.drop_duplicates(["row", "subject", "effect"])
+        batches.append(pairs[["row", "subject", "effect", "stance", "offset"]].astype({"subject": np.int32}))
     if not sum(map(len, batches)):
         raise InputError("no post names an effect from the vocabulary together with a subject")
-    pairs = pd.concat(batches).drop_duplicates()
-    mentions = posts.loc[pairs["row"], ["user", "post", "text"]].reset_index(drop=True)
-    subject = pairs["subject"].reset_index(drop=True)
-    return mentions.assign(subject=subject, statement=subject + ": " + pairs["name"].to_numpy())
+    return _mentions(posts, pd.concat(batches), subjects, finder.names["effect"])
+
+
+def _mentions(
+    posts: pd.DataFrame, pairs: pd.DataFrame, subjects: list[str], effects: list[str]
+) -> pd.DataFrame:
+    rows, subject, effect = (pairs[name].to_numpy() for name in ("row", "subject", "effect"))
+    text, hashes = _distinct_texts(posts["text"], rows)
+    columns = {name: posts[name].array.take(rows) for name in ("user", "post") if name in posts}
+    if "post" not in columns:
+        hashes = hashes * 3 + text_hashes(posts["user"])[rows] if "user" in posts else hashes
+        # The letter keeps a spreadsheet from rounding the id.
+        columns["post"] = ("p" + pd.Series(pa.array(hashes >> 1).cast(TEXT), dtype="str")).array
+    statement, both = pd.factorize(subject.astype(np.int64) * len(effects) + effect)
+    of_subject, of_effect = np.divmod(both, len(effects))
+    names = pd.array(subjects, "str")[of_subject] + ": " + pd.array(effects, "str")[of_effect]
+    columns |= {
+        "subject": _named(subject, subjects),
+        "statement": _named(statement, names),
+        "value": _named(effect, effects),
+        "stance": pairs["stance"].to_numpy(),
+        "text": text,
+        "offset": pairs["offset"].to_numpy(),
+    }
+    mentions = pd.DataFrame(columns, copy=False)
+    silent = len(posts) - 1 - int(np.count_nonzero(np.diff(rows)))
+    mentions.attrs = {"posts": len(posts), "posts_without_mentions": silent}
+    return mentions
+
+
+def quotes(mentions: pd.DataFrame) -> pd.Series:
+    """The words around the effect, for some rows of `extract_mentions`. The time grows with those rows alone."""
+    texts = pa.array(mentions["text"].cat.categories.array)
+
+    def quote(code: int, offset: int) -> str:
+        text = texts[code].as_buffer()
+        start, stop = max(offset - QUOTE_BYTES, 0), min(offset + QUOTE_BYTES, text.size)
+        before, after = (
+            text[slice(*span)].to_pybytes().decode(errors="ignore")
+            for span in ((start, offset), (offset, stop))
+        )
+        # The outermost words may have been cut.
+        before = "... " + before.partition(" ")[2] if start else before
+        after = (after.rpartition(" ")[0] or after) + " ..." if stop < text.size else after
+        return " ".join((before + after).split())
+
+    found = map(quote, mentions["text"].array.codes.tolist(), mentions["offset"].tolist())
+    return pd.Series(list(found), mentions.index, dtype="str", name="quote")

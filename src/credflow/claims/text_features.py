@@ -1,11 +1,14 @@
 """The linguistic features of posts, after Mukherjee et al. (2014)."""
 
+import string
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from credflow.claims.tokens import SENTENCE_END, tokenize
+from credflow.claims.tokens import cut_into_pieces
 
 STYLE_WORDS = {
     "strong_modals": "must will shall can cannot cant wont",
@@ -29,22 +32,40 @@ def _affective_words() -> list[str]:
     return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
+def _words(pieces: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The lower-case words of all `pieces`, and the piece of each. "don't" and "dont" are one word."""
+    pieces = pc.ascii_trim(pc.utf8_lower(pieces), string.punctuation + string.whitespace)
+    # Most pieces are now one plain word, and need no regular expression.
+    mixed = pc.invert(pc.ascii_is_alnum(pieces))
+    spaced = pc.replace_substring(pc.replace_substring(pieces.filter(mixed), "'", ""), "\u2019", "")
+    spaced = pc.replace_substring_regex(spaced, r"[^\pL\pN\pM]+", " ")
+    lists = pc.ascii_split_whitespace(pc.replace_with_mask(pieces, mixed, spaced))
+    present = pc.greater(pc.binary_length(lists.values), 0)
+    return lists.values.filter(present), pc.list_parent_indices(lists).filter(present).to_numpy()
+
+
 def text_features(texts: pd.Series, affective_words: list[str] | None = None) -> pd.DataFrame:
     """A row per text: its `length` in words, and the share of them in each style class and in `affect`."""
+    if isinstance(texts.dtype, pd.CategoricalDtype):
+        # The code of a missing text is -1, which takes the empty text at the end.
+        distinct = pd.concat([pd.Series(texts.cat.categories).astype("str"), pd.Series([""])])
+        return text_features(distinct, affective_words).take(texts.array.codes).reset_index(drop=True)
     classes = {name: words.split() for name, words in STYLE_WORDS.items()}
     classes["affect"] = affective_words or _affective_words()
-    # A word counts toward the first class that lists it. The last two slots take sentence ends and all else.
-    listed = [*classes.values(), [SENTENCE_END]]
-    vocabulary = [word for words in listed for word in words]
-    slot_of = np.append(np.repeat(np.arange(len(listed)), [len(words) for words in listed]), len(listed))
-    slots = len(listed) + 1
-    counts = np.zeros((len(texts), slots), dtype=np.float32)
-    for tokens in tokenize(texts):
-        if len(tokens.post):
-            first, stop = tokens.post[0], tokens.post[-1] + 1
-            cells = (tokens.post - first) * slots + slot_of[tokens.positions_in(vocabulary)]
-            counts[first:stop] = np.bincount(cells, minlength=(stop - first) * slots).reshape(-1, slots)
-    length = counts.sum(axis=1) - counts[:, -2]
-    rates = counts[:, :-2]
-    rates /= np.maximum(length, 1)[:, None]
-    return pd.DataFrame(rates, columns=list(classes), copy=False).assign(length=length)
+    # A word counts toward the first class that lists it. The last slot takes all other words.
+    vocabulary = pa.array([word for words in classes.values() for word in words], pa.large_string())
+    slot_of = np.repeat(np.arange(len(classes) + 1, dtype=np.uint8), [*map(len, classes.values()), 1])
+    slots = len(classes) + 1
+    features = np.empty((slots, len(texts)), np.float32)
+    for batch in cut_into_pieces(texts):
+        words, piece = _words(batch.distinct)
+        listed = pc.index_in(words, value_set=vocabulary).fill_null(-1).to_numpy()
+        firsts = np.searchsorted(piece, np.arange(len(batch.distinct) + 1))
+        slot, before = batch.expand(pa.LargeListArray.from_arrays(firsts, slot_of[listed]))
+        length = np.diff(before[np.searchsorted(batch.start, batch.post_start)])
+        cells = np.repeat(np.arange(len(length)) * slots, length) + slot
+        counts = np.bincount(cells, minlength=len(length) * slots).reshape(-1, slots).T
+        block = features[:, batch.first_post : batch.first_post + len(length)]
+        block[:-1], block[-1] = counts[:-1], length
+        block[:-1] /= np.maximum(block[-1], 1)
+    return pd.DataFrame(features.T, columns=[*classes, "length"], copy=False)

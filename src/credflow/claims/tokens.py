@@ -1,6 +1,10 @@
-"""Post text as one flat array of lower-case words, a batch of posts at a time."""
+"""Posts cut at white space, a batch at a time.
 
-from collections.abc import Iterator, Sequence
+The pieces between spaces repeat, so the slow work of finding their words is done once for each distinct piece.
+"""
+
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,33 +12,58 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.tables.blocks import blocks
+from credflow.tables.rows import TEXT
 
-SENTENCE_END = "."
+BATCH_BYTES, BATCH_POSTS = 1 << 21, 100_000
 
 
 @dataclass(frozen=True)
-class Tokens:
-    words: pa.Array
-    post: np.ndarray  # each word's position in the texts given
+class Pieces:
+    """A batch of posts. A piece is a run of characters with the white space after it; a post ends in a newline.
 
-    def positions_in(self, vocabulary: Sequence[str]) -> np.ndarray:
-        """Each word's position in `vocabulary`, or -1."""
-        found = pc.index_in(self.words, value_set=pa.array(vocabulary, self.words.type))
-        return found.fill_null(-1).to_numpy().astype(np.int64)
+    Attributes:
+        first_post: the position of the batch's first post among all the texts.
+        distinct: the text of each distinct piece.
+        piece: for each piece in reading order, its position in `distinct`.
+        start: for each piece, the byte of the batch at which it starts.
+        post_start: for each post, the byte at which it starts; then the batch's length.
+    """
+
+    first_post: int
+    distinct: pa.Array
+    piece: np.ndarray
+    start: np.ndarray
+    post_start: np.ndarray
+
+    def expand(self, values: pa.LargeListArray) -> tuple[np.ndarray, np.ndarray]:
+        """From a list of numbers for each distinct piece, all the numbers in reading order.
+
+        Also returns how many of them precede each piece, and the batch's end.
+        """
+        lists = values.take(self.piece)
+        return lists.values.to_numpy(), lists.offsets.to_numpy()
 
 
-def tokenize(texts: pd.Series) -> Iterator[Tokens]:
-    """Apostrophes vanish, so "don't" and "dont" are one word. A sentence's end is the word `SENTENCE_END`."""
-    for block in blocks(texts.reset_index(drop=True)):
-        batch = block.astype(str).fillna("").str.lower().str.replace("['\u2019]", "", regex=True)
-        column = pa.Table.from_pandas(batch.to_frame("text"), preserve_index=False)["text"].combine_chunks()
-        column = pc.replace_substring_regex(column, r"[.!?;\n]+", f" {SENTENCE_END} ")
-        column = pc.replace_substring_regex(column, r"[^\pL\pN\pM. ]+", " ")
-        lists = pc.ascii_split_whitespace(column)
-        words = pc.list_flatten(lists)
-        present = pc.greater(pc.binary_length(words), 0)
-        yield Tokens(
-            words.filter(present),
-            pc.list_parent_indices(lists).filter(present).to_numpy() + block.index.start,
-        )
+def _batches(texts: pd.Series) -> Iterator[pa.Array]:
+    for row in range(0, len(texts), BATCH_POSTS):
+        column = pa.chunked_array(pa.array(texts.iloc[row : row + BATCH_POSTS].astype("str").array, TEXT))
+        ends = np.cumsum(pc.binary_length(column).fill_null(0).to_numpy())
+        cuts = np.unique([0, *np.searchsorted(ends, np.arange(0, ends[-1], BATCH_BYTES)), len(ends)])
+        for start, stop in itertools.pairwise(cuts):
+            yield column[start:stop].combine_chunks().fill_null("")
+
+
+def cut_into_pieces(texts: pd.Series) -> Iterator[Pieces]:
+    """The `texts` in batches of a few megabytes. A missing text is an empty one."""
+    first_post = 0
+    for batch in _batches(texts):
+        ended = pc.binary_join_element_wise(batch, pa.scalar("", TEXT), pa.scalar("\n", TEXT))
+        _, offsets, data = ended.buffers()
+        post_start = np.frombuffer(offsets, np.int64, len(ended) + 1)
+        space = np.frombuffer(data, np.uint8, post_start[-1]) <= ord(" ")
+        edges = np.flatnonzero(np.concatenate([~space[:1], space[:-1] > space[1:], [True]]))
+        pieces = pa.LargeStringArray.from_buffers(
+            len(edges) - 1, pa.py_buffer(edges), data
+        ).dictionary_encode()
+        yield Pieces(first_post, pieces.dictionary, pieces.indices.to_numpy(), edges[:-1], post_start)
+        first_post += len(batch)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from credflow.claims.words import singular
 from credflow.papers.credibility.corpora.public import labels_from_truth, read_plain_tsv
 
 # Words that name no effect alone. Commas separate effects but also occur inside one ("cool, pale skin").
@@ -55,6 +56,10 @@ def effects_in(listed: str, one_word: set[str]) -> set[str]:
     return effects
 
 
+def _singular_words(effect: str) -> str:
+    return " ".join(map(singular, effect.split()))
+
+
 def read_side_effects(path: Path) -> pd.DataFrame:
     """A row per drug and effect, with `listed` false where it appears under Overdose alone."""
     table = read_plain_tsv(path, ["family", "category", "effects", "umls"])
@@ -69,7 +74,7 @@ def read_side_effects(path: Path) -> pd.DataFrame:
     rows = rows.explode("drug").explode("effect").reset_index(drop=True)
     rows["drug"] = rows["drug"].astype(str).str.strip()
     # Extraction matches plurals, so they must share one name here too.
-    stem = rows["effect"].astype("str").str.replace(r"(\w{3})s\b", r"\1", regex=True)
+    stem = rows["effect"].astype("str").map(_singular_words, na_action="ignore")
     rows["effect"] = rows["effect"].astype("str").groupby(stem).transform("min")
     return rows
 

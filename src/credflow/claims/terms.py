@@ -1,0 +1,121 @@
+"""Finding a vocabulary's terms in posts, and the class of every word around them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from credflow.claims.cues import CUES, LETTER
+from credflow.claims.phrases import PhraseFinder
+from credflow.claims.tokens import Pieces, cut_into_pieces
+from credflow.claims.vocabulary import Vocabulary
+from credflow.claims.words import split_words
+from credflow.tables.rows import TEXT
+
+MOST_REMEMBERED = 200_000  # pieces whose words are kept from batch to batch
+_CUE_BITS, _CODES = 10, pa.large_list(pa.int64())
+
+
+@dataclass(frozen=True)
+class Found:
+    """A batch of posts.
+
+    Attributes:
+        classes: a letter for each word, or for each phrase that is a term or a cue. See `cues.CLASSES`.
+        subjects, effects: for each match, its `position` in `classes`, the `row` of its post, the `offset` in
+            that post's bytes, and as `subject` or `effect` the position of its name in the finder's `names`.
+    """
+
+    classes: str
+    subjects: pd.DataFrame
+    effects: pd.DataFrame
+
+
+class TermFinder:
+    """Finds the terms of one vocabulary. `names` lists the distinct names of each kind."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._terms = PhraseFinder(list(vocabulary.phrases))
+        terms = list(vocabulary.phrases.values())
+        self.names = {
+            kind: sorted({name for its, name in terms if its == kind}) for kind in ("subject", "effect")
+        }
+        number = {(kind, name): at for kind, names in self.names.items() for at, name in enumerate(names)}
+        self._name = np.array([number[term] for term in terms], np.int32)
+        self._term_class = np.array([ord(LETTER[kind]) for kind, _ in terms], np.uint8)
+        # Half of all words are cues by themselves, so those are looked up and need no search.
+        long_cues = {cue: letter for cue, letter in CUES.items() if len(cue) > 1}
+        self._cues = PhraseFinder(list(long_cues))
+        self._cue_class = np.array(list(map(ord, long_cues.values())), np.uint8)
+        self._beginnings = {word[:2].lower() for word in self._terms.code}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._word_codes: dict[str, int] = {}
+        self._pieces, self._piece_codes = pa.array([], TEXT), pa.array([], _CODES)
+
+    def _word_code(self, word: str) -> int:
+        """A word's code among the terms' words, its code among the cues' words, and its class, in one number."""
+        if (code := self._word_codes.get(word)) is None:
+            lower = word.lower()
+            # A plural in -s starts as its singular does, which spares the dictionary most words.
+            unrelated = lower.endswith("s") and lower[:2] not in self._beginnings
+            term = 0 if unrelated else self._terms.code.get(self._vocabulary.form(word), 0)
+            cue, letter = self._cues.code.get(lower, 0), CUES.get((lower,), LETTER["plain"])
+            code = self._word_codes[word] = (term << _CUE_BITS | cue) << 8 | ord(letter)
+        return code
+
+    def _codes(self, piece: str) -> list[int]:
+        word = piece.rstrip(" ")
+        words = [word] if word.isascii() and word.isalnum() else split_words(piece, self._vocabulary.signed)
+        return list(map(self._word_code, words))
+
+    def _words(self, batch: Pieces) -> tuple[np.ndarray, np.ndarray]:
+        if len(self._pieces) > MOST_REMEMBERED:
+            self._forget()
+        known = pc.index_in(batch.distinct, value_set=self._pieces).fill_null(-1).to_numpy().copy()
+        new = batch.distinct.filter(known < 0)
+        known[known < 0] = len(self._pieces) + np.arange(len(new))
+        self._pieces = pa.concat_arrays([self._pieces, new])
+        codes = pa.array(map(self._codes, new.to_pylist()), _CODES)
+        self._piece_codes = pa.concat_arrays([self._piece_codes, codes])
+        return batch.expand(self._piece_codes.take(known))
+
+    def find(self, texts: pd.Series) -> Iterator[Found]:
+        """The terms in `texts`, a batch at a time."""
+        for batch in cut_into_pieces(texts):
+            words, before = self._words(batch)
+            classes, kept = words.astype(np.uint8), np.ones(len(words), bool)
+            start, stop, phrase = self._terms.find(words >> (8 + _CUE_BITS))
+            # A term's own words are no cues, as in "no appetite".
+            cue_words, in_terms = (words >> 8) & ((1 << _CUE_BITS) - 1), _covered(start, stop)
+            cue_words[in_terms] = 0
+            cue_start, cue_stop, cue = self._cues.find(cue_words)
+            kept[in_terms] = kept[_covered(cue_start, cue_stop)] = False
+            kept[start] = kept[cue_start] = True
+            classes[start], classes[cue_start] = self._term_class[phrase], self._cue_class[cue]
+
+            byte = batch.start[np.searchsorted(before, start, "right") - 1]
+            post = np.searchsorted(batch.post_start, byte, "right") - 1
+            matches = pd.DataFrame(
+                {
+                    "position": start - np.searchsorted(np.flatnonzero(~kept), start),
+                    "row": post + batch.first_post,
+                    "offset": (byte - batch.post_start[post]).astype(np.int32),
+                }
+            )
+            subjects, effects = (
+                matches.assign(**{kind: self._name[phrase]})[classes[start] == ord(LETTER[kind])]
+                for kind in self.names
+            )
+            yield Found(classes[kept].tobytes().decode(), subjects, effects)
+
+
+def _covered(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """Every position in some spans."""
+    lengths = stops - starts
+    return np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
