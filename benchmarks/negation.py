@@ -32,7 +32,9 @@ def read_sentences(path, first, last):
 def ours(text, concept):
     vocabulary = pd.DataFrame({"kind": ["effect", "subject"], "name": [concept, "the_record"]})
     try:
-        mentions = extract_mentions(pd.DataFrame({"text": [text], "subject": "the_record"}), vocabulary)
+        mentions = extract_mentions(
+            pd.DataFrame({"user": "a", "text": [text], "subject": "the_record"}), vocabulary
+        )
     except InputError:
         return True  # releases before denials dropped a negated mention, and an unmatched one looks the same
     return "stance" in mentions and bool((mentions["stance"] < 0).all())
@@ -68,9 +70,8 @@ if __name__ == "__main__":
         denied = pd.Series([judge(row.text, row.concept) for row in table.itertuples()], table.index)
         missed, wrong = negated & ~denied, denied & ~negated
         errors[name] = int(missed.sum() + wrong.sum())
-        print(
-            f"{name}: misses {missed.sum()} of {negated.sum()} negations; {wrong.sum()} of its {denied.sum()} denials are wrong"
-        )
+        print(f"{name}: misses {missed.sum()} of {negated.sum()} negations", end="; ")
+        print(f"{wrong.sum()} of its {denied.sum()} denials are wrong")
         if given.errors:
             print("  missed", table["line"][missed].tolist(), "wrong", table["line"][wrong].tolist())
     side_by_side.finish(errors["negspacy"] / max(errors["credflow"], 1), errors=errors)

@@ -167,6 +167,8 @@ def test_batches_and_row_order_do_not_change_the_result(monkeypatch):
     monkeypatch.setattr(tokens, "BATCH_BYTES", 1)
     monkeypatch.setattr(terms, "MOST_REMEMBERED", 0)
     pd.testing.assert_frame_equal(whole, extract_mentions(posts, VOCABULARY))
+    monkeypatch.setattr(terms, "WORDS_AT_ONCE", 1)
+    pd.testing.assert_frame_equal(whole, extract_mentions(posts, VOCABULARY))
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from credflow.claims.words import split_words
 from credflow.tables.rows import TEXT
 
 MOST_REMEMBERED = 200_000  # pieces whose words are kept from batch to batch
+WORDS_AT_ONCE = 1_500_000
 _CUE_BITS, _CODES = 10, pa.large_list(pa.int64())
 
 
@@ -85,34 +86,46 @@ class TermFinder:
         self._piece_codes = pa.concat_arrays([self._piece_codes, codes])
         return batch.expand(self._piece_codes.take(known))
 
-    def find(self, texts: pd.Series) -> Iterator[Found]:
-        """The terms in `texts`, a batch at a time."""
-        for batch in cut_into_pieces(texts):
-            words, before = self._words(batch)
-            classes, kept = words.astype(np.uint8), np.ones(len(words), bool)
-            start, stop, phrase = self._terms.find(words >> (8 + _CUE_BITS))
-            # A term's own words are no cues, as in "no appetite".
-            cue_words, in_terms = (words >> 8) & ((1 << _CUE_BITS) - 1), _covered(start, stop)
-            cue_words[in_terms] = 0
-            cue_start, cue_stop, cue = self._cues.find(cue_words)
-            kept[in_terms] = kept[_covered(cue_start, cue_stop)] = False
-            kept[start] = kept[cue_start] = True
-            classes[start], classes[cue_start] = self._term_class[phrase], self._cue_class[cue]
+    def _search(self, batch: Pieces, words_before: int) -> tuple[bytes, np.ndarray]:
+        """A batch's classes, and the position, row, offset and phrase of each match."""
+        words, before = self._words(batch)
+        classes, kept = words.astype(np.uint8), np.ones(len(words), bool)
+        start, stop, phrase = self._terms.find(words >> (8 + _CUE_BITS))
+        # A term's own words are no cues, as in "no appetite".
+        cue_words, in_terms = (words >> 8) & ((1 << _CUE_BITS) - 1), _covered(start, stop)
+        cue_words[in_terms] = 0
+        cue_start, cue_stop, cue = self._cues.find(cue_words)
+        kept[in_terms] = kept[_covered(cue_start, cue_stop)] = False
+        kept[start] = kept[cue_start] = True
+        classes[start], classes[cue_start] = self._term_class[phrase], self._cue_class[cue]
 
-            byte = batch.start[np.searchsorted(before, start, "right") - 1]
-            post = np.searchsorted(batch.post_start, byte, "right") - 1
-            matches = pd.DataFrame(
-                {
-                    "position": start - np.searchsorted(np.flatnonzero(~kept), start),
-                    "row": post + batch.first_post,
-                    "offset": (byte - batch.post_start[post]).astype(np.int32),
-                }
-            )
-            subjects, effects = (
-                matches.assign(**{kind: self._name[phrase]})[classes[start] == ord(LETTER[kind])]
-                for kind in self.names
-            )
-            yield Found(classes[kept].tobytes().decode(), subjects, effects)
+        position = words_before + start - np.searchsorted(np.flatnonzero(~kept), start)
+        byte = batch.start[np.searchsorted(before, start, "right") - 1]
+        post = np.searchsorted(batch.post_start, byte, "right") - 1
+        matches = np.stack([position, post + batch.first_post, byte - batch.post_start[post], phrase])
+        return classes[kept].tobytes(), matches
+
+    def _found(self, classes: bytearray, matches: list[np.ndarray]) -> Found:
+        position, row, offset, phrase = np.concatenate(matches, axis=1)
+        table = pd.DataFrame({"position": position, "row": row, "offset": offset.astype(np.int32)})
+        subjects, effects = (
+            table.assign(**{kind: self._name[phrase]})[self._term_class[phrase] == ord(LETTER[kind])]
+            for kind in self.names
+        )
+        return Found(classes.decode(), subjects, effects)
+
+    def find(self, texts: pd.Series) -> Iterator[Found]:
+        """The terms in `texts`, some whole posts at a time."""
+        classes, matches = bytearray(), []
+        for batch in cut_into_pieces(texts):
+            letters, found = self._search(batch, len(classes))
+            classes += letters
+            matches.append(found)
+            if len(classes) >= WORDS_AT_ONCE:
+                yield self._found(classes, matches)
+                classes, matches = bytearray(), []
+        if matches:
+            yield self._found(classes, matches)
 
 
 def _covered(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
