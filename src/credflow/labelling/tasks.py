@@ -142,7 +142,7 @@ def _read_mentions(path: Path, reading: Reading, vocabulary: Path | None) -> tup
     terms = read_table(vocabulary, ["kind", "name"], ["synonym"], reading.rename, encoding=reading.encoding)
     inputs = {"posts": fingerprint(path, used), "vocabulary terms": fingerprint(vocabulary, terms)}
     try:
-        return extract_mentions(used, terms), inputs
+        return extract_mentions(used, terms).drop(columns=["value", "offset"]).astype("str"), inputs
     except InputError as error:
         raise InputError(f"{vocabulary}: {error}") from error
 
