@@ -40,11 +40,14 @@ def main():
 
     truth = forum.groupby("statement")["label"].first()
     scores = 1 / (1 + np.exp(-rng.normal(np.where(truth, 1.5, -1.5), 1.2)))
+    # Posts also deny statements that nobody makes, so every pair has an answer.
+    pairs = [f"{plant}: {trouble}" for plant in plants for trouble in troubles]
+    answers = pd.Series(is_true.ravel(), pd.Index(pairs, name="statement"), name="label")
     terms = [("subject", name) for name in plants] + [("effect", name) for name in troubles]
     tables = {
         "mentions": forum[["user", "post", "statement"]],
         "posts": forum[["user", "post", "text"]],
-        "answers": truth.astype(int).reset_index(),
+        "answers": pd.concat([truth, answers.drop(truth.index)]).astype(int).reset_index(),
         "scores": pd.DataFrame({"id": truth.index, "score": scores.round(3)}),
         "vocabulary": pd.DataFrame(
             [(kind, name, SYNONYMS.get(name, "")) for kind, name in terms],
