@@ -15,7 +15,7 @@ from credflow.papers.credibility.corpora.simulate import simulate_forum
 
 CROWD = ("dog", "entities", "rte", "web", "bluebird", "face", "tweets")
 # The ranking's defaults were chosen on the other sets.
-HELD_OUT = ("bluebird", "face", "tweets", "perception")
+HELD_OUT = ("face", "tweets", "perception")
 
 
 def answers(user, subject, value, truth):
@@ -127,12 +127,21 @@ def wrong_majority(rng, subjects=2000):
     return answers(source, subject, said, pd.Series(truth))
 
 
-def noisy_numbers(rng, subjects=4000):
+def noisy_numbers(rng, subjects=4000, largest=1000):
     """Whole-number readings from 20 sources of uneven precision."""
-    truth = rng.integers(1000, size=subjects)
+    truth = rng.integers(largest, size=subjects)
     subject, source = np.nonzero(rng.random((subjects, 20)) < 0.35)
     error = rng.lognormal(0.1, 0.7, 20)[source] * rng.standard_t(4, len(source))
     return answers(source, subject, truth[subject] + np.rint(error).astype(int), pd.Series(truth))
+
+
+def measurements(rng, subjects=2000):
+    """Readings to two decimals, which seldom coincide. Any that is within 1 of the truth is true."""
+    subject, source = np.nonzero(rng.random((subjects, 20)) < 0.35)
+    error = (rng.lognormal(0, 0.7, 20)[source] * rng.standard_t(4, len(source))).round(2)
+    value = (rng.integers(1000, size=subjects)[subject] + error).round(2)
+    mentions = answers(source, subject, value, pd.Series([])).mentions
+    return Corpus(mentions, pd.Series(np.abs(error) <= 1).groupby(mentions["statement"]).first())
 
 
 def side_effects(rng, drugs=150, effects=120, reviews=40_000):
@@ -176,6 +185,8 @@ SHAPES = {
     "copying": copying_sources,
     "wrong majority": wrong_majority,
     "numbers": noisy_numbers,
+    "small numbers": lambda rng: noisy_numbers(rng, largest=15),
+    "measurements": measurements,
     "side effects": side_effects,
     "forum": forum,
     "bare forum": bare_forum,

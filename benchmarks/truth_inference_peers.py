@@ -49,7 +49,7 @@ def _log_beta(counts):
     return (gammaln(counts).sum(axis=-1) - gammaln(counts.sum(axis=-1))).sum()
 
 
-def ebcc(votes, starts=10, subtypes=10):
+def ebcc(votes, starts=40, subtypes=10):
     """Enhanced Bayesian classifier combination by mean-field, from the random start with the best bound."""
     item, worker, label, items, labels = _coded(votes)
     classes, workers = len(labels), worker.max() + 1

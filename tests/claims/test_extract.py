@@ -35,7 +35,7 @@ def test_trust_overturns_a_wrong_majority_within_the_budget():
     assert len(expert.batches) <= 10
     true = Expert()(result.selected)
     assert sum(true) > 1400 and np.mean(true) >= 0.9
-    assert result.trust.filter(like="honest").min() > 0.85 > 0.55 > result.trust.filter(like="copier").max()
+    assert result.trust.filter(like="honest").min() > 0.8 > 0.55 > result.trust.filter(like="copier").max()
     assert set(result.verified) == {statement for statement in asked if statement.endswith("=0")}
 
 

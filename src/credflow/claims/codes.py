@@ -3,40 +3,55 @@
 import numpy as np
 import pandas as pd
 
-from credflow.tables.blocks import row_hashes
+from credflow.tables.checksums import text_hashes
 
 BLANK = -1
+
+
+def _blank_as_missing(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column) or not (empty := column == "").any():
+        return column
+    return column.mask(empty)
 
 
 def id_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     """Each row's position among the sorted ids, or BLANK, and those ids."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, names = column.cat.codes.to_numpy(), column.cat.categories
+        codes, names = column.array.codes, column.array.categories
         used = np.zeros(len(names) + 1, dtype=bool)
         used[codes] = True
         positions = np.full(len(used), BLANK, dtype=np.int32)
-        positions[:-1][used[:-1]], ids = id_codes(pd.Series(names if used[:-1].all() else names[used[:-1]]))
+        positions[:-1][used[:-1]], ids = id_codes(pd.Series(names[used[:-1]]))
         return positions[codes], ids
-    if not pd.api.types.is_numeric_dtype(column) and (empty := column == "").any():
-        column = column.mask(empty)
-    codes, ids = pd.factorize(column, sort=True)
+    codes, ids = pd.factorize(_blank_as_missing(column), sort=True)
     return codes.astype(np.int32), ids
 
 
-def text_codes(column: pd.Series) -> np.ndarray:
-    """A number for each row's text, or BLANK. Sorting hashes spares a sorted copy of all the text."""
+def content_codes(column: pd.Series) -> np.ndarray:
+    """A number for each row's content, or BLANK. Where the ids are not needed, hashes sort far faster than text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return np.append(text_codes(pd.Series(column.cat.categories)), BLANK)[column.cat.codes]
-    text = column.astype(str)
-    return np.where(text.str.len() > 0, dense_ranks(row_hashes(text)), BLANK)
+        return np.append(content_codes(pd.Series(column.array.categories)), np.int32(BLANK))[
+            column.array.codes
+        ]
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+        return dense_ranks(column.to_numpy(copy=True))
+    hashes = text_hashes(column.astype(str))
+    blank = hashes == 0
+    codes = dense_ranks(hashes)
+    codes[blank] = BLANK
+    return codes
 
 
 def dense_ranks(keys: np.ndarray) -> np.ndarray:
     """Each key's position among the sorted distinct keys. It sorts `keys` in place."""
     order = np.argsort(keys).astype(np.int32)
     keys.sort()
-    ranks = np.empty(len(keys), dtype=np.int32)
-    ranks[order] = np.cumsum(_opens_run(keys), dtype=np.int32) - 1
+    ascending = _opens_run(keys).astype(np.int32)
+    del keys
+    np.cumsum(ascending, out=ascending)
+    ranks = np.empty_like(ascending)
+    ranks[order] = ascending
+    ranks -= 1
     return ranks
 
 

@@ -15,8 +15,8 @@ class Features:
     categories: dict[str, np.ndarray] = field(default_factory=dict)  # codes, BLANK where missing
 
 
-def given_features(table: pd.DataFrame | None, key: str, ids: pd.Index, rows: np.ndarray) -> Features:
-    """The columns of a feature table for the ids at the positions `rows`, where BLANK stands for no id."""
+def given_features(table: pd.DataFrame | None, key: str, ids: pd.Index, nameless: int = 0) -> Features:
+    """The columns of a feature table in the order of `ids`, and then for `nameless` rows that have no id."""
     features = Features()
     if table is None:
         return features
@@ -28,7 +28,7 @@ def given_features(table: pd.DataFrame | None, key: str, ids: pd.Index, rows: np
         if not table[key].is_unique:
             repeated = table.loc[table[key].duplicated(), key].iloc[0]
             raise InputError(f"the {key} features have two different rows for {repeated!r}")
-    rows = np.append(pd.Index(table[key]).get_indexer(ids), BLANK)[rows]
+    rows = np.append(pd.Index(table[key]).get_indexer(ids), np.full(nameless, BLANK))
     if (rows == BLANK).all():
         raise InputError(f"no {key} in the {key} features occurs in the mentions; are the ids of one type?")
     for name, column in table.drop(columns=key).items():

@@ -8,19 +8,19 @@ import pandas as pd
 
 from credflow.claims.codes import (
     BLANK,
+    content_codes,
     dense_ranks,
     distinct_pairs,
     group_sum,
     id_codes,
     pair_keys,
-    text_codes,
 )
 from credflow.claims.features import Features, given_features, unit_features
 from credflow.claims.values import distinct_values, values_in_ids
 from credflow.errors import InputError
 from credflow.tables import as_features, as_frame, parse_stances
 
-COLUMNS = ("user", "statement", "post", "subject", "value", "stance", "text")
+COLUMNS = ("user", "statement", "post", "subject", "value", "stance", "text", "offset")
 
 
 @dataclass(frozen=True)
@@ -178,10 +178,14 @@ def _subjects_and_values(
 
 
 def _posts(
-    user: np.ndarray, named: np.ndarray, text: np.ndarray | None, statement: np.ndarray, stance: np.ndarray
+    mentions: pd.DataFrame,
+    user: np.ndarray,
+    text: np.ndarray | None,
+    statement: np.ndarray,
+    stance: np.ndarray,
 ) -> np.ndarray:
     """Posts, numbered user by user. Without an id, a post is a user's text, or else a user's statement."""
-    key = named
+    key = named = content_codes(mentions["post"]) if "post" in mentions else np.full(len(user), BLANK)
     if named.min() == BLANK:
         key = statement if text is None else np.where(text != BLANK, statement.max() + 1 + text, statement)
         # Nothing tells two bare anonymous rows apart, so each is a post.
@@ -189,7 +193,11 @@ def _posts(
         key = np.where(named != BLANK, key.max() + 1 + named, key)
         bare = bare[np.argsort(pair_keys(statement[bare], stance[bare] + 1))]
         key[bare] = key.max() + 1 + np.arange(len(bare))
-    return dense_ranks(pair_keys(np.where(user == BLANK, user.max() + 1, user), key))
+    if user.min() == BLANK:
+        user = np.where(user == BLANK, user.max() + 1, user)
+    keys = pair_keys(user, key)
+    del key, named
+    return dense_ranks(keys)
 
 
 def _post_features(
@@ -242,22 +250,21 @@ def build_graph(
     supports, denies = slice(None) if stance.min() > 0 else stance > 0, stance < 0
 
     user, user_ids = _optional_codes(mentions, "user")
-    named, post_ids = _optional_codes(mentions, "post")
-    text = text_codes(mentions["text"]) if "text" in mentions else None
-    post = _posts(user, named, text, statement, stance)
+    text = content_codes(mentions["text"]) if "text" in mentions else None
+    post = _posts(mentions, user, text, statement, stance)
     author = _per_post(post, user)
+    del user
     anonymous = np.flatnonzero(author == BLANK)
     author[anonymous] = len(user_ids) + np.arange(len(anonymous))
     for_posts = Features()
     if posts is not None:
-        for_posts = given_features(_feature_table(posts, "post"), "post", post_ids, _per_post(post, named))
-    del user, named, post_ids
+        post_ids = pd.Index(mentions["post"].iloc[_per_post(post, np.arange(len(post), dtype=np.int32))])
+        for_posts = given_features(_feature_table(posts, "post"), "post", post_ids)
     post_features = _post_features(mentions, post, text, for_posts)
 
     denier, denied = distinct_pairs(author[post[denies]], statement[denies])
     post, statement = distinct_pairs(post[supports], statement[supports])
     voter, voted = distinct_pairs(author[post], statement)
-    user_rows = np.append(np.arange(len(user_ids)), np.full(len(anonymous), BLANK))
     return ClaimGraph(
         users=user_ids,
         statements=statement_ids,
@@ -274,9 +281,9 @@ def build_graph(
         numbers=numbers,
         post_features=post_features,
         post_categories=for_posts.categories,
-        given_for_users=given_features(_feature_table(users, "user"), "user", user_ids, user_rows),
+        given_for_users=given_features(_feature_table(users, "user"), "user", user_ids, len(anonymous)),
         given_for_statements=given_features(
-            _feature_table(statements, "statement"), "statement", statement_ids, np.arange(len(subject))
+            _feature_table(statements, "statement"), "statement", statement_ids
         ),
         unused=tuple(str(name) for name in mentions if name not in COLUMNS),
     )

@@ -29,7 +29,7 @@ def _value_in_id(statement: str, subject: str) -> str:
     head, *tail = (part.strip(PADDING) for part in SEPARATOR.split(statement, maxsplit=1))
     if not tail:
         return statement.removesuffix(subject).strip() if statement.endswith(f" {subject}") else ""
-    return head if tail[0] == subject != head else tail[0]
+    return head if tail[0] == subject and not head.endswith(subject) else tail[0]
 
 
 def values_in_ids(

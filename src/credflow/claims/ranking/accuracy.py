@@ -33,22 +33,40 @@ def _collision_rate(votes: Votes, belief: np.ndarray) -> float:
     return float(np.clip((same + 1) / (own @ (total - 1) - with_a_right_vote + 2), 1e-3, 1))
 
 
-def one_coin(votes: Votes) -> tuple[np.ndarray, Votes]:
-    """Each answer's log-odds, and the votes with copies discounted."""
+def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Votes]:
     contested = votes.subject_counts > 1  # a lone vote says nothing of its source
-    answers = np.bincount(votes.subject, votes.counts > 0)
-    belief = votes.counts / (votes.subject_counts + 0.5)
+    answers = np.bincount(votes.subject)
+    belief = votes.counts / np.maximum(votes.subject_counts, 1)
     tested = times(votes.matrix.T, contested)
+    # Among a few classes, wrong votes must often collide, and no other answer is possible.
+    least_collision, least_unsaid = (
+        (1 / votes.value.max(), 0.01) if votes.answers_recur else (0, UNSAID_ANSWERS)
+    )
     counted = votes
     for step in range(STEPS):
-        if step in COPYING_STEPS:
+        if step in copying_steps:
             counted = independent_votes(votes, belief)
         right = times(votes.matrix.T, belief * contested)
         average = (right.sum() + 1.5) / (tested.sum() + 2)
         accuracy = (right + PRIOR_VOTES * average) / (tested + PRIOR_VOTES)
-        collision = _collision_rate(votes, belief)
+        collision = max(_collision_rate(votes, belief), least_collision)
+        # Agreement cannot tell a crowd that is mostly right from its mirror image, so assume the first.
+        collision = min(collision, 0.9 * average / (1 - average))
         scores = times(counted.matrix, log_odds(accuracy) - np.log(collision))
-        unsaid = np.log(np.maximum(1 / collision + 1 - answers, UNSAID_ANSWERS))
-        result = rival_log_odds(scores, votes.subject, unsaid)
+        unsaid = np.maximum(1 / collision + 1 - answers, least_unsaid)
+        result = rival_log_odds(scores, votes.subject, np.log(unsaid))
         belief = chance(result)
     return result, counted
+
+
+def one_coin(votes: Votes) -> tuple[np.ndarray, Votes]:
+    """Each answer's log-odds, and the votes with copies discounted."""
+    wary, counted = _fit(votes, COPYING_STEPS)
+    discount = (votes.counts - counted.counts).sum()
+    if discount > 0:
+        # A few good sources among poor ones look like copiers at first. If they are, trusting them makes
+        # the other sources err together. If it does not, they were simply right.
+        trusting = _fit(votes, ())[0]
+        if (votes.counts - independent_votes(votes, chance(trusting), 0.25).counts).sum() < discount / 4:
+            return trusting, votes
+    return wary, counted

@@ -7,24 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from credflow.claims.ranking.accuracy import PRIOR_VOTES, STEPS, rival_log_odds
+from credflow.claims.ranking.logistic import chance
 from credflow.claims.ranking.votes import Votes
 
-MOST_CLASSES = 50
-SUBJECTS_PER_CLASS = 8  # fewer, and the answers hardly recur
-MOST_CELLS = 30_000_000
 # Left alone, EM lets the classes drift toward whatever splits the sources best. This share of the
 # one-coin model's belief keeps each class to its meaning.
-ANCHOR = 0.2
-
-
-def answers_recur(votes: Votes) -> bool:
-    """Whether the answers are a few classes, and the model fits in memory."""
-    classes, subjects = int(votes.value.max()) + 1, int(votes.subject.max()) + 1
-    return (
-        votes.value.min() >= 0
-        and 2 <= classes <= min(MOST_CLASSES, subjects / SUBJECTS_PER_CLASS)
-        and classes * max(subjects, classes * votes.matrix.shape[1]) <= MOST_CELLS
-    )
+ANCHOR = 0.3
 
 
 def _normalised(values: np.ndarray, axis: int = 0) -> np.ndarray:
@@ -44,8 +32,19 @@ def _confusions(counts: np.ndarray) -> np.ndarray:
     return (counts + PRIOR_VOTES * _normalised(prior * liking[:, None])) / (seen + PRIOR_VOTES)
 
 
-def confusion_model(votes: Votes, one_coin_belief: np.ndarray) -> np.ndarray:
-    """Each answer's log-odds."""
+def _gain_over_one_coin(counts: np.ndarray, confusions: np.ndarray) -> float:
+    """The log-likelihood of the votes, beyond what one accuracy for each source gives."""
+    classes = len(counts)
+    accuracy = (np.trace(counts) + 1) / (counts.sum(axis=(0, 1)) + 2)
+    simple = np.where(np.eye(classes)[:, :, None], accuracy, (1 - accuracy) / (classes - 1))
+    return float((counts * np.log(confusions / simple)).sum())
+
+
+def confusion_model(votes: Votes, one_coin_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each answer's log-odds, the one-coin model's with the classes' shares added, and that model's say.
+
+    The say is its likelihood ratio for the votes on a typical subject: near 0 where sources lean strongly.
+    """
     classes, subjects = int(votes.value.max()) + 1, int(votes.subject.max()) + 1
     sources = votes.matrix.shape[1]
     cells = votes.matrix.tocoo(copy=False)
@@ -54,22 +53,28 @@ def confusion_model(votes: Votes, one_coin_belief: np.ndarray) -> np.ndarray:
     del cells, columns
     by_source = said.T
 
+    one_coin_belief = chance(one_coin_odds)
     given = np.zeros((classes, subjects), dtype=bool)
     given[votes.value, votes.subject] = True
-    rest = np.maximum(1 - np.bincount(votes.subject, one_coin_belief), 1e-9) / np.maximum(
-        (~given).sum(axis=0), 1
-    )
-    anchor = np.tile(rest.astype(np.float32), (classes, 1))
+    rest = np.maximum(1 - np.bincount(votes.subject, one_coin_belief), 1e-9)
+    anchor = np.tile(rest / np.maximum((~given).sum(axis=0), 1), (classes, 1)).astype(np.float32)
     anchor[votes.value, votes.subject] = one_coin_belief
-    belief = anchor = _normalised(anchor)
-    vote_shares = _normalised(np.bincount(votes.value, votes.counts, classes) + 1)
+    belief = np.full_like(anchor, 0.01)
+    belief[votes.value, votes.subject] += votes.counts
+    anchor, belief = _normalised(anchor), _normalised(belief)
     for _ in range(STEPS):
         counts = (by_source @ belief.T).reshape(classes, sources, classes).transpose(0, 2, 1)
-        evidence = np.log(_confusions(np.ascontiguousarray(counts, np.float64)), dtype=np.float32)
-        shares = (vote_shares + belief.mean(axis=1)) / 2
+        counts = np.ascontiguousarray(counts, np.float64)
+        confusions = _confusions(counts)
+        say = float(np.exp(-max(_gain_over_one_coin(counts, confusions), 0) / subjects))
+        evidence = np.log(confusions, dtype=np.float32)
+        shares = _normalised(belief.sum(axis=1) + 1)[:, None]
         scores = np.ascontiguousarray((said @ evidence.transpose(0, 2, 1).reshape(-1, classes)).T)
-        scores += np.log(shares, dtype=np.float32)[:, None]
+        scores += np.log(shares)
         scores -= scores.max(axis=0)
-        belief = (1 - ANCHOR) * _normalised(np.exp(scores)) + ANCHOR * anchor
+        held = ANCHOR * say
+        belief = (1 - held) * _normalised(np.exp(scores)) + held * _normalised(anchor * shares)
     unsaid = np.logaddexp.reduce(np.where(given, -1e4, scores), axis=0).astype(np.float64)
-    return rival_log_odds(scores[votes.value, votes.subject].astype(np.float64), votes.subject, unsaid)
+    by_class = rival_log_odds(scores[votes.value, votes.subject].astype(np.float64), votes.subject, unsaid)
+    commonness = np.log(shares / np.maximum(1 - shares, 1e-7) * (classes - 1))[votes.value, 0]
+    return by_class, one_coin_odds + commonness, say

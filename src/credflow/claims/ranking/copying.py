@@ -5,28 +5,31 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from credflow.claims.ranking.votes import Votes
+from credflow.claims.ranking.votes import Votes, one_hot
 
 MOST_SOURCES = 64  # the busiest; the others have too little in common to tell
 MOST_ANSWERS = 50_000
 STANDARD_ERRORS = 3.0  # among two thousand pairs, a smaller excess is chance
 
 
-def _dependence(said: np.ndarray, subject: np.ndarray, wrong: np.ndarray) -> np.ndarray:
+def _dependence(
+    said: np.ndarray, subject: np.ndarray, kind: np.ndarray, wrong: np.ndarray, quantile: float
+) -> np.ndarray:
     """Per pair of sources, the share of errors that they make together beyond what the typical pair does."""
-    members = sparse.csr_array((np.ones(len(subject), np.float32), (subject, np.arange(len(subject)))))
     errors = said * wrong.astype(np.float32)[:, None]
-    answered, erred = members @ said, members @ errors
+    answered = (one_hot(subject).T @ said)[subject]
     together = errors.T @ said
-    chances = erred.T @ answered  # the first erred, and the second answered
-    error_rate = (erred.sum(axis=0) + 0.5) / (answered.sum(axis=0) + 1)
-    independent = chances * error_rate
+    chances = errors.T @ answered  # the first erred, and the second answered
+    # Two sources that merely like the same class are not copying.
+    kinds = one_hot(kind).T
+    liking = (kinds @ errors + 0.5) / (kinds @ (answered * wrong.astype(np.float32)[:, None]) + 1)
+    independent = errors.T @ (answered * liking[kind])
     together, chances, independent = (m + m.T for m in (together, chances, independent))
     tested = (chances > 20) & ~np.eye(len(chances), dtype=bool)
     if not tested.any():
         return np.zeros_like(chances)
     # Hard subjects make every pair err together somewhat.
-    typical = np.median(together[tested] / independent[tested])
+    typical = np.quantile(together[tested] / np.maximum(independent[tested], 1e-9), quantile)
     chances = np.maximum(chances, 1)
     expected = np.clip(typical * independent / chances, 0.01, 0.99)
     excess = (
@@ -35,13 +38,19 @@ def _dependence(said: np.ndarray, subject: np.ndarray, wrong: np.ndarray) -> np.
     return np.where(tested, np.clip(excess / (1 - expected), 0, 1), 0)
 
 
-def independent_votes(votes: Votes, belief: np.ndarray) -> Votes:
-    """The votes, each divided by one plus its dependence on the other votes for that answer."""
+def independent_votes(votes: Votes, belief: np.ndarray, quantile: float = 0.5) -> Votes:
+    """The votes, each divided by one plus its dependence on the other votes for that answer.
+
+    The pair of sources at this `quantile` of erring together is taken to be independent.
+    """
     busy = np.sort(np.argsort(-np.diff(votes.matrix.indptr), kind="stable")[:MOST_SOURCES])
     by_answer = votes.matrix[:, busy].tocsr()
     rows = np.flatnonzero(votes.subject % (len(belief) // MOST_ANSWERS + 1) == 0)
     said = np.minimum(by_answer[rows].toarray(), 1)
-    dependence = _dependence(said, np.unique_inverse(votes.subject[rows])[1], 1 - belief[rows])
+    kind = votes.value[rows] if votes.answers_recur else np.zeros(len(rows), int)
+    dependence = _dependence(
+        said, np.unique_inverse(votes.subject[rows])[1], kind, 1 - belief[rows], quantile
+    )
     if not dependence.any():
         return votes
     matrix = votes.matrix

@@ -11,7 +11,6 @@ from credflow.claims.ranking.votes import times
 
 MOST_TEACHERS = 20_000
 RAREST_CATEGORY = 3  # statements; a rarer one would only learn its own statements by heart
-SUM_POWER = 0.5
 
 
 def numeric_columns(graph: ClaimGraph) -> np.ndarray:
@@ -24,7 +23,7 @@ def numeric_columns(graph: ClaimGraph) -> np.ndarray:
         (of_statements, None),
     ]
     columns = np.empty((len(graph.statements), sum(table.shape[1] for table, _ in sources)), np.float32, "F")
-    supported, root = graph.supporters > 0, graph.supporters**SUM_POWER
+    supported, root = graph.supporters > 0, np.sqrt(graph.supporters)
     features = ((column.to_numpy(), average) for table, average in sources for _, column in table.items())
     for number, (values, average) in enumerate(features):
         if average is not None:
@@ -36,7 +35,7 @@ def numeric_columns(graph: ClaimGraph) -> np.ndarray:
 
 def category_columns(graph: ClaimGraph) -> list[sparse.csr_array]:
     """For each categorical feature, a column per category."""
-    everything, root = np.arange(len(graph.statements)), graph.supporters**SUM_POWER
+    everything, root = np.arange(len(graph.statements)), np.sqrt(graph.supporters)
     sources = [
         (graph.post_categories, graph.statement, graph.post, root / np.maximum(graph.posts, 1)),
         (graph.given_for_users.categories, graph.voted, graph.voter, root / np.maximum(graph.supporters, 1)),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
 from credflow.claims.graph import ClaimGraph
-from credflow.claims.ranking.logistic import Posterior, chance, fit_posterior, log_odds
+from credflow.claims.ranking.logistic import Posterior, chance, fit_posterior, hedged, log_odds
 from credflow.claims.ranking.predictors import build_regression, far_ahead
 from credflow.claims.ranking.rivalry import among_rivals, rivals_exclude, settled, users_choose_one
 from credflow.claims.ranking.training import Pool, plan_training, sample_pool
@@ -18,9 +18,10 @@ from credflow.errors import InputError
 ROUNDS = 3  # the most batches that training takes
 POOL_SIZE, POOL_PER_LABEL, LARGEST_POOL = 1500, 3, 8000
 MOST_PROBES, LABELS_PER_PROBE = 4, 40
-SMALLEST_BATCH, LABELS_PER_CHECK = 8, 16
+SMALLEST_BATCH, LABELS_PER_CHECK = 12, 16
 TIED_SHARE = 0.25  # of the statements that are well above the target precision
 MOST_TRAINING = 0.5  # of the budget
+WIDEST_SHIFT = 6.0  # log-odds
 RULED_OUT = -100.0  # log-odds
 
 
@@ -67,12 +68,18 @@ class Learner:
 
         So they get an intercept of their own, the freer the more their balance surprises.
         """
+        if given.any() and self._excludes(labels):
+            # A list of true answers alone would teach nothing, but it also says which answers are false.
+            implied = settled(self.graph.subject, np.where(given, labels, UNLABELLED)) & (
+                labels == UNLABELLED
+            )
+            labels, given = np.where(implied, FALSE, labels), given | implied
         labelled = np.flatnonzero(labels != UNLABELLED)
         model, true, in_hand = self.regression.excerpt(labelled), labels[labelled] == TRUE, given[labelled]
         if in_hand.any():
             found = (true[in_hand].sum() + 0.01) / (in_hand.sum() + 0.02)
             surprise = log_odds(found) - log_odds(chance(model.prior[in_hand]).mean().clip(0.01, 0.99))
-            model = model.with_column(in_hand * surprise**2 / 2)
+            model = model.with_column(in_hand * min(surprise**2 / 2, WIDEST_SHIFT))
         return fit_posterior(model, true.astype(float), self.regression.group)
 
     def _excludes(self, labels: np.ndarray) -> bool:
@@ -143,7 +150,8 @@ class Learner:
     def _ranking(
         self, scores: np.ndarray, labels: np.ndarray, candidates: np.ndarray, precision: float
     ) -> Ranking:
-        exclusive = self._excludes(labels)
+        # Labels near the cut say little of the order at the very top. There, agreement decides.
+        exclusive, scores = self._excludes(labels), hedged(scores, self.regression.prior)
         if exclusive:
             scores = among_rivals(scores, self.graph.subject, labels)
             scores[settled(self.graph.subject, labels)] = RULED_OUT

@@ -1,4 +1,4 @@
-"""Bayesian logistic regression by Laplace's approximation, with a learned prior variance per group of columns."""
+"""Bayesian logistic regression by Laplace's approximation, with learned prior variances."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,7 +8,10 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 MOST_EXACT_LABELS = 400  # the variances come from this many labels, weighted to stand for the rest
-PRIOR_DEGREES = 1.0  # how many well-measured weights the starting variance of a group counts for
+# A weight's variance is its group's times a factor of its own, so that one source can differ from all the
+# rest. Each starts at 1, which counts for this many well-measured weights.
+GROUP_DEGREES, OWN_DEGREES = 3.0, 1.0
+HEDGE = 0.06
 VARIANCE_STEPS = 4
 LEAST_GAIN = 0.01  # in log-likelihood, for another Newton step
 
@@ -19,6 +22,12 @@ def chance(log_odds: np.ndarray) -> np.ndarray:
 
 def log_odds(chances: np.ndarray) -> np.ndarray:
     return np.log(chances) - np.log1p(-chances)
+
+
+def hedged(scores: np.ndarray, fallback: np.ndarray) -> np.ndarray:
+    """Log-odds if the model behind `scores` fails for a share HEDGE of statements, where `fallback` holds."""
+    true, false = ((1 - HEDGE) * chance(side * scores) + HEDGE * chance(side * fallback) for side in (1, -1))
+    return np.log(true / false)
 
 
 def label_variance(scores: np.ndarray) -> np.ndarray:
@@ -53,7 +62,7 @@ def _newton_step(
     def curvature(step: np.ndarray) -> np.ndarray:
         return spread * (columns @ (weight * (rows @ (spread * step)))) + step
 
-    return cg(LinearOperator((len(slope),) * 2, curvature, dtype=float), slope, rtol=0.03, maxiter=50)[0]
+    return cg(LinearOperator((len(slope),) * 2, curvature, dtype=float), slope, rtol=0.01, maxiter=50)[0]
 
 
 def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start: np.ndarray) -> np.ndarray:
@@ -111,25 +120,28 @@ class Posterior:
         return prior - self.variances[:, None] * (self.rows.T @ (self.inverse @ seen))
 
 
+def _measured(rows: sparse.csr_array, inverse: np.ndarray, variances: np.ndarray) -> np.ndarray:
+    """Per weight, the share of its prior variance that the labels remove."""
+    used, column = np.unique_inverse(rows.indices)
+    packed = sparse.csr_array((rows.data, column, rows.indptr), (rows.shape[0], len(used))).T
+    return variances * np.bincount(used, packed.multiply(packed @ inverse).sum(axis=1), len(variances))
+
+
 def fit_posterior(model: Model, labels: np.ndarray, group: np.ndarray) -> Posterior:
-    """Weights start with unit variance. MacKay's update then widens the groups that the labels call for."""
-    weights, scale = np.zeros(len(group)), np.ones(group.max() + 1)
+    """Weights start with unit variance. MacKay's update then widens those that the labels call for."""
+    weights, variances, own = np.zeros(len(group)), np.ones(len(group)), np.ones(len(group))
     if not len(labels):
-        return Posterior(
-            weights, scale[group], sparse.csr_array((0, len(group))), np.empty(0), np.empty((0, 0))
-        )
+        return Posterior(weights, variances, sparse.csr_array((0, len(group))), np.empty(0), np.empty((0, 0)))
     some = np.linspace(0, len(labels) - 1, min(len(labels), MOST_EXACT_LABELS)).astype(int)
     for step in range(VARIANCE_STEPS + 1):
-        weights = fit_weights(model, labels, scale[group], weights)
+        weights = fit_weights(model, labels, variances, weights)
         rows = model.slopes(weights)[some]
         noise = len(some) / len(labels) / label_variance(model.scores(weights)[some])
-        inverse = np.linalg.inv(gram(rows, rows, scale[group]) + np.diag(noise))
+        inverse = np.linalg.inv(gram(rows, rows, variances) + np.diag(noise))
         if step < VARIANCE_STEPS:
-            # How many of each group's weights the labels measure: the diagonal of rows' @ inverse @ rows.
-            used, column = np.unique_inverse(rows.indices)
-            packed = sparse.csr_array((rows.data, column, rows.indptr), (len(some), len(used))).T
-            measured = scale * np.bincount(
-                group[used], packed.multiply(packed @ inverse).sum(axis=1), len(scale)
-            )
-            scale = (PRIOR_DEGREES + np.bincount(group, weights**2)) / (PRIOR_DEGREES + measured)
-    return Posterior(weights, scale[group], rows, noise, inverse)
+            measured = _measured(rows, inverse, variances)
+            squares, degrees = np.bincount(group, weights**2 / own), np.bincount(group, measured)
+            shared = ((GROUP_DEGREES + squares) / (GROUP_DEGREES + degrees))[group]
+            own = (OWN_DEGREES + weights**2 / shared) / (OWN_DEGREES + measured)
+            variances = shared * own
+    return Posterior(weights, variances, rows, noise, inverse)

@@ -7,10 +7,10 @@ from credflow.claims.ranking.votes import Votes
 NEIGHBOURS = 6  # on each side
 
 
-def nearby_support(votes: Votes, number: np.ndarray) -> dict[str, np.ndarray]:
+def nearby_support(votes: Votes, number: np.ndarray) -> np.ndarray:
     """Per answer, how central it is among its subject's numbers, in that subject's own scale.
 
-    Returns:
+    Returns three rows, with the mean where an answer is no number:
         nearby: the share of the subject's votes that went to rivals, each fading with its distance.
         central: near 1 at the median vote, and near 0 for the lowest and highest.
         high: from -1 for the lowest to 1 for the highest.
@@ -32,8 +32,7 @@ def nearby_support(votes: Votes, number: np.ndarray) -> dict[str, np.ndarray]:
         nearby[gap:] += closeness * share[:-gap]
         nearby[:-gap] += closeness * share[gap:]
     high = 2 * below + share - 1
-    columns = {"nearby": nearby, "central": 1 - np.abs(high), "high": high}
-    for name, values in columns.items():
-        columns[name] = np.full(len(number), values.mean())
-        columns[name][order] = values
-    return columns
+    found = np.array([nearby, 1 - np.abs(high), high])
+    rows = np.repeat(found.mean(axis=1, keepdims=True), len(number), axis=1)
+    rows[:, order] = found
+    return rows

@@ -5,70 +5,79 @@ from scipy import sparse
 
 from credflow.claims.graph import ClaimGraph
 from credflow.claims.ranking.accuracy import one_coin
-from credflow.claims.ranking.confusion import answers_recur, confusion_model
+from credflow.claims.ranking.confusion import confusion_model
 from credflow.claims.ranking.corroboration import standardised, supporters_record
 from credflow.claims.ranking.given import category_columns, numeric_columns, taught_by_agreement
-from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.logistic import hedged, log_odds
 from credflow.claims.ranking.nearby import nearby_support
-from credflow.claims.ranking.regression import Columns, Regression, one_hot
-from credflow.claims.ranking.votes import Votes, stance_votes, vote_matrix
+from credflow.claims.ranking.regression import Columns, Regression
+from credflow.claims.ranking.rivalry import users_answer_once
+from credflow.claims.ranking.votes import Votes, one_hot, stance_votes, vote_matrix
 
-# Prior standard deviations, in log-odds. The labels widen or narrow each.
-INTERCEPT_SPREAD = 0.5
-SLOPE_SPREAD = 0.3
-SIGNAL_SPREAD = 0.2
-GIVEN_SPREAD = 0.3
-CATEGORY_SPREAD = 0.4
-VALUE_SPREAD = 0.6
-SUBJECT_SPREAD = 0.3
-SUPPORT_SPREAD = 0.4
-SOURCE_SPREAD = 0.7
-OPEN_SOURCE_SPREAD = 2.0
-SOURCE_VALUE_SPREAD = 0.3
-LISTING_FACTOR = 2.0
-FAR_SPREAD = 2.0
+# Prior standard deviations of the weights, in log-odds. The labels widen or narrow each.
+INTERCEPT_SPREAD, SLOPE_SPREAD, SIGNAL_SPREAD = 0.5, 0.3, 0.2
+GIVEN_SPREAD, CATEGORY_SPREAD, VALUE_SPREAD, SUBJECT_SPREAD = 0.3, 0.4, 0.6, 0.3
+SUPPORT_SPREAD, FAR_SUPPORT_SPREAD = 0.4, 2.0
+SOURCE_SPREAD, SOURCE_VALUE_SPREAD = 0.7, 0.3
+OPEN_SOURCE_SPREAD = 2.0  # open-ended values get copied, so agreement vouches less for their sources
+LISTING_DOUBT = 2.5  # popularity says less of truth than agreement on a question does
 
+# Votes on one subject share its difficulty, so n of them say as much as n ** (1 - VOTES_POWER) independent
+# ones. Past SURE log-odds, errors in the model and in the labels outweigh further votes.
 VOTES_POWER, SURE = 0.4, 4.0
-NEARBY_WEIGHT, CENTRAL_WEIGHT = 1.0, 1.0
-POPULARITY_WEIGHT, RECORD_WEIGHT = 0.8, 0.5
-TEACHING_STEPS = 3
+# Log-odds per standard deviation, before any label, where any number of statements can be true.
+POPULARITY_WEIGHT, RECORD_WEIGHT, ELSEWHERE_WEIGHT = 0.8, 0.5, 0.3
+UNANIMOUS_DENIAL = 3.0  # log-odds, where denials are rare
 COMMON_DENIALS = 0.2  # per supporting vote; from here on the mentions are votes for and against
+TEACHING_STEPS = 3
 
 Signals = list[np.ndarray]
 
 
 def _tempered(log_odds: np.ndarray, votes: Votes) -> np.ndarray:
-    """Votes on one subject share its difficulty, so they say less than independent ones would."""
     return SURE * np.arcsinh(log_odds / (SURE * np.maximum(votes.subject_counts, 1) ** VOTES_POWER))
 
 
 def consensus(votes: Votes) -> tuple[np.ndarray, Signals, Votes]:
     """Each answer's log-odds, how the two models differ where both apply, and the votes as they counted."""
     simple, counted = one_coin(votes)
-    if not answers_recur(votes):
+    if not votes.answers_recur:
         return _tempered(simple, votes), [], counted
-    by_class, simple = _tempered(confusion_model(counted, chance(simple)), votes), _tempered(simple, votes)
-    return (2 * by_class + simple) / 3, [2 * (by_class - simple)], counted
+    by_class, simple, say = confusion_model(counted, simple)
+    by_class, simple = _tempered(by_class, votes), _tempered(simple, votes)
+    return (by_class + say * simple) / (1 + say), [2 * (by_class - simple)], counted
+
+
+def _among_numbers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray | float, Signals]:
+    """Log-odds for lying among a subject's other numbers, and for coming from sources that usually do."""
+    number = np.append(graph.numbers, np.nan)[graph.value]
+    if not np.isfinite(number[graph.supporters > 0]).any():
+        return 0.0, []
+    nearby, central, high = nearby_support(votes, number)
+    closeness = nearby + central - (nearby + central).mean()
+    record = supporters_record(votes.matrix, graph.supporters, closeness)
+    return closeness + closeness.std() * record * RECORD_WEIGHT, [
+        *map(standardised, (nearby, central, high)),
+        record,
+    ]
 
 
 def _among_answers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals, list[Columns]]:
     """For subjects with one true answer."""
     prior, signals, counted = consensus(votes)
+    # An answer that some gave is never so unlikely that a few labels could not redeem it.
+    prior = hedged(prior, log_odds((counted.counts + 0.1) / (counted.subject_counts + 0.5)))
     signals.append(standardised(np.log(np.bincount(graph.subject))[graph.subject]))
     per_vote = 1 / np.sqrt(np.maximum(graph.subject_votes, 1))
     columns = [Columns(prior.astype(np.float32)[:, None], SLOPE_SPREAD / 2, competing=True)]
-    if answers_recur(votes):
+    if votes.answers_recur:
         cells, sources = votes.matrix.tocoo(copy=False), votes.matrix.shape[1]
         said = (cells.data, (cells.row, graph.value[cells.row] * np.int32(sources) + cells.col))
         by_value = sparse.csr_array(said, shape=(len(prior), sources * len(graph.numbers)))
         columns.append(Columns(by_value, SOURCE_VALUE_SPREAD * per_vote, competing=True))
         return prior, signals, [*columns, Columns(votes.matrix, SOURCE_SPREAD * per_vote, competing=True)]
-    number = np.append(graph.numbers, np.nan)[graph.value]
-    if np.isfinite(number[graph.supporters > 0]).any():
-        near = nearby_support(counted, number)
-        closeness = NEARBY_WEIGHT * near["nearby"] + CENTRAL_WEIGHT * near["central"]
-        prior = prior + closeness - closeness.mean()
-        signals += map(standardised, near.values())
+    closeness, of_numbers = _among_numbers(graph, counted)
+    prior, signals = prior + closeness, signals + of_numbers
     return prior, signals, [*columns, Columns(votes.matrix, OPEN_SOURCE_SPREAD * per_vote, competing=True)]
 
 
@@ -85,7 +94,15 @@ def _among_listings(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signal
     ]
     if graph.has_subjects:
         columns.append(Columns(one_hot(graph.subject), SUBJECT_SPREAD))
-    return POPULARITY_WEIGHT * popularity + RECORD_WEIGHT * records[0], [records[0], records[-1]], columns
+    # What is often said of other subjects, such as a common side effect, is likelier true of this one.
+    value, share = graph.value + 1, np.sqrt(graph.supporters / (graph.subject_votes + 1)) * (graph.value >= 0)
+    elsewhere = standardised(np.sqrt(np.bincount(value, share)[value] - share))
+    prior = POPULARITY_WEIGHT * popularity + RECORD_WEIGHT * records[0] + ELSEWHERE_WEIGHT * elsewhere
+    signals = [records[0], records[-1], elsewhere]
+    if np.isfinite(graph.numbers).any() and users_answer_once(graph):  # measurements, too fine to coincide
+        closeness, of_numbers = _among_numbers(graph, votes)
+        prior, signals = prior / 2 + 3 * closeness, signals + of_numbers
+    return prior, signals, columns
 
 
 def _with_denials(
@@ -96,7 +113,9 @@ def _with_denials(
     heard = np.maximum(graph.supporters + graph.deniers, 1)
     verdict = consensus(stance_votes(votes.matrix, denials))[0][: len(prior)]
     voting = min(1, len(graph.denied) / max(len(graph.voted), 1) / COMMON_DENIALS)
-    prior = voting * (verdict + kept * prior) + (1 - voting) * (prior - 3 * graph.deniers / heard)
+    prior = voting * (verdict + kept * prior) + (1 - voting) * (
+        prior - UNANIMOUS_DENIAL * graph.deniers / heard
+    )
     signals = [standardised(verdict), standardised(np.log1p(graph.deniers))]
     return prior, signals, Columns(denials, SOURCE_SPREAD / np.sqrt(heard))
 
@@ -138,8 +157,7 @@ def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
         columns.append(Columns(numbers, GIVEN_SPREAD))
     columns += [Columns(part, CATEGORY_SPREAD) for part in categories]
 
-    # Popularity says less of truth than agreement on a question does.
-    doubt = 1 if voting else LISTING_FACTOR
+    doubt = 1 if voting else LISTING_DOUBT
     calibration = np.column_stack([np.full(len(prior), INTERCEPT_SPREAD), SLOPE_SPREAD * prior])
     columns += [
         Columns(calibration.astype(np.float32), doubt),
@@ -148,7 +166,7 @@ def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
         # A step for each doubling of support lets the labels find a band of false but popular statements.
         Columns(
             one_hot(np.log2(graph.supporters + 1).astype(np.int32)),
-            np.where(far_ahead(graph), FAR_SPREAD, SUPPORT_SPREAD),
+            np.where(far_ahead(graph), FAR_SUPPORT_SPREAD, SUPPORT_SPREAD),
         ),
     ]
     return Regression(prior, columns, graph.subject)

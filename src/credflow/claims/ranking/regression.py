@@ -31,14 +31,6 @@ class Columns:
         return rows
 
 
-def one_hot(codes: np.ndarray) -> sparse.csr_array:
-    """A column per code. Negative codes have none."""
-    present = codes >= 0
-    starts = np.append(0, np.cumsum(present)).astype(np.int32)
-    cells = (np.ones(starts[-1], np.float32), codes[present].astype(np.int32), starts)
-    return sparse.csr_array(cells, shape=(len(codes), max(int(codes.max()) + 1, 1)))
-
-
 class Rivals:
     """The statements of whole subjects, with their prior chances."""
 

@@ -10,33 +10,35 @@ from credflow.claims.ranking.logistic import chance
 MOST_VOTES = 500_000  # enough to see how users behave
 # Users who answer a question give one answer, and often the same as others. Users who list facts do neither.
 MOST_SECOND_ANSWERS, LEAST_AGREEMENT = 0.25, 0.1
-# The chance that the rival of a true statement is true too, where rivals exclude each other and where not.
-BOTH_TRUE = np.array([0.03, 0.4])
+# Pairs of rivals that are both labelled true, as a share of what shuffled labels would give: where rivals
+# exclude each other but for slips, and where they do not.
+TRUE_PAIRS = np.array([0.05, 0.8])
 BEHAVIOUR_LOG_ODDS = 2.0  # what users' behaviour counts for against the labels
 
 
-def users_choose_one(graph: ClaimGraph) -> bool:
-    """Whether the votes look like answers to questions, each with one right answer. It needs no labels."""
-    contested = graph.subject_votes > graph.supporters
-    if not (contested & (graph.supporters > 0)).any():
-        return False
-    pairs = (graph.supporters * (graph.subject_votes - 1)).sum()
-    if (graph.supporters * (graph.supporters - 1)).sum() < LEAST_AGREEMENT * pairs:
-        return False
-    wanted = contested & (graph.subject % (len(graph.voter) // MOST_VOTES + 1) == 0)
+def users_answer_once(graph: ClaimGraph) -> bool:
+    """Whether subjects have rival statements, and a user seldom supports two of them."""
+    wanted = graph.subject_votes > graph.supporters
+    wanted &= graph.subject % (len(graph.voter) // MOST_VOTES + 1) == 0
     rows = wanted[graph.voted]
     choices = len(distinct_pairs(graph.voter[rows], graph.subject[graph.voted[rows]])[0])
     return bool(choices > (1 - MOST_SECOND_ANSWERS) * rows.sum())
 
 
+def users_choose_one(graph: ClaimGraph) -> bool:
+    """Whether the votes look like answers to questions, each with one right answer. It needs no labels."""
+    agreeing, pairs = (graph.supporters @ (others - 1) for others in (graph.supporters, graph.subject_votes))
+    return bool(agreeing >= LEAST_AGREEMENT * pairs) and users_answer_once(graph)
+
+
 def label_evidence(subject: np.ndarray, labels: np.ndarray) -> float:
-    """The log-likelihood ratio that rivals exclude each other, from labelled rivals of true statements."""
+    """The log-likelihood ratio that rivals exclude each other, from a Poisson count of true pairs of rivals."""
     labelled = np.flatnonzero(labels != UNLABELLED)
-    group = np.unique_inverse(subject[labelled])[1]
-    true, false = (np.bincount(group, labels[labelled] == kind) for kind in (TRUE, FALSE))
-    # One observation a subject, since most false rivals would be false under either hypothesis.
-    several, alone = np.count_nonzero(true > 1), np.count_nonzero((true == 1) & (false > 0))
-    return float(-np.diff(several * np.log(BOTH_TRUE) + alone * np.log1p(-BOTH_TRUE))[0])
+    group, true = np.unique_inverse(subject[labelled])[1], labels[labelled] == TRUE
+    pairs, true_pairs = (n @ (n - 1) / 2 for n in (np.bincount(group), np.bincount(group, true)))
+    by_chance = pairs * (true.sum() / max(len(true), 1)) ** 2
+    excluding, independent = true_pairs * np.log(TRUE_PAIRS) - by_chance * TRUE_PAIRS
+    return float(excluding - independent)
 
 
 def rivals_exclude(graph: ClaimGraph, labels: np.ndarray, chooses_one: bool | None = None) -> bool:

@@ -14,9 +14,9 @@ from credflow.claims.ranking.logistic import Posterior, chance, label_variance
 DRAWS = 24  # of the true weights, from the posterior
 SHARES = (0.06, 0.15, 0.35)  # of the remaining budget: the amounts of training that are compared
 MOST_FORECAST_LABELS = 250
-DRAWS_FACTOR, OVERHEAD_LABELS, LUCK = 1.6, 80, 1.6
-LEAST_GAIN = 0.0
-TILT = 2
+# Measured on the audit: a test takes this many times the draws of the normal approximation, give or take a
+# factor LUCK, and locating the cut costs up to OVERHEAD_LABELS.
+DRAWS_FACTOR, LUCK, OVERHEAD_LABELS = 1.6, 1.6, 80
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,6 @@ def forecast_yield(
     size = np.maximum(np.cumsum(counts[order], axis=1), 1e-9)
     true = np.cumsum(np.take_along_axis(truth, order, axis=1) * counts[order], axis=1)
     margin = np.maximum(true / size - precision, 0)
-    # The normal approximation to a test's length, with a factor for locating the cut and looking often.
     quantile = max(NormalDist().inv_cdf(confidence), 0.5)
     variance = DRAWS_FACTOR * quantile**2 * max(precision * (1 - precision), 1e-3)
     needed = 1 / (margin**2 / variance + 1 / size)
@@ -72,23 +71,23 @@ def plan_training(
     """Places in the pool in the order to ask, and how many promise more than the audit would make of them."""
     truth = chance(pool.scores + (pool.slopes @ posterior.draw_errors(DRAWS, rng)).T)
     # A label teaches most where the draws disagree, and one that comes out true is output too.
-    merit = truth.var(axis=0) * truth.mean(axis=0) ** TILT + 1e-100
-    queue = np.argsort(rng.exponential(size=len(merit)) / merit**2)[: int(SHARES[-1] * budget)]
+    merit = truth.var(axis=0) * truth.mean(axis=0) ** 2 + 1e-100
+    queue = np.argsort(rng.exponential(size=len(merit)) / merit)[: int(SHARES[-1] * budget)]
     shown = queue[:MOST_FORECAST_LABELS]
     if not len(queue):
         return queue, 0
     covariance = posterior.covariance(pool.slopes, pool.slopes[shown])
     labels = rng.random((DRAWS, len(shown))) < truth[:, shown]
     expected = truth[:, shown].mean(axis=0)
-    noise = 1 / np.maximum(
-        np.minimum(label_variance(pool.scores[shown]), (truth * (1 - truth))[:, shown].mean(axis=0)), 1e-3
-    )
+    spread = (truth * (1 - truth))[:, shown].mean(axis=0)
+    noise = 1 / np.clip(spread, 1e-3, label_variance(pool.scores[shown]))
 
     def worth(count: int) -> float:
+        """The mean log of the output, after one Newton step on each draw's imagined labels."""
         some = min(count, len(shown))
         repeats = max(count, 1) / max(some, 1)
         surprise = (labels[:, :some] - expected[:some]) * noise[:some]
-        if repeats > 1:
+        if repeats > 1:  # the labels shown stand for the rest, as if each were asked several times
             exact = (truth[:, shown] - expected) * noise
             surprise = exact + (surprise - exact) / np.sqrt(repeats)
         pull = np.linalg.solve(covariance[shown[:some], :some] + np.diag(noise[:some] / repeats), surprise.T)
@@ -99,5 +98,5 @@ def plan_training(
         return float(np.log1p(found + truth[:, queue[:count]].sum(axis=1) / precision).mean())
 
     options = sorted({0, *(min(int(share * budget), len(queue)) for share in SHARES)})
-    gains = [worth(count) - LEAST_GAIN * (count > 0) for count in options]
+    gains = [worth(count) for count in options]
     return queue, options[int(np.argmax(gains))]

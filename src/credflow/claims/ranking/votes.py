@@ -8,6 +8,10 @@ from scipy import sparse
 
 from credflow.claims.graph import ClaimGraph
 
+MOST_CLASSES = 50
+SUBJECTS_PER_CLASS = 8  # fewer, and the answers hardly recur
+MOST_CELLS = 30_000_000
+
 
 def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> sparse.csc_array:
     """Statements by sources. A source is a named user, and the last is all anonymous users together."""
@@ -15,6 +19,14 @@ def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> s
     starts = np.append(np.searchsorted(user, np.arange(sources, dtype=user.dtype)), len(user))
     cells = (np.ones(len(user), np.float32), statement, starts.astype(np.int32))
     return sparse.csc_array(cells, shape=(len(graph.statements), sources))
+
+
+def one_hot(codes: np.ndarray) -> sparse.csr_array:
+    """A column per code. Negative codes have none."""
+    present = codes >= 0
+    starts = np.append(0, np.cumsum(present)).astype(np.int32)
+    cells = (np.ones(starts[-1], np.float32), codes[present].astype(np.int32), starts)
+    return sparse.csr_array(cells, shape=(len(codes), max(int(codes.max()) + 1, 1)))
 
 
 def times(matrix: np.ndarray | sparse.sparray, values: np.ndarray) -> np.ndarray:
@@ -42,6 +54,16 @@ class Votes:
     def subject_counts(self) -> np.ndarray:
         """Per answer, the votes on its subject."""
         return self.over_subject(self.counts)
+
+    @cached_property
+    def answers_recur(self) -> bool:
+        """Whether the answers are a few classes, and a table of them by subject or by source fits in memory."""
+        classes, subjects = int(self.value.max()) + 1, int(self.subject.max()) + 1
+        return bool(
+            self.value.min() >= 0
+            and 2 <= classes <= min(MOST_CLASSES, subjects / SUBJECTS_PER_CLASS)
+            and classes * max(subjects, classes * self.matrix.shape[1]) <= MOST_CELLS
+        )
 
     def over_subject(self, values: np.ndarray) -> np.ndarray:
         """Per answer, the sum over it and its rivals."""

@@ -1,0 +1,81 @@
+"""The reasons behind statements: who supports and who denies each, and in what words."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from credflow.claims.codes import BLANK, content_codes, distinct_pairs
+from credflow.claims.graph import ClaimGraph, supporting
+from credflow.tables import as_frame
+
+NAMES_SHOWN = 5
+LONGEST_QUOTE = 300
+
+
+def _names(
+    graph: ClaimGraph, user: np.ndarray, statement: np.ndarray, place: np.ndarray, by_trust: np.ndarray
+) -> pa.Array:
+    """For each statement that has a `place`, its most trusted named users."""
+    wanted = (place != BLANK)[statement] & (user < len(graph.users))
+    standing = np.argsort(by_trust).astype(np.int32)
+    row, standing = distinct_pairs(place[statement[wanted]], standing[user[wanted]])
+    starts = np.searchsorted(row, np.arange(place.max() + 2, dtype=np.int32))
+    shown = np.minimum(np.diff(starts), NAMES_SHOWN)
+    offsets = np.append(0, np.cumsum(shown))
+    firsts = np.repeat(starts[:-1] - offsets[:-1], shown) + np.arange(offsets[-1])
+    names = pa.array(graph.users.astype(str).to_numpy(object), pa.large_string())
+    lists = pa.LargeListArray.from_arrays(offsets, names.take(by_trust[standing[firsts]]))
+    return pc.binary_join(lists, pa.scalar("; ", pa.large_string()))
+
+
+def _quotes(graph: ClaimGraph, mentions: pd.DataFrame, ids: pd.Index, by_trust: np.ndarray) -> np.ndarray:
+    """For each of `ids`, words from the most trusted supporter who wrote any."""
+    rows = supporting(mentions)
+    rows = rows[rows["statement"].isin(ids)]
+    text, place = content_codes(rows["text"]), ids.get_indexer(rows["statement"])
+    user = graph.users.get_indexer(rows["user"]) if "user" in rows else np.full(len(rows), BLANK)
+    standing = np.append(np.argsort(by_trust), len(by_trust))[user]
+    matched = "offset" in rows and rows["offset"].dtype.kind in "iu"  # as `extract_mentions` leaves it
+    order = np.lexsort((rows["offset"] if matched else text, text, standing, place))
+    order = order[text[order] != BLANK]
+    best = order[np.diff(place[order], prepend=-1) > 0]
+    found = np.full(len(ids), "", dtype=object)
+    found[place[best]] = _shortened(rows.iloc[best], matched)
+    return found
+
+
+def _shortened(rows: pd.DataFrame, matched: bool) -> list[str]:
+    if matched:
+        from credflow.claims.extraction import quotes
+
+        return quotes(rows.astype({"text": "category"})).tolist()
+    words = (" ".join(str(text)[: 2 * LONGEST_QUOTE].split()) for text in rows["text"].tolist())
+    return [text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + " [...]" for text in words]
+
+
+def evidence_table(
+    graph: ClaimGraph, mentions: pd.DataFrame, positions: np.ndarray, trust: pd.DataFrame
+) -> pd.DataFrame:
+    """A row for each statement at these distinct `positions`, in their order.
+
+    `supporters` and `deniers` are counts. `supported_by` and `denied_by` name the most trusted of them, and
+    `quote` is there if the mentions have text. `trust` is a ranking's table, in any order.
+    """
+    mentions, positions = as_frame(mentions, "the mentions"), np.asarray(positions, dtype=np.intp)
+    place = np.full(len(graph.statements), BLANK, dtype=np.int32)
+    place[positions] = np.arange(len(positions))
+    rows = pd.Index(trust["user"]).get_indexer(graph.users)
+    by_trust = np.argsort(-trust["trust"].to_numpy()[rows], kind="stable")
+    table = pd.DataFrame(
+        {
+            "statement": graph.statements[positions],
+            "supporters": graph.supporters[positions].astype(int),
+            "deniers": graph.deniers[positions].astype(int),
+            "supported_by": _names(graph, graph.voter, graph.voted, place, by_trust).to_pandas(),
+            "denied_by": _names(graph, graph.denier, graph.denied, place, by_trust).to_pandas(),
+        }
+    )
+    if "text" in mentions:
+        table["quote"] = _quotes(graph, mentions, graph.statements[positions], by_trust)
+    return table
