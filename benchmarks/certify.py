@@ -9,7 +9,7 @@ import numpy as np
 from bargain_peer import bargain, quick_bargain
 from score_cases import real_cases, synthetic_cases
 
-from credflow.certification.audit import certify
+from credflow import certify
 
 # Budget: draws. Small budgets vary most from draw to draw.
 DRAWS = {250: 120, 500: 40, 1000: 20, 2000: 12}

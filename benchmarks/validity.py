@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from scipy.stats import binomtest
 from score_cases import adversarial_cases, real_cases
 
-from credflow.certification.audit import certify
+from credflow import certify
 
 BUDGETS = (20, 250)
 ALSO_WITH_1000 = ("book", "just under everywhere", "pure, then just under", "false at the very top")

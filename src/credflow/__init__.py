@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from credflow.certification.audit import certify
-    from credflow.claims.extract import extract
+    from credflow.api.extract import extract
+    from credflow.api.scores import certify, estimate
     from credflow.errors import InputError
     from credflow.flaws.classifier import PUClassifier
     from credflow.flaws.svm import svm_grid
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "credflow.errors",
     "PUClassifier": "credflow.flaws.classifier",
-    "certify": "credflow.certification.audit",
-    "extract": "credflow.claims.extract",
+    "certify": "credflow.api.scores",
+    "estimate": "credflow.api.scores",
+    "extract": "credflow.api.extract",
     "svm_grid": "credflow.flaws.svm",
 }
 
-__all__ = ["InputError", "PUClassifier", "certify", "extract", "svm_grid"]
+__all__ = ["InputError", "PUClassifier", "certify", "estimate", "extract", "svm_grid"]
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,7 @@ class Expert:
 
 def test_trust_overturns_a_wrong_majority_within_the_budget():
     expert = Expert()
-    result = credflow.extract(readings(), expert, budget=400)
+    result = credflow.extract(readings(), expert, budget=400, seed=0)
     asked = [statement for batch in expert.batches for statement in batch]
     assert len(set(asked)) == len(asked) == result.labels_used <= 400
     assert len(expert.batches) <= 10
@@ -42,7 +42,7 @@ def test_trust_overturns_a_wrong_majority_within_the_budget():
 def test_row_order_and_repeated_rows_change_nothing():
     mentions = readings(300)
     messy = pd.concat([mentions, mentions[:500]]).sample(frac=1, random_state=0)
-    clean, other = (credflow.extract(table, Expert(), budget=150) for table in (mentions, messy))
+    clean, other = (credflow.extract(table, Expert(), budget=150, seed=0) for table in (mentions, messy))
     assert clean.selected == other.selected and clean.scores.equals(other.scores)
 
 
@@ -68,5 +68,5 @@ def test_degenerate_input_gives_a_result(budget, rows, answer):
 def test_weather_yields_most_of_its_certifiable_statements(shared_data):
     corpus = load_corpus("weather", shared_data)
     mentions = corpus.mentions[corpus.mentions["statement"].isin(corpus.labels.index)]
-    result = credflow.extract(mentions, lambda ids: corpus.labels[ids])
+    result = credflow.extract(mentions, lambda ids: corpus.labels[ids], seed=0)
     assert corpus.labels[result.selected].sum() > 15_000

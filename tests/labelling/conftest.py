@@ -25,9 +25,12 @@ class Desk:
     def __init__(self, out, monkeypatch, capsys):
         self.out, self.monkeypatch, self.capsys = out, monkeypatch, capsys
         self.truth = {row["statement"]: row["label"] for row in rows_of(EXAMPLES / "answers.csv")}
+        scored = {row["id"] for row in rows_of(EXAMPLES / "scores.csv")}
+        self.truth = {item: label for item, label in self.truth.items() if item in scored}
         self.command = ["certify", EXAMPLES / "scores.csv"]
         self.answers = ["--answers", EXAMPLES / "answers.csv"]
         self.said = ""
+        self.always = ["--budget", 150, "--seed", 0]
 
     @property
     def sheet(self):
@@ -46,7 +49,7 @@ class Desk:
         return rows_of(self.out / "selected.csv")
 
     def arguments(self, *options):
-        return list(map(str, [*self.command, "--out", self.out, "--budget", 150, *options]))
+        return list(map(str, [*self.command, "--out", self.out, *self.always, *options]))
 
     def run(self, *options):
         """The exit status of the command, run in this process."""
@@ -61,8 +64,8 @@ class Desk:
         command = [sys.executable, "-m", "credflow.cli", *self.arguments(*options)]
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
-    def save(self, rows, encoding="utf-8", **dialect):
-        with self.sheet.open("w", encoding=encoding, errors="replace", newline="") as file:
+    def save(self, rows, encoding="utf-8", name="to_label.csv", **dialect):
+        with (self.out / name).open("w", encoding=encoding, errors="replace", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), **dialect)
             writer.writeheader()
             writer.writerows(rows)

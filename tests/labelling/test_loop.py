@@ -1,14 +1,12 @@
 import io
 import json
-import shutil
-from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
 
 import credflow
-from credflow.certification import audit
+from credflow.certification import procedure
 from credflow.tables import read_labels, read_table, write_sheet
 
 
@@ -34,7 +32,7 @@ def test_extract_agrees_with_the_library_and_learns_whom_to_trust(desk):
     assert desk.run(*desk.answers) == 0
     mentions = pd.read_csv(desk.examples / "mentions.csv")
     truth = read_labels(desk.examples / "answers.csv")
-    library = credflow.extract(mentions, lambda ids: truth[ids].tolist(), budget=150)
+    library = credflow.extract(mentions, lambda ids: truth[ids].tolist(), budget=150, seed=0)
     assert sorted(row["statement"] for row in desk.selected) == library.selected
     accuracy = mentions["statement"].map(truth).astype(float).groupby(mentions["user"]).mean()
     assert pd.read_csv(desk.out / "trust.csv", index_col="user")["trust"].corr(accuracy) > 0.8
@@ -44,12 +42,12 @@ def test_raw_posts_with_features_give_sheets_with_their_text(desk, tmp_path):
     (tmp_path / "users.csv").write_text("user;years\nuser01;2,5\nuser02;10\n")
     desk.command = ["extract", desk.examples / "posts.csv", "--vocabulary", desk.examples / "vocabulary.csv"]
     assert desk.run("--users", tmp_path / "users.csv") == 3
-    assert all(row["statement"] in desk.truth and row["text"] for row in desk.rows_of(desk.sheet))
+    assert all(": " in row["statement"] and row["text"] for row in desk.rows_of(desk.sheet))
 
 
 def test_sheets_show_words_and_hide_scores(desk, tmp_path):
     table = pd.read_csv(desk.examples / "scores.csv").sort_values("score")
-    table = table.assign(statement="About " + table["id"], rank=range(len(table)), prediction="yes")
+    table = table.assign(statement="About " + table["id"], rank=range(len(table)))
     table.rename(columns={"id": "item", "score": "p"}).to_csv(tmp_path / "scores.csv", index=False)
     desk.command = ["certify", tmp_path / "scores.csv", "--column", "id=item", "--column", "score=p"]
     assert desk.run() == 3
@@ -115,7 +113,7 @@ def test_a_sheet_saved_as_a_workbook_without_its_keys(desk):
     ("damage", "message"),
     [
         (lambda rows: rows[0].update(label="maybe"), "row 2: label 'maybe'"),
-        (lambda rows: rows[0].update(id=rows[1]["id"]), "only some columns were sorted"),
+        (lambda rows: rows[0].update(id=rows[1]["id"], label="1"), "only some columns were sorted"),
         (lambda rows: rows[0].update(id="new", row_key="", label="1"), "row 2: 'new' was never asked for"),
     ],
 )
@@ -184,7 +182,7 @@ def test_a_label_changes_only_with_correct_and_restarts_only_if_used(desk):
     assert desk.stored[item] == label
     assert desk.run("--correct") == 3
     assert desk.stored[item] == flipped
-    assert "Starting attempt" not in desk.said
+    assert "Starting again" not in desk.said
 
     assert desk.run(*desk.answers) == 2
     assert desk.run(*desk.answers, "--correct") == 0
@@ -192,9 +190,11 @@ def test_a_label_changes_only_with_correct_and_restarts_only_if_used(desk):
 
 
 def test_draws_that_differ_from_the_stored_ones_start_an_attempt(desk, monkeypatch):
-    desk.run()
-    given = desk.fill()
-    monkeypatch.setattr(audit, "AUDIT_STREAM", 1)
+    given = {}
+    for _ in range(3):
+        desk.run()
+        given |= desk.fill()
+    monkeypatch.setattr(procedure, "AUDIT_STREAM", 1)
     assert desk.run(*desk.answers) == 0
     assert (len(desk.certificate["attempts"]), desk.certificate["labels"]["known"]) == (2, len(given))
 
@@ -204,19 +204,6 @@ def test_files_of_the_user_are_never_overwritten(desk):
     (desk.out / "selected.csv").write_text("mine")
     assert desk.run(*desk.answers) == 2
     assert (desk.out / "selected.csv").read_text() == "mine"
-
-
-def test_a_version_1_folder_opens_and_keeps_its_labels(desk):
-    kept = Path(__file__).with_name("version_1")
-    shutil.copytree(kept / "out", desk.out)
-    before = desk.stored
-    on_sheet = {row["id"]: row["label"] for row in desk.rows_of(desk.sheet) if row["label"]}
-    assert before
-    assert on_sheet.keys() - before.keys()
-    desk.command = ["certify", kept / "scores.csv"]
-    assert desk.run(*desk.answers, "--budget", 60) == 0
-    assert (before | on_sheet).items() <= desk.stored.items()
-    assert "changed" not in desk.said
 
 
 @pytest.mark.parametrize(("content", "message"), [(json.dumps({"version": 99}), "newer"), ("{", "damaged")])

@@ -1,166 +1,168 @@
 """Select as many true items as a budget of labels can certify, from any scores.
 
-A pilot locates the cut, a chain of claims is fixed, random draws test it, and leftover labels verify
-the next items. docs/guarantee.md states the promise and proves it.
+A pilot locates the cut, the tests are fixed, random draws run them, and leftover labels verify the next items.
+docs/guarantee.md states the promise and proves it.
 """
 
-from collections.abc import Mapping
-from numbers import Real
-from typing import Any
+import zlib
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from credflow.certification import design, steering
-from credflow.certification.certificate import Certified
-from credflow.certification.chain import Chain
+from credflow.certification.group_audit import NONE, GroupAudit, GroupDesign, Positions, sample, shuffle
+from credflow.certification.items import Items
 from credflow.certification.ledger import Ledger
-from credflow.certification.oracle import Ask, CountedOracle
-from credflow.certification.report import conclude
-from credflow.certification.scenarios import draw_scenarios
-from credflow.errors import InputError
+from credflow.certification.oracle import TRUE, UNLABELLED, CountedOracle
+from credflow.certification.planning.constants import PLANNER, Planner
+from credflow.certification.planning.design import pilot_size
+from credflow.certification.planning.forecast import budget_steps, labels_to_prove, share_budget
+from credflow.certification.procedure import Batch, Procedure
+from credflow.certification.target import Target
 
-# Keeps the audit's draws apart from whatever else a caller derives from the same seed.
-AUDIT_STREAM = 0xA0D17
-# Scenarios behind the two decisions that cannot be revised: the design and the selection.
-CAREFUL_SCENARIOS = 128
-
-
-def certify(
-    scores: ArrayLike,
-    oracle: Ask,
-    precision: float = 0.9,
-    confidence: float = 0.9,
-    budget: int = 1000,
-    seed: int = 0,
-    known: Mapping[int, Any] | None = None,
-) -> Certified:
-    """Select items so that, with probability `confidence`, at least `precision` of them are true.
-
-    The promise holds for any data and any scores; better scores give a larger selection.
-
-    Args:
-        scores: one number per item, higher for items likelier to be true.
-        oracle: takes an array of indices and returns their labels; None ("can't tell") counts as false.
-            It is called at most ten times and never asked about an item twice.
-        precision: the share of true items to guarantee.
-        confidence: the least probability, over the random draws, that the guarantee holds.
-        budget: the most labels to ask for.
-        seed: fixes the draws. Trying seeds until the result pleases voids the promise.
-        known: labels in hand, by index. They cost nothing and count as verified.
-    """
-    values = checked_scores(scores)
-    return audit(values, CountedOracle(oracle, len(values), budget, known), precision, confidence, seed)
+PILOT_BATCHES = 2
+# Groups get a pilot, largest first, while there are this many labels for each.
+LABELS_PER_GROUP = 40
 
 
-def audit(
-    scores: ArrayLike,
-    oracle: CountedOracle,
-    precision: float = 0.9,
-    confidence: float = 0.9,
-    seed: int = 0,
-    batches: int = 10,
-) -> Certified:
-    """`certify` with the oracle's remaining budget, in at most `batches` calls to it.
+class Audit(Procedure):
+    """Proves a precision, a recall or both, in each group of the items."""
 
-    The labels that the oracle already holds may have shaped the scores: they count exactly, and never
-    as random draws.
-    """
-    values = checked_scores(scores)
-    check_settings(precision, confidence, seed)
-    if len(values) != oracle.size:
-        raise InputError(f"there are {len(values)} scores for {oracle.size} items")
-    if batches < 1:
-        raise InputError(f"batches must be 1 or more, not {batches}")
-    precision, confidence = float(precision), float(confidence)
-    rng, shuffler = np.random.default_rng([AUDIT_STREAM, int(seed)]).spawn(2)
-    ledger = Ledger(values, oracle, rng)
-    deadline = oracle.batches + batches
-    spent = {"training": oracle.labels_used}
+    def __init__(
+        self, items: Items, oracle: CountedOracle, target: Target, seed: int, planner: Planner = PLANNER
+    ):
+        super().__init__(items, oracle, target, seed)
+        self.planner, self.groups, self._pilots = planner, [], 0
+        self._position = np.full(oracle.size, -1, dtype=np.int32)
+        for order, eligible in items.rankings(oracle.labels, target, np.random.default_rng(self._seed(0))):
+            self._position[order] = np.arange(len(order), dtype=np.int32)
+            ledger = Ledger(
+                order, items.scores, oracle.remaining // items.group_count, eligible, items.chances
+            )
+            self.groups.append(GroupAudit(ledger, target, planner))
+        self.refresh()
 
-    def record(purpose: str) -> None:
-        spent[purpose] = spent.get(purpose, 0) + oracle.labels_used - sum(spent.values())
+    def fork(self) -> Self:
+        twin = super().fork()
+        twin.groups = [group.fork() for group in self.groups]
+        return twin
 
-    if oracle.remaining >= len(ledger.items):
-        ledger.label(np.arange(len(ledger.items)))
-        record("verification")
-    _run_pilot(ledger, precision, min(batches // 3, 2), rng)
-    record("pilot")
-    chain = _fix_chain(ledger, precision, 1 - confidence, rng, shuffler)
-    # The last batch is kept for verifying.
-    _test_chain(chain, deadline - (batches > 1), rng)
-    record("audit")
-    _verify_next(chain, deadline, rng)
-    record("verification")
-    scenarios = draw_scenarios(ledger, precision, rng, CAREFUL_SCENARIOS)
-    return conclude(chain, scenarios, values, confidence, int(seed), spent)
+    @property
+    def draws_checksum(self) -> str:
+        rng = np.random.default_rng(self._seed(1))
+        parts = [shuffle(rng, 100), sample(rng, 100, 100), *(group.ledger.edges for group in self.groups)]
+        return f"{zlib.crc32(np.concatenate(parts).astype('<i8').tobytes()):08x}"
 
+    @property
+    def pools(self) -> NDArray[np.int64]:
+        """Unlabelled items per group."""
+        return np.array([group.ledger.pool[-1] for group in self.groups])
 
-def checked_scores(scores: ArrayLike) -> NDArray[np.float64]:
-    """The scores as a vector of floats without NaN."""
-    try:
-        values = np.asarray(scores, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"scores must be numbers: {error}") from error
-    if values.ndim != 1:
-        raise InputError(f"scores must hold one number per item, not shape {values.shape}")
-    missing = np.flatnonzero(np.isnan(values))
-    if len(missing):
-        raise InputError(f"{len(missing):,} of the scores are NaN, the first at index {missing[0]}")
-    return values
+    def planning_rng(self) -> np.random.Generator:
+        """Random numbers for the planner that depend on nothing but how far the audit has come."""
+        return np.random.default_rng(self._seed(0, self.batches))
 
+    def refresh(self) -> None:
+        labels = self.items.settled(self.oracle.labels)
+        labelled = np.flatnonzero(labels != UNLABELLED)
+        for group, members in zip(self.groups, self.items.by_group(labelled), strict=True):
+            inside = self._position[members] >= 0
+            true_before = int(np.count_nonzero(labels[members[~inside]] == TRUE))
+            group.ledger.record(
+                self._position[members[inside]].astype(np.int64), labels[members[inside]], true_before
+            )
 
-def check_settings(precision: float, confidence: float, seed: int) -> None:
-    """Refuse impossible settings. Call it before spending any label."""
-    if not (isinstance(precision, Real) and 0 < precision <= 1):
-        raise InputError(f"precision must be above 0 and at most 1 (0.9 for 90%), not {precision!r}")
-    if not (isinstance(confidence, Real) and 0 < confidence < 1):
-        raise InputError(f"confidence must be above 0 and below 1 (0.9 for 90%), not {confidence!r}")
-    if not isinstance(seed, (int, np.integer)) or seed < 0:
-        raise InputError(f"seed must be a whole number, 0 or more, not {seed!r}")
+    def withheld(self) -> list[Positions]:
+        """Per group, the sorted positions of the unlabelled items that a rival keeps out of the selection."""
+        beaten = NONE if self.target.recall else self.items.beaten(self.oracle.labels)
+        return [np.sort(self._position[members]).astype(np.int64) for members in self.items.by_group(beaten)]
 
+    def take(self, batch: Batch) -> None:
+        super().take(batch)
+        self._pilots += "pilot" in batch
 
-def _run_pilot(ledger: Ledger, precision: float, batches: int, rng: np.random.Generator) -> None:
-    total = design.pilot_size(ledger.oracle.remaining)
-    for batch in range(batches if ledger.pool[-1] else 0):
-        scenarios = draw_scenarios(ledger, precision, rng) if batch else None
-        ledger.label(
-            ledger.positions(design.pilot_places(ledger, scenarios, precision, total // batches, rng))
-        )
+    def next_batch(self, batches_left: int) -> Batch | None:
+        budget, pools, rng = self.oracle.remaining, self.pools, self.planning_rng()
+        if not (budget and pools.any()):
+            return None
+        if self.tests is None:
+            if budget >= pools.sum() and len(self.target.shares) == 1:
+                everything = [
+                    group.ledger.positions(np.arange(group.ledger.pool[-1])) for group in self.groups
+                ]
+                return self._batch(batches_left, verification=everything)
+            if self._cannot_prove(budget):
+                # The risk stays unspent, for tests that suit a later budget.
+                count = budget if batches_left == 1 or budget < 10 else -(-budget // 2)
+                counts = np.diff(np.round(count * np.cumsum(self._weights(count))), prepend=0).astype(int)
+                best = [g.verify(g.scenarios(rng), 0, n) for g, n in zip(self.groups, counts, strict=True)]
+                return self._batch(batches_left, verification=best)
+            if self._pilots < PILOT_BATCHES and batches_left > 2:
+                total = budget + self.spent["pilot"]
+                sizes = [pilot_size(int(total * share), self.planner) for share in self._weights(total)]
+                pilots = [
+                    group.pilot(not self._pilots, size // PILOT_BATCHES, rng)
+                    for group, size in zip(self.groups, sizes, strict=True)
+                ]
+                if batch := self._batch(batches_left, pilot=pilots):
+                    return batch
+            self.start(self.design(budget, rng))
+        chosen = [
+            group.next_labels(int(share), batches_left, kept, rng)
+            for group, share, kept in zip(self.groups, self.shares(budget, rng), self.kept, strict=True)
+        ]
+        return self._batch(batches_left, audit=[c[0] for c in chosen], verification=[c[1] for c in chosen])
 
+    def _cannot_prove(self, budget: int) -> bool:
+        """Whether even a flawless sample would be too small. Small sets and many verified items need fewer."""
+        if self.target.recall or not self.target.precision or self._pilots:
+            return False
+        verified = sum(group.ledger.verified for group in self.groups)
+        needed = labels_to_prove(self.target.precision, self.target.risk)
+        return budget < needed and self.pools.sum() > 4 * budget and verified < 2 * needed
 
-def _fix_chain(
-    ledger: Ledger, precision: float, risk: float, rng: np.random.Generator, shuffler: np.random.Generator
-) -> Chain:
-    """Fix the claims and their tests, and only then shuffle."""
-    fixed = design.design_chain(
-        ledger, draw_scenarios(ledger, precision, rng, CAREFUL_SCENARIOS), precision, risk
-    )
-    return Chain(ledger, precision, fixed, shuffle(shuffler, int(ledger.pool[-1])))
+    def _batch(self, batches_left: int, **positions: list[Positions]) -> Batch | None:
+        batch = {
+            purpose: np.concatenate(
+                [group.ledger.items[at] for group, at in zip(self.groups, parts, strict=True)]
+            )
+            for purpose, parts in positions.items()
+        }
+        if batches_left > 1:
+            # One answer may settle its rivals, so they wait for it.
+            first = self.items.first_of_each_subject(np.concatenate(list(batch.values())))
+            batch = {purpose: items[np.isin(items, first)] for purpose, items in batch.items()}
+        return {purpose: np.sort(items) for purpose, items in batch.items() if len(items)} or None
 
+    def _weights(self, budget: int) -> NDArray[np.float64]:
+        """The groups' shares of a budget, before anything is known but their sizes."""
+        weights = np.sqrt(self.pools)
+        weights[np.argsort(-weights, kind="stable")[max(budget // LABELS_PER_GROUP, 1) :]] = 0
+        return weights / max(weights.sum(), 1)
 
-def shuffle(rng: np.random.Generator, size: int) -> NDArray[np.int64]:
-    """Each item's turn to be drawn: the one random choice that the guarantee is over."""
-    return rng.permutation(size)
+    def design(self, budget: int, rng: np.random.Generator) -> list[dict[str, Any]]:
+        """Each group's tests. The risk is divided among them, with some for those that must wait for labels."""
+        weights = self._weights(budget + self.spent["pilot"])
+        risks = 0.9 * weights + 0.1 / len(weights)
+        budgets = np.maximum(budget * weights, LABELS_PER_GROUP * (len(weights) > 1))
+        return [
+            group.design(float(self.target.risk * risk / risks.sum()), int(share), rng).to_dict()
+            for group, risk, share in zip(self.groups, risks, budgets, strict=True)
+        ]
 
+    def start(self, tests: list[dict[str, Any]]) -> None:
+        self.tests = tests
+        for number, (group, design) in enumerate(zip(self.groups, tests, strict=True), start=1):
+            group.start(GroupDesign.from_dict(design), self._seed(number))
 
-def _test_chain(chain: Chain, deadline: int, rng: np.random.Generator) -> None:
-    """Label further along the shuffle for as long as that promises more than verifying does."""
-    ledger, oracle = chain.ledger, chain.ledger.oracle
-    while oracle.remaining and oracle.batches < deadline:
-        scenarios = draw_scenarios(ledger, chain.precision, rng)
-        positions = steering.next_draws(chain, scenarios, deadline - oracle.batches, rng)
-        if not len(positions):
-            return
-        ledger.label(positions)
-
-
-def _verify_next(chain: Chain, deadline: int, rng: np.random.Generator) -> None:
-    """Spend what is left on the best items outside the selection, in two batches if there is time."""
-    ledger, oracle = chain.ledger, chain.ledger.oracle
-    for batches_left in range(min(deadline - oracle.batches, 2), 0, -1):
-        if oracle.remaining:
-            scenarios = draw_scenarios(ledger, chain.precision, rng)
-            selected, _ = steering.unpadded_selection(chain, scenarios)
-            count = -(-oracle.remaining // batches_left)
-            ledger.label(ledger.positions(steering.verification_places(ledger, scenarios, selected, count)))
+    def shares(self, budget: int, rng: np.random.Generator) -> NDArray[np.int64]:
+        """The groups' shares of `budget`, by what each is expected to gain."""
+        if len(self.groups) == 1:
+            return np.array([budget])
+        budgets = budget_steps(budget)
+        utilities = []
+        for group in self.groups:
+            sizes = group.forecast(group.scenarios(rng, 24), budgets, rng).mean(axis=0)
+            # The root keeps a large group from taking every label. For a recall, smaller is better.
+            utilities.append(np.sqrt(sizes) * (-1 if self.target.recall else 1))
+        return share_budget(np.array(utilities), budgets)

@@ -1,12 +1,14 @@
-"""What an audit returns: the selection, and a record of what is promised about it."""
+"""The record of what an audit promises. Its dictionary is a stored format."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-CERTIFICATE_VERSION = 1
+from credflow.certification.oracle import FALSE, TRUE, CountedOracle
+from credflow.certification.target import percent
+
+CERTIFICATE_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -22,84 +24,103 @@ class LabelCounts:
     false: int
     cant_tell: int
 
+    @classmethod
+    def of(cls, oracle: CountedOracle, spent: dict[str, int]) -> "LabelCounts":
+        true, false = (int(np.count_nonzero(oracle.labels == label)) for label in (TRUE, FALSE))
+        training, pilot, audit, verification = [
+            spent.get(purpose, 0) for purpose in ("training", "pilot", "audit", "verification")
+        ]
+        return cls(
+            oracle.labels_known,
+            training,
+            pilot,
+            audit,
+            verification,
+            true,
+            false - len(oracle.unsure),
+            len(oracle.unsure),
+        )
+
 
 @dataclass(frozen=True)
-class Certificate:
-    """The promise and the counts behind it.
+class Band:
+    """A model's estimate with its 10 to 90% band. It is not guaranteed."""
 
-    `unverified_false_at_most` is part of the promise. `unverified_precision_estimate` is a model's
-    estimate and is not. `lowest_unverified_score` is where the ranking was cut.
+    estimate: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A selection's parts. Only `unverified_false_at_most` is part of the promise.
+
+    `lowest_unverified_score` is where the ranking was cut. `selected_for_recall` is the size of the smallest set
+    whose recall is proved, which exceeds the selection where both targets could not be.
     """
 
-    precision: float
-    confidence: float
-    budget: int
-    seed: int
     items: int
     verified: int
     unverified: int
     unverified_false_at_most: int
     unverified_precision_estimate: float | None
     lowest_unverified_score: float | None
-    labels_used: int
-    labels: LabelCounts
-    batches: int
-    note: str | None
+    true_left_out: Band
+    selected_for_recall: int | None
 
     @property
     def selected(self) -> int:
         """The size of the selected set."""
         return self.verified + self.unverified
 
+
+@dataclass(frozen=True)
+class Certificate(Counts):
+    """The promise and the counts behind it. `proved` names the targets that the selection meets."""
+
+    precision: float | None
+    recall: float | None
+    confidence: float
+    proved: list[str]
+    budget: int
+    seed: int
+    labels_used: int
+    labels: LabelCounts
+    batches: int
+    groups: dict[str, Counts] | None
+    note: str | None
+
     @property
     def claim(self) -> str:
         """The promise in one sentence."""
-        if not self.selected:
+        if not self.selected and "recall" not in self.proved:
             return "Nothing is selected, so nothing is claimed."
-        return (
-            f"With {percent(self.confidence)} confidence, the labeller would call at least "
-            f"{percent(self.precision)} of the {self.selected:,} selected items true; this covers the "
-            f"whole set ({self.verified:,} verified, {self.unverified:,} unverified), not any part of it."
-        )
+        selected, claims = f"the {self.selected:,} selected items", []
+        if self.precision:
+            claims.append(f"the labeller would call at least {percent(self.precision)} of {selected} true")
+        if self.recall and "recall" in self.proved:
+            holders = "they" if claims else selected
+            claims.append(
+                f"{holders} hold at least {percent(self.recall)} of all that the labeller would call true"
+            )
+        scope = f"the whole set ({self.verified:,} verified, {self.unverified:,} unverified)"
+        if self.groups:
+            scope += f" and each of its {len(self.groups):,} groups at once, but no other part"
+        else:
+            scope += ", not any part of it"
+        return f"With {percent(self.confidence)} confidence, {', and '.join(claims)}; this covers {scope}."
 
     def to_dict(self) -> dict[str, Any]:
         """The certificate as JSON-ready values."""
-        return {
+        values = {
             "version": CERTIFICATE_VERSION,
             "claim": self.claim,
             "selected": self.selected,
             **asdict(self),
         }
+        for name, counts in (self.groups or {}).items():
+            values["groups"][name]["selected"] = counts.selected
+        return values
 
     def __str__(self) -> str:
         return f"{self.claim} {self.note}" if self.note else self.claim
-
-
-@dataclass(frozen=True)
-class PrecisionCurve:
-    """Estimated precision, with an 80% band, of the verified items plus ever more of the ranking."""
-
-    size: NDArray[np.int64]
-    estimate: NDArray[np.float64]
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class Certified:
-    """`selected` holds indices in ascending order; `verified` says which of them were labelled true."""
-
-    selected: NDArray[np.intp]
-    verified: NDArray[np.bool_]
-    certificate: Certificate
-    curve: PrecisionCurve
-
-    @property
-    def labels_used(self) -> int:
-        """Labels bought from the oracle, for any purpose."""
-        return self.certificate.labels_used
-
-
-def percent(share: float) -> str:
-    """A share as a percentage, unrounded: 0.999 must not read as 100%."""
-    return f"{100 * share:.10g}%"

@@ -1,7 +1,4 @@
-"""The chain of claims that an audit proves. The guarantee rests on this file and on `kernels.boundaries`.
-
-docs/guarantee.md has the proof.
-"""
+"""The chain of claims that proves a precision. docs/guarantee.md has the proof."""
 
 from dataclasses import dataclass
 
@@ -9,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from credflow.certification.ledger import Ledger, running_total
-from credflow.kernels.boundaries import draws_to_pass, passing_counts
+from credflow.certification.oracle import FALSE, UNLABELLED
+from credflow.certification.schedule import MOST_DRAWS, Schedule
+from credflow.kernels.boundaries import passing_counts
 
 
 def false_allowed(size: ArrayLike, precision: float) -> NDArray[np.int64]:
@@ -29,7 +28,7 @@ def first_draws(turns: NDArray[np.int64], pools: NDArray[np.int64], count: int) 
     for pool in pools:
         last_turn = turns[places[-1]] if len(places) == count else len(turns)
         places = np.concatenate((places, done + np.flatnonzero(turns[done:pool] < last_turn)))
-        places = places[np.argsort(turns[places])[:count]]
+        places = places[np.argsort(turns[places], kind="stable")[:count]]
         sequences.append(places)
         done = pool
     return sequences
@@ -41,15 +40,14 @@ class Design:
 
     Attributes:
         cuts: growing; one claim is made about each.
-        allowance: a false claim may pass within n + 1 draws with probability `allowance[claim, n]`.
-        late_start: the claim at which a second route begins, in case an earlier one fails.
-        late_share: that route's share of the risk, which the claims before it go without.
+        starts: the claims at which a route begins, from 0 upward.
+        risks: the risk that enters at each start. Their sum is the chain's chance of error.
     """
 
-    cuts: NDArray[np.int64]
-    allowance: NDArray[np.float64]
-    late_start: int = 0
-    late_share: float = 0.0
+    cuts: list[int]
+    starts: list[int]
+    risks: list[float]
+    schedule: Schedule
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,20 @@ class Route:
     passing: NDArray[np.int32]
 
 
+@dataclass(frozen=True)
+class Draws:
+    """The first draws of every test, and its boundaries that far.
+
+    Attributes:
+        positions: all that any test reads, in the shuffle's order.
+        sequences: per claim, indices into `positions`, padded with -1.
+    """
+
+    positions: NDArray[np.int64]
+    sequences: NDArray[np.int32]
+    routes: list[Route]
+
+
 class Chain:
     """One claim for each cut: "this cut holds at most `cap` false items".
 
@@ -67,82 +79,92 @@ class Chain:
     the target precision. Each claim has a sequential test, which reads the cut's items in the order of
     `turns`, one shuffle of the unlabelled items, so a label serves every test that comes to it. A claim
     is proved once it and all before it on some route have passed.
+
+    It keeps `ledger` as it was at the shuffle. Methods take the ledger as it is now.
     """
 
     def __init__(self, ledger: Ledger, precision: float, design: Design, turns: NDArray[np.int64]) -> None:
-        self.ledger, self.precision, self.cuts = ledger, precision, design.cuts
-        pools = ledger.pool[self.cuts]
-        allowed = false_allowed(ledger.verified + pools, precision)
-        self.cap = allowed + running_total(ledger.false)[self.cuts]
+        self._ledger, self._turns, self.precision, self.design = ledger, turns, precision, design
+        self.cuts = np.array(design.cuts, dtype=np.int64)
+        self._pools = ledger.pool[self.cuts]
+        self._allowed = false_allowed(ledger.verified + self._pools, precision)
+        self.cap = self._allowed + running_total(ledger.false)[self.cuts]
 
-        drawn = first_draws(turns, pools, design.allowance.shape[1])
+    def draws(self, count: int) -> Draws:
+        """The first `count` draws of each test. A larger count only adds to them."""
+        count = max(1, min(count, MOST_DRAWS, int(self._pools.max(initial=0))))
+        drawn = first_draws(self._turns, self._pools, count)
         places = np.unique(np.concatenate([np.empty(0, dtype=np.int64), *drawn]))
-        places = places[np.argsort(turns[places])]
-        # The positions that any test could read, in the shuffle's order. `sequences` index into them.
-        self.candidates = ledger.positions(places)
-        self.sequences = np.full(design.allowance.shape, -1, dtype=np.int32)
-        index = np.empty(len(turns), dtype=np.int32)
-        index[places] = np.arange(len(places))
+        places = places[np.argsort(self._turns[places])]
+        sequences = np.full((len(drawn), count), -1, dtype=np.int32)
         for claim, sequence in enumerate(drawn):
-            self.sequences[claim, : len(sequence)] = index[sequence]
+            sequences[claim, : len(sequence)] = np.searchsorted(self._turns[places], self._turns[sequence])
+        return Draws(self._ledger.positions(places), sequences, self._routes(count))
 
-        def boundary(claim: int, share: float) -> NDArray[np.int32]:
-            allowance = share * design.allowance[claim, : pools[claim]]
-            counts = np.full(design.allowance.shape[1], -1, dtype=np.int32)
-            counts[: len(allowance)] = passing_counts(pools[claim], allowed[claim] + 1, allowance)
-            return counts
+    def _routes(self, count: int) -> list[Route]:
+        design = self.design
+        passing = np.full((len(design.starts), len(self.cuts), count), -1, dtype=np.int32)
+        for claim, (pool, allowed) in enumerate(zip(self._pools, self._allowed, strict=True)):
+            shares = design.schedule.shares(claim, min(count, pool))
+            entered = int(np.searchsorted(design.starts, claim, side="right"))
+            for route in range(entered):
+                # A route carries its own risk, and that of every later start that it has reached.
+                risk = sum(design.risks[route:entered])
+                passing[route, claim, : len(shares)] = passing_counts(
+                    float(pool), allowed + 1.0, risk * shares, 1.0
+                )
+        # Nested, so that a claim's tests together risk no more than the laxest of those that are run.
+        passing = np.minimum.accumulate(passing, axis=0)
+        return [Route(start, passing[route, start:]) for route, start in enumerate(design.starts)]
 
-        late, share = design.late_start, design.late_share
-        passing = np.empty_like(self.sequences)
-        for claim in range(len(pools)):
-            passing[claim] = boundary(claim, 1 - share if claim < late else 1)
-        self.routes = [Route(0, passing)]
-        if share:
-            # Nested, so that a claim's two tests together risk no more than the laxer one.
-            stricter = np.minimum(
-                [boundary(claim, share) for claim in range(late, len(pools))], passing[late:]
-            )
-            self.routes.append(Route(late, stricter))
-
-    @property
-    def labels(self) -> NDArray[np.int8]:
-        """The labels of the candidates."""
-        return self.ledger.oracle.labels[self.ledger.items[self.candidates]]
-
-    @property
-    def room(self) -> NDArray[np.int64]:
+    def room(self, ledger: Ledger) -> NDArray[np.int64]:
         """Per claim, how many of its unlabelled items may be false if it holds."""
-        return self.cap - running_total(self.ledger.false)[self.cuts]
+        return self.cap - running_total(ledger.false)[self.cuts]
 
-    def passed(self, route: Route) -> NDArray[np.bool_]:
-        """Per claim of the route, whether it passed its test or is certain, and no label has refuted it."""
-        room = self.room[route.start :]
-        certain = room >= self.ledger.pool[self.cuts[route.start :]]
-        crossed = draws_to_pass(self.sequences[route.start :], route.passing, self.labels) > 0
-        return (certain | crossed) & (room >= 0)
+    def passed(self, ledger: Ledger, draws: Draws) -> list[NDArray[np.bool_]]:
+        """Per route and claim on it, whether it passed its test or is certain, and no label has refuted it."""
+        room = self.room(ledger)
+        certain = room >= ledger.pool[self.cuts]
+        labels = np.append(ledger.labels[draws.positions], UNLABELLED)[draws.sequences]
+        # A test reads no further than its first draw without a label.
+        read = np.logical_and.accumulate(labels != UNLABELLED, axis=1)
+        width = int(read.sum(axis=1).max(initial=0))
+        false = np.where(read[:, :width], np.cumsum(labels[:, :width] == FALSE, axis=1), MOST_DRAWS + 1)
+        return [
+            (certain[route.start :] | (false[route.start :] <= route.passing[:, :width]).any(axis=1))
+            & (room[route.start :] >= 0)
+            for route in draws.routes
+        ]
 
-    @property
-    def proved(self) -> NDArray[np.bool_]:
+    def proved(self, passed: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
         """Per claim, whether it is proved."""
         proved = np.zeros(len(self.cuts), dtype=bool)
-        for route in self.routes:
-            proved[route.start :] |= np.logical_and.accumulate(self.passed(route))
+        for start, on_route in zip(self.design.starts, passed, strict=True):
+            proved[start:] |= np.logical_and.accumulate(on_route)
         return proved
 
-    def supported(self, wishes: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def supported(
+        self,
+        ledger: Ledger,
+        proved: NDArray[np.bool_],
+        proposed: NDArray[np.int64],
+        withheld: NDArray[np.int64],
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Numbers of leading unlabelled items that are safe to select, and the most false among them.
 
-        The numbers are 0, those of `wishes` that the proved claims support, and the most that each
-        claim supports. Items past a claim's cut count as false and items left out of it as true, so this
-        needs no further test. Labels bought since the caps were fixed make room for either.
+        The numbers are 0, those of `proposed` that the proved claims support, and the most that each
+        claim supports. The sorted places in `withheld` are left out of any selection. Items past a claim's
+        cut count as false and items left out of it as true, so this needs no further test. Labels bought
+        since the caps were fixed make room for either.
         """
-        proved, verified = self.proved, self.ledger.verified
-        pools = np.concatenate(([0], self.ledger.pool[self.cuts[proved]]))
-        rooms = np.minimum(np.concatenate(([0], self.room[proved])), pools)
+        pools = np.concatenate(([0], ledger.pool[self.cuts[proved]]))
+        rooms = np.minimum(np.concatenate(([0], self.room(ledger)[proved])), pools)
+        others = ledger.verified - np.searchsorted(withheld, pools)
+        most = ((others + pools - rooms) / self.precision).astype(np.int64) - others
         # One either side, since the quotient may round across a whole number.
-        most = ((verified + pools - rooms) / self.precision).astype(np.int64) - verified
-        counts = np.concatenate(([0], wishes, pools, most - 1, most, most + 1))
-        counts = np.unique(np.clip(counts, 0, self.ledger.pool[-1]))
-        false = np.minimum((rooms + np.maximum(counts[:, None] - pools, 0)).min(axis=1), counts)
-        safe = false <= false_allowed(verified + counts, self.precision)
+        counts = np.concatenate(([0], proposed, pools, most - 1, most, most + 1))
+        counts = np.unique(np.clip(counts, 0, ledger.pool[ledger.last_cut]))
+        kept = counts - np.searchsorted(withheld, counts)
+        false = np.minimum((rooms + np.maximum(counts[:, None] - pools, 0)).min(axis=1), kept)
+        safe = false <= false_allowed(ledger.verified + kept, self.precision)
         return counts[safe], false[safe]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from credflow.certification.oracle import TRUE, UNLABELLED, CountedOracle
+from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
 
 # Each bin is this much wider than the one before, so a cut is placed to within about 2%.
 BIN_GROWTH = 0.02
@@ -41,61 +41,65 @@ def tie_anchors(first: NDArray[np.float64], last: NDArray[np.float64]) -> NDArra
 
 
 class Ledger:
-    """The items that had no label when the audit began, best first.
+    """The items of one group that had no label when the audit began, best first.
 
     A *position* is an index into that order, and a *place* an index among those still unlabelled.
     A *cut* is an index into `edges` and stands for all the positions before that edge.
+
+    Attributes:
+        labels: by position.
+        true, false: labels per bin.
+        unlabelled: items per bin without a label.
+        pool: items per cut without a label.
+        verified: the group's items labelled true, before or during the audit.
+        chances: per bin, a model's mean chance of being true, if there is one.
+        last_cut: no unlabelled item past this cut is selected for its precision.
     """
 
-    def __init__(self, scores: NDArray[np.float64], oracle: CountedOracle, rng: np.random.Generator) -> None:
-        self.oracle = oracle
-        candidates = np.flatnonzero(oracle.labels == UNLABELLED)
-        self.items = candidates[rank_order(scores[candidates], rng)]
-        self.edges = bin_edges(len(self.items), oracle.remaining)
-        self.anchors = tie_anchors(
-            scores[self.items[self.edges[:-1]]], scores[self.items[self.edges[1:] - 1]]
+    def __init__(
+        self,
+        items: NDArray[np.intp],
+        scores: NDArray[np.float64],
+        budget: int,
+        eligible: int,
+        chances: NDArray[np.float64] | None = None,
+    ) -> None:
+        self.items = items
+        self.edges = np.union1d(bin_edges(len(items), budget), [eligible])
+        self.last_cut = int(np.searchsorted(self.edges, eligible))
+        self.anchors = tie_anchors(scores[items[self.edges[:-1]]], scores[items[self.edges[1:] - 1]])
+        self.chances = (
+            None
+            if chances is None or not len(items)
+            else np.add.reduceat(chances[items], self.edges[:-1]) / np.diff(self.edges)
         )
-        self.true = np.zeros(len(self.edges) - 1, dtype=np.int64)
-        self.false = np.zeros_like(self.true)
-        self._true_before = int(np.count_nonzero(oracle.labels == TRUE))
-        self._labelled = np.empty(0, dtype=np.int64)
+        self.record(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int8), 0)
 
-    @property
-    def verified(self) -> int:
-        """Items labelled true, before or during the audit."""
-        return self._true_before + int(self.true.sum())
-
-    @property
-    def labelled(self) -> int:
-        """Labels bought during the audit."""
-        return len(self._labelled)
-
-    @property
-    def unlabelled(self) -> NDArray[np.int64]:
-        """Unlabelled items per bin."""
-        return np.diff(self.edges) - self.true - self.false
-
-    @property
-    def pool(self) -> NDArray[np.int64]:
-        """Unlabelled items per cut."""
-        return running_total(self.unlabelled)
+    def record(self, positions: NDArray[np.int64], labels: NDArray[np.int8], true_before: int) -> None:
+        """Take in every label so far, and the number of true ones that are outside the ledger."""
+        self.labels = np.full(len(self.items), UNLABELLED, dtype=np.int8)
+        self.labels[positions] = labels
+        self.labelled = np.sort(positions)
+        bins, count = self.bins(positions), len(self.edges) - 1
+        self.true = np.bincount(bins[labels == TRUE], minlength=count)
+        self.false = np.bincount(bins[labels == FALSE], minlength=count)
+        self.unlabelled = np.diff(self.edges) - self.true - self.false
+        self.pool = running_total(self.unlabelled)
+        self.true_before = true_before
+        self.verified = true_before + int(self.true.sum())
 
     def positions(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The positions of the unlabelled items with these places among the unlabelled."""
-        unlabelled_before = self._labelled - np.arange(len(self._labelled))
+        """The positions of the unlabelled items with these places."""
+        unlabelled_before = self.labelled - np.arange(len(self.labelled))
         return places + np.searchsorted(unlabelled_before, places, side="right")
+
+    def places(self, positions: NDArray[np.int64] | int) -> NDArray[np.int64]:
+        """The number of unlabelled items before each position."""
+        return positions - np.searchsorted(self.labelled, positions)
 
     def bins(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         """The bin of each position."""
         return np.searchsorted(self.edges, positions, side="right") - 1
-
-    def label(self, positions: NDArray[np.int64]) -> None:
-        """Buy, in one batch, the labels of the unlabelled items at these distinct positions."""
-        answers = self.oracle(self.items[positions])
-        bins = self.bins(positions)
-        self.true += np.bincount(bins[answers], minlength=len(self.true))
-        self.false += np.bincount(bins[~answers], minlength=len(self.true))
-        self._labelled = np.sort(np.concatenate((self._labelled, positions)))
 
 
 def running_total(per_bin: NDArray) -> NDArray:

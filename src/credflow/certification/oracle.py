@@ -1,6 +1,7 @@
 """The one door to the labels: counts them, remembers them and enforces the budget."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from credflow.errors import InputError
 
 TRUE, FALSE, UNLABELLED = 1, 0, -1
 
+# Given indices, returns for each a true value, a false one, or None for "can't tell".
 Ask = Callable[[NDArray[np.intp]], Any]
 
 
@@ -17,65 +19,36 @@ class BudgetExceededError(RuntimeError):
     """A method asked for more new labels than remain. Nothing was asked."""
 
 
-def read_answers(answers: Any, expected: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Split answers into (is true, is "can't tell"), refusing anything but 1, 0 and None."""
-    if answers is None or isinstance(answers, (str, bytes, Mapping, set)):
-        raise InputError(f"the oracle must return a sequence of labels, not {type(answers).__name__}")
-    values = np.asarray(answers if hasattr(answers, "__len__") or np.isscalar(answers) else list(answers))
-    if values.shape != (expected,):
-        raise InputError(f"the oracle was asked for {expected} labels and returned shape {values.shape}")
-    unsure = np.zeros(expected, dtype=bool)
-    if values.dtype == bool:
-        return values, unsure
-    if values.dtype == object:
-        unsure = np.array([value is None for value in values], dtype=bool)
-        valid = unsure | np.array(
-            [isinstance(value, (int, float, np.number, np.bool_)) and value in (0, 1) for value in values],
-            dtype=bool,
-        )
-    elif values.dtype.kind in "iuf":
-        valid = (values == 0) | (values == 1)
-    else:
-        valid = unsure
-    if not valid.all():
-        bad = values[~valid].tolist()[0]
-        raise InputError(f"a label must be True, False, 1, 0 or None (can't tell), not {bad!r}")
-    return np.where(unsure, 0, values).astype(bool), unsure
+def check_budget(budget: Any) -> int:
+    """The budget as an int."""
+    if isinstance(budget, bool) or not isinstance(budget, (int, np.integer)) or budget < 0:
+        raise InputError(f"budget must be a whole number of labels, 0 or more, not {budget!r}")
+    return int(budget)
 
 
 class CountedOracle:
     """Labels for the items 0 to `size` - 1, each bought from `ask` at most once.
 
-    `ask` takes an array of indices and returns their labels; None ("can't tell") counts as false.
-    `known` maps indices to labels already in hand, which cost nothing. Without a `budget` every
-    item may be asked.
+    "Can't tell" counts as false. `known` maps indices to labels already in hand, which cost nothing.
+    Without a `budget` every item may be asked.
 
     Attributes:
         labels: per item, 1 (true), 0 (false) or -1 (not labelled).
+        unsure: the items whose label was "can't tell".
         labels_used: distinct items asked so far.
-        labels_known: labels given through `known`.
-        labels_unsure: labels of either kind that were "can't tell".
+        labels_known: labels that were not asked for.
         batches: calls made to `ask`.
     """
 
     def __init__(
         self, ask: Ask, size: int, budget: int | None = None, known: Mapping[int, Any] | None = None
     ) -> None:
-        if budget is not None and (
-            isinstance(budget, bool) or not isinstance(budget, (int, np.integer)) or budget < 0
-        ):
-            raise InputError(f"budget must be a whole number of labels, 0 or more, not {budget!r}")
-        self._ask = ask
-        self.size = size
-        self.budget = size if budget is None else int(budget)
+        self.ask, self.size = ask, size
+        self.budget = size if budget is None else check_budget(budget)
         self.labels: NDArray[np.int8] = np.full(size, UNLABELLED, dtype=np.int8)
-        self.labels_used = self.labels_known = self.labels_unsure = self.batches = 0
-        if known is not None and len(known):
-            indices, answers = zip(*known.items(), strict=True)
-            if len(set(indices)) < len(indices):
-                raise InputError("known labels name an item twice")
-            self._store(self._checked(indices), np.array(answers, dtype=object))
-            self.labels_known = len(indices)
+        self.unsure: set[int] = set()
+        self.labels_used = self.labels_known = self.batches = 0
+        self.add_known(known or {})
 
     @property
     def remaining(self) -> int:
@@ -84,22 +57,30 @@ class CountedOracle:
 
     def __call__(self, indices: ArrayLike) -> NDArray[np.bool_]:
         """The labels of `indices`, asking in one batch for those not yet labelled."""
-        wanted = self._checked(indices)
+        wanted = np.asarray(indices, dtype=np.intp)
         new = np.unique(wanted[self.labels[wanted] == UNLABELLED])
         if len(new) > self.remaining:
             raise BudgetExceededError(f"{len(new)} new labels wanted, {self.remaining} left in the budget")
         if len(new):
-            self._store(new, self._ask(new.copy()))
+            self._store(new, self.ask(new.copy()))
             self.labels_used += len(new)
             self.batches += 1
         return self.labels[wanted] == TRUE
 
-    def _checked(self, indices: ArrayLike) -> NDArray[np.intp]:
-        values = np.asarray(indices)
-        if values.size and (values.dtype.kind not in "iu" or values.min() < 0 or values.max() >= self.size):
-            raise InputError(f"items are named by whole numbers from 0 to {self.size - 1}")
-        return values.astype(np.intp, copy=False)
+    def add_known(self, known: Mapping[int, Any]) -> None:
+        """Take labels free of charge, for the items that have none."""
+        new = {index: label for index, label in known.items() if self.labels[index] == UNLABELLED}
+        self._store(np.fromiter(new, np.intp, len(new)), list(new.values()))
+        self.labels_known += len(new)
+
+    def fork(self) -> "CountedOracle":
+        """A copy that carries on by itself."""
+        twin = copy(self)
+        twin.labels, twin.unsure = self.labels.copy(), set(self.unsure)
+        return twin
 
     def _store(self, indices: NDArray[np.intp], answers: Any) -> None:
-        self.labels[indices], unsure = read_answers(answers, len(indices))
-        self.labels_unsure += int(unsure.sum())
+        values = np.asarray(answers)
+        self.labels[indices] = values.astype(bool)
+        if values.dtype == object:
+            self.unsure.update(int(at) for at, value in zip(indices, values, strict=True) if value is None)

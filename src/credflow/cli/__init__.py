@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from credflow.cli.audits import certify, extract
+from credflow.cli.audits import certify, estimate, extract, plan
 from credflow.cli.flaws import flaws
 from credflow.cli.reproduce import reproduce
 from credflow.errors import InputError
@@ -18,6 +18,8 @@ app = typer.Typer(
 )
 app.command()(extract)
 app.command()(certify)
+app.command()(estimate)
+app.command()(plan)
 app.command()(flaws)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 

@@ -1,55 +1,34 @@
-"""`credflow certify` and `credflow extract`: their options."""
+"""`credflow certify`, `extract`, `estimate` and `plan`. Each hands its options on by name."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-Out = Annotated[Path, Option(metavar="DIR", help="Folder for the sheets, the labels and the results.")]
-Precision = Annotated[float, Option(help="Share of the selection that must be true.")]
-Confidence = Annotated[float, Option(help="Least probability that it is.")]
-Budget = Annotated[int, Option(min=0, help="Most labels to ask for.")]
-Seed = Annotated[int, Option(min=0, help="Fixes the random draws.")]
-Answers = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="Answer sheet (id or statement, label), used only for what is drawn."),
-]
-Known = Annotated[
-    Path | None, Option(metavar="FILE", help="Labels already in hand: free, and counted as verified.")
-]
-Interactive = Annotated[bool, Option("--interactive", help="Ask in the terminal instead of by sheet.")]
-Correct = Annotated[bool, Option("--correct", help="Let a changed label replace the stored one.")]
-Columns = Annotated[
-    list[str] | None, Option("--column", metavar="OURS=YOURS", help="Your name for a column. Repeatable.")
-]
-Show = Annotated[
-    list[str] | None,
-    Option(
-        metavar="COLUMN", help="Column to show the labeller. Repeatable.", show_default="those with words"
-    ),
-]
-Encoding = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Encoding of the text files, such as cp1250.", show_default="detected"),
-]
+from credflow.cli import options
 
 
 def certify(
-    scores: Annotated[Path, Argument(metavar="SCORES", help="Table with columns id and score.")],
-    out: Out,
-    precision: Precision = 0.9,
-    confidence: Confidence = 0.9,
-    budget: Budget = 1000,
-    seed: Seed = 0,
-    answers: Answers = None,
-    known: Known = None,
-    interactive: Interactive = False,
-    correct: Correct = False,
-    column: Columns = None,
-    show: Show = None,
-    encoding: Encoding = None,
+    table: Annotated[Path, Argument(metavar="SCORES", help="Table with columns id and score.")],
+    out: options.Out,
+    precision: options.Precision = None,
+    recall: options.Recall = None,
+    confidence: options.Confidence = None,
+    budget: options.Budget = None,
+    seed: options.Seed = None,
+    question: options.Question = None,
+    group: options.Group = None,
+    answers: options.Answers = None,
+    complete: options.Complete = False,
+    known: options.Known = None,
+    labeller: options.Labeller = None,
+    interactive: options.Interactive = False,
+    correct: options.Correct = False,
+    column: options.Columns = None,
+    show: options.Show = None,
+    encoding: options.Encoding = None,
 ) -> None:
-    """Select from any model's scores, with a guaranteed precision.
+    """Select from any model's scores, with a guaranteed precision or recall.
 
     When it needs labels it writes DIR/to_label.csv and exits with status 3. Fill in the label column and run
     the same command again, until it writes DIR/selected.csv and DIR/certificate.json.
@@ -58,69 +37,124 @@ def certify(
     Example:
       credflow certify examples/scores.csv --budget 200 --out audit
     """
-    from credflow.cli.terminal import parse_columns, prompt_for_label, run_audit
-    from credflow.labelling.attempts import Settings
-    from credflow.labelling.loop import Sources
-    from credflow.labelling.tasks import Reading, scores_task
+    given = dict(locals())
+    from credflow.cli.running import run_audit
 
-    reading = Reading(parse_columns(column, ["id", "score", "label"]), encoding, show or ())
-    run_audit(
-        lambda: scores_task(scores, reading),
-        out,
-        Settings("certify", precision, confidence, budget, seed),
-        reading,
-        Sources(answers, known, prompt_for_label if interactive else None, correct),
-    )
+    run_audit("certify", given)
 
 
 def extract(
-    mentions: Annotated[
+    table: Annotated[
         Path,
         Argument(
             metavar="MENTIONS",
-            help="Table with columns user and statement, and optionally post, subject and text.",
+            help="Table with a column statement, and optionally user, post, subject, value, stance, text.",
         ),
     ],
-    out: Out,
-    precision: Precision = 0.9,
-    confidence: Confidence = 0.9,
-    budget: Budget = 1000,
-    seed: Seed = 0,
-    answers: Answers = None,
-    known: Known = None,
-    interactive: Interactive = False,
-    correct: Correct = False,
-    vocabulary: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Terms (kind, name, synonym) to find in raw posts (user, text)."),
-    ] = None,
-    users: Annotated[Path | None, Option(metavar="FILE", help="Table of user and numeric features.")] = None,
-    posts: Annotated[Path | None, Option(metavar="FILE", help="Table of post and numeric features.")] = None,
-    column: Columns = None,
-    show: Show = None,
-    encoding: Encoding = None,
+    out: options.Out,
+    precision: options.Precision = None,
+    recall: options.Recall = None,
+    confidence: options.Confidence = None,
+    budget: options.Budget = None,
+    seed: options.Seed = None,
+    question: options.Question = None,
+    group: options.Group = None,
+    answers: options.Answers = None,
+    complete: options.Complete = False,
+    known: options.Known = None,
+    labeller: options.Labeller = None,
+    interactive: options.Interactive = False,
+    correct: options.Correct = False,
+    exclusive: options.Exclusive = None,
+    vocabulary: options.Vocabulary = None,
+    users: options.Users = None,
+    posts: options.Posts = None,
+    statements: options.Statements = None,
+    column: options.Columns = None,
+    show: options.Show = None,
+    encoding: options.Encoding = None,
 ) -> None:
-    """Learn whom to trust, and select statements with a guaranteed precision.
+    """Learn whom to trust, and select statements with a guaranteed precision or recall.
 
     When it needs labels it writes DIR/to_label.csv and exits with status 3. Fill in the label column and run
-    the same command again, until it writes DIR/selected.csv, DIR/trust.csv and DIR/certificate.json.
+    the same command again, until it writes DIR/selected.csv and DIR/certificate.json. With --budget 0 it writes
+    the ranking alone, as DIR/scores.csv.
 
     \b
     Examples:
       credflow extract examples/mentions.csv --budget 200 --out audit
       credflow extract examples/posts.csv --vocabulary examples/vocabulary.csv --out forum
     """
-    from credflow.cli.terminal import parse_columns, prompt_for_label, run_audit
-    from credflow.labelling.attempts import Settings
-    from credflow.labelling.loop import Sources
-    from credflow.labelling.tasks import Reading, mentions_task
+    given = dict(locals())
+    from credflow.cli.running import run_audit
 
-    ours = ["user", "statement", "post", "subject", "text", "label", "kind", "name", "synonym"]
-    reading = Reading(parse_columns(column, ours), encoding, show or ())
-    run_audit(
-        lambda: mentions_task(mentions, reading, vocabulary, users, posts),
-        out,
-        Settings("extract", precision, confidence, budget, seed),
-        reading,
-        Sources(answers, known, prompt_for_label if interactive else None, correct),
-    )
+    run_audit("extract", given)
+
+
+def estimate(
+    table: Annotated[Path, Argument(metavar="ITEMS", help="Table with a column id or statement.")],
+    out: options.Out,
+    confidence: options.Confidence = None,
+    budget: options.Budget = None,
+    seed: options.Seed = None,
+    question: options.Question = None,
+    answers: options.Answers = None,
+    complete: options.Complete = False,
+    known: options.Known = None,
+    labeller: options.Labeller = None,
+    interactive: options.Interactive = False,
+    correct: options.Correct = False,
+    column: options.Columns = None,
+    show: options.Show = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Give an exact interval for the precision of a set that you already have.
+
+    It asks for labels as certify does, and writes DIR/certificate.json.
+
+    \b
+    Example:
+      credflow estimate examples/scores.csv --budget 100 --out estimate
+    """
+    given = dict(locals())
+    from credflow.cli.running import run_audit
+
+    run_audit("estimate", given)
+
+
+def plan(
+    table: Annotated[
+        Path | None, Argument(metavar="[INPUT]", help="A table of scores or mentions, or an audit's folder.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR", help="Folder for plan.csv and plan.png. An audit there is planned from its labels."
+        ),
+    ] = None,
+    precision: options.Precision = None,
+    recall: options.Recall = None,
+    confidence: options.Confidence = None,
+    budget: Annotated[
+        list[int] | None, Option(min=1, help="A total budget to add to the table. Repeatable.")
+    ] = None,
+    group: options.Group = None,
+    exclusive: options.Exclusive = None,
+    vocabulary: options.Vocabulary = None,
+    users: options.Users = None,
+    posts: options.Posts = None,
+    statements: options.Statements = None,
+    column: options.Columns = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Forecast what further labels would return. It asks for none, and costs no risk.
+
+    \b
+    Examples:
+      credflow plan examples/scores.csv --out audit
+      credflow plan audit
+    """
+    given = dict(locals())
+    from credflow.cli.planning import run_plan
+
+    run_plan(given)

@@ -1,90 +1,79 @@
 """What the audit commands say and ask in the terminal."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
-from credflow.certification.audit import check_settings
-from credflow.errors import InputError
-from credflow.labelling.attempts import Settings
-from credflow.labelling.folder import RESULTS, open_folder
-from credflow.labelling.loop import LabelsNeeded, Loop, Sources
-from credflow.labelling.tasks import Reading, Task
+from credflow.labelling.labellers import Request
 from credflow.tables.labels import SPELLINGS
 
-LABELS_NEEDED = 3
+
+def printable(text: str) -> str:
+    """Text from strangers' posts must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def parse_columns(pairs: Sequence[str] | None, ours: Sequence[str]) -> dict[str, str]:
-    """The --column options as a mapping from our names to the user's."""
-    rename = {}
-    for pair in pairs or ():
-        name, _, theirs = (part.strip() for part in pair.partition("="))
-        if name not in ours or not theirs:
-            raise InputError(f"--column {pair}: write OURS=YOURS, where OURS is one of {', '.join(ours)}")
-        rename[name] = theirs
-    return rename
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
 
 
-def prompt_for_label(item: str, context: dict[str, str], left: int) -> str | None:
-    """Ask about one item until the answer is a label, or None if the user stops."""
-    lines = [
-        f"[{left} left in this batch] {item}",
-        *(f"  {name}: {text}" for name, text in context.items() if text),
-    ]
-    # The text comes from strangers' posts and must not drive the terminal.
-    typer.echo("\n" + "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines))
-    while True:
-        try:
-            answer = input("True? y = yes, n = no, ? = can't tell, q = stop for now: ").strip().lower()
-        except (EOFError, KeyboardInterrupt):
-            typer.echo()
-            return None
-        if answer in ("q", "quit") or answer in SPELLINGS:
-            return SPELLINGS.get(answer)
+def working(doing: str, wanted: bool = True) -> AbstractContextManager[Any]:
+    """A spinner, where a person is watching."""
+    if not (wanted and sys.stderr.isatty()):
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(doing)
 
 
-def run_audit(
-    load: Callable[[], Task], out: Path, settings: Settings, reading: Reading, sources: Sources
-) -> None:
-    """Take the audit in `out` as far as the labels allow, and say what comes next."""
-    check_settings(settings.precision, settings.confidence, settings.seed)
-    console = Console(stderr=True)
+def ask_in_terminal(request: Request) -> Iterator[dict[str, str]]:
+    """Ask about one item after another, until the user stops."""
+    for done, (item, context) in enumerate(request.context().to_dict("index").items()):
+        lines = [f"[{len(request.ids) - done} left in this batch] {item}"]
+        lines += [f"  {name}: {text}" for name, text in context.items() if text]
+        typer.echo("\n" + "\n".join(map(printable, lines)))
+        answer = ""
+        while answer not in SPELLINGS:
+            try:
+                question = printable(request.question or "True?")
+                answer = (
+                    input(f"{question} y = yes, n = no, ? = can't tell, q = stop for now: ").strip().lower()
+                )
+            except (EOFError, KeyboardInterrupt):
+                typer.echo()
+                return
+            if answer in ("q", "quit"):
+                return
+        yield {item: SPELLINGS[answer]}
 
-    def working(doing: str) -> Any:
-        return console.status(doing) if console.is_terminal and not sources.prompt else nullcontext()
 
-    def say(message: str) -> None:
-        console.print(Text(message), soft_wrap=True)
-
-    try:
-        with working("Reading the input"):
-            task = load()
-        with open_folder(out) as folder, working(f"Ranking and auditing {len(task.ids):,} items"):
-            certificate = Loop(folder, task, reading, sources, say).run(settings)
-    except LabelsNeeded as need:
-        typer.echo(
-            f"Labels needed: {need.pending:,} in {need.sheet} "
-            f"(batch {need.batch} of at most 10; {need.done:,} of at most {settings.budget:,} labels done).\n"
-            "In its label column put 1 (true), 0 (false) or ? (can't tell), save, and run the same command again."
+def summary(certificate: dict[str, Any], out: Path) -> str:
+    """A stored certificate, of any version, in a few lines."""
+    labels, estimate = certificate["labels"], certificate.get("unverified_precision_estimate")
+    lines = [certificate["claim"], certificate.get("note")]
+    for name, group in (certificate.get("groups") or {}).items():
+        lines.append(
+            f"  {printable(name) or '(blank)'}: {group['selected']:,} of {group['items']:,} selected"
         )
-        raise typer.Exit(LABELS_NEEDED) from None
-    typer.echo(_summary(certificate, out))
-
-
-def _summary(certificate: dict[str, Any], out: Path) -> str:
-    labels, estimate = certificate["labels"], certificate["unverified_precision_estimate"]
-    lines = [certificate["claim"], certificate["note"]]
     if estimate is not None:
         lines.append(f"An estimated {estimate:.0%} of the unverified items are true.")
+    if (left := certificate.get("true_left_out")) and left["high"]:
+        lines.append(
+            f"An estimated {left['estimate']:,} true items are left out ({left['low']:,} to {left['high']:,})."
+        )
     lines.append(
         f"Labels: {certificate['labels_used']:,} asked and {labels['known']:,} known; "
         f"{labels['true']:,} true, {labels['false']:,} false, {labels['cant_tell']:,} can't tell."
     )
-    lines.append(f"Results in {out}: {', '.join(name for name in RESULTS if (out / name).exists())}.")
-    return "\n".join(filter(None, lines))
+    if agreement := certificate.get("agreement"):
+        lines.append(
+            f"The labellers agreed on {agreement['agreed']:,} of the {agreement['items']:,} items that they shared."
+        )
+    lines.append(
+        f"Results in {out}: {', '.join(certificate.get('files', ['selected.csv', 'certificate.json']))}."
+    )
+    return "\n".join(filter(None, [*lines, certificate.get("advice")]))

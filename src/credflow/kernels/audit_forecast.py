@@ -59,23 +59,23 @@ def sample_paths(
 
 
 @njit(cache=True)
-def rehearse(
+def simulate_chain(
     sequences: NDArray[np.int32],
     passing: NDArray[np.int32],
     labels: NDArray[np.int8],
-    imagined_false: NDArray[np.bool_],
+    simulated_false: NDArray[np.bool_],
     budget: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Run a chain of tests once per row of `imagined_false`, which stands in for the missing labels.
+    """Run a chain of tests once per row of `simulated_false`, which stands in for the missing labels.
 
-    Returns, per rehearsal, the new labels spent by the time each test passes (above `budget` if it is
+    Returns, per simulation, the new labels spent by the time each test passes (above `budget` if it is
     out of reach), and the first test that needs each item (the number of tests if none does).
     """
-    tests, rehearsals = len(sequences), len(imagined_false)
-    cost = np.full((rehearsals, tests), budget + 1, dtype=np.int64)
-    needed_by = np.full(imagined_false.shape, tests, dtype=np.int32)
-    for rehearsal in range(rehearsals):
-        false_items, needs = imagined_false[rehearsal], needed_by[rehearsal]
+    tests, simulations = len(sequences), len(simulated_false)
+    cost = np.full((simulations, tests), budget + 1, dtype=np.int64)
+    needed_by = np.full(simulated_false.shape, tests, dtype=np.int32)
+    for simulation in range(simulations):
+        false_items, needs = simulated_false[simulation], needed_by[simulation]
         spent = 0
         for test in range(tests):
             false, passed = 0, False
@@ -95,5 +95,5 @@ def rehearse(
                     break
             if not passed:
                 break
-            cost[rehearsal, test] = spent
+            cost[simulation, test] = spent
     return cost, needed_by

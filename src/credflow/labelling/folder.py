@@ -1,35 +1,44 @@
-"""An audit's folder: its layout, its lock, and the rule that no label is ever lost."""
+"""An audit's folder: its layout, its lock, and the rule that no file of the user's is overwritten."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from credflow.downloads import checksum
 from credflow.errors import InputError
 from credflow.labelling.state import State
-from credflow.tables import write_sheet
+from credflow.labelling.version_1 import with_priority
 
-SHEET = "to_label.csv"
-LABELS = "labels_so_far.csv"
-SELECTED, CERTIFICATE, TRUST, PLOT = RESULTS = (
+SHEET, DISAGREEMENTS = "to_label.csv", "disagreements.csv"
+LABELS, UNUSED_LABELS = "labels_so_far.csv", "labels_not_used.csv"
+SELECTED, EXACT_SELECTED, CERTIFICATE, PLOT, TRUST, EVIDENCE = RESULTS = (
     "selected.csv",
+    "selected.parquet",
     "certificate.json",
-    "trust.csv",
     "precision_by_size.png",
+    "trust.csv",
+    "evidence.csv",
 )
+
+Written = TypeVar("Written")
+
+
+def state_file(path: Path) -> Path:
+    """Where a folder keeps its state."""
+    return path / "state" / "audit.json"
 
 
 class Folder:
-    """A locked folder and its state. Get one from `open_folder`."""
+    """A folder and its state. Get one from `open_folder` before changing anything."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._corrected_by: dict[str, Path] = {}
-        self._state_file = path / "state" / "audit.json"
-        if self._state_file.exists():
-            self.state = State.load(self._state_file)
+        if state_file(path).exists():
+            self.state = State.load(state_file(path))
             return
         for name in (SHEET, LABELS, *RESULTS):
             if (path / name).exists():
@@ -38,19 +47,40 @@ class Folder:
 
     def save(self) -> None:
         """Put the state on disk."""
-        self.state.save(self._state_file)
+        self.state.save(state_file(self.path))
 
-    def export_labels(self) -> None:
-        """Copy the labels to a table that --known and --answers can read."""
-        if self.state.labels:
-            write_sheet(pd.DataFrame(self.state.labels.items(), columns=["id", "label"]), self.path / LABELS)
+    @property
+    def ranking_file(self) -> Path:
+        """Where the current attempt keeps its ranking."""
+        return self.path / "state" / f"attempt-{len(self.state.attempts)}-ranking.parquet"
 
-    def attempt_file(self, name: str) -> Path:
-        """Where the current attempt keeps a file of its own."""
-        return self.path / "state" / f"attempt-{len(self.state.attempts)}-{name}"
+    def ranking(self) -> pd.DataFrame | None:
+        """The current attempt's `id`, `score` and `priority`, and any `group` and `subject`, once they are fixed."""
+        attempts = self.state.attempts
+        if not attempts or attempts[-1].training_batches is None or not self.ranking_file.exists():
+            return None
+        try:
+            ranking = pd.read_parquet(self.ranking_file)
+        except (OSError, ValueError):
+            return None
+        return ranking if "priority" in ranking else with_priority(ranking, attempts[-1].settings)
+
+    def edited(self, name: str) -> bool:
+        """Whether the file is there and not as credflow left it."""
+        return (self.path / name).exists() and checksum(self.path / name) != self.state.written.get(name)
+
+    def write(self, name: str, writer: Callable[[Path], Written]) -> Written:
+        """Write a file. One of that name that credflow did not leave so is kept in `earlier/`."""
+        if self.edited(name):
+            self.set_aside(self.path / name)
+        written = writer(self.path / name)
+        self.state.written[name] = checksum(self.path / name)
+        return written
 
     def set_aside(self, file: Path) -> None:
         """Move a used sheet or an outdated result to `earlier/`, where nothing is overwritten."""
+        if not file.exists():
+            return
         earlier = self.path / "earlier"
         try:
             earlier.mkdir(exist_ok=True)
@@ -58,44 +88,6 @@ class Folder:
             file.rename(earlier / f"{max(numbers, default=0) + 1:04}-{file.name}")
         except OSError as error:
             raise InputError(f"cannot move {file} ({error.strerror}); close it and run again") from error
-
-    def take_labels(self, labels: pd.DataFrame, source: Path, correct: bool, add: bool = True) -> None:
-        """Check rows of `id` and `label` against the stored labels and, if `add`, store the new ones.
-
-        A label that differs from the stored one is refused unless `correct`, and then both are kept.
-        """
-        stored = self.state.labels
-        before = labels["id"].map(stored)
-        differing = labels[before.notna() & (before != labels["label"])]
-        fresh = labels[before.isna() & add]
-        if len(fresh):
-            stored.update(zip(fresh["id"], fresh["label"], strict=True))
-            self.save()
-        for row, item, label in differing[["id", "label"]].itertuples():
-            conflict = f"{source}, row {row}: {item!r} is labelled {label} here but {stored[item]}"
-            if item in self._corrected_by:
-                raise InputError(f"{conflict} in {self._corrected_by[item]}; make the two agree")
-            if not correct:
-                raise InputError(
-                    f"{conflict} before; change it back, or add --correct to replace the earlier label"
-                )
-            self._corrected_by[item] = source
-            change = {"id": item, "was": stored[item], "now": label, "attempt": len(self.state.attempts)}
-            self.state.corrections.append(change | {"used": self._has_been_used(item)})
-            stored[item] = label
-        if len(differing):
-            self.save()
-
-    def _has_been_used(self, item: str) -> bool:
-        """Whether a later batch, the ranking or a result rests on the item's label."""
-        attempt = self.state.attempts[-1]
-        return (
-            not attempt.batches
-            or item not in attempt.batches[-1]
-            or attempt.training_batches == len(attempt.batches)
-            or attempt.finished
-            or (self.path / SELECTED).exists()
-        )
 
 
 @contextmanager

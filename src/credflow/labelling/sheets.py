@@ -1,7 +1,7 @@
-"""Sheets for a person to fill in, and reading them back."""
+"""Sheets for people to fill in, and reading them back."""
 
-import hashlib
-from collections.abc import Collection
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,70 +9,114 @@ import pandas as pd
 
 from credflow.errors import InputError
 from credflow.labelling.folder import SHEET, Folder
-from credflow.tables import read_table, write_sheet
+from credflow.labelling.spreadsheet_ids import could_be
+from credflow.labelling.state import State
+from credflow.tables import EncodingError, read_table, write_sheet
 from credflow.tables.formats import WORKBOOKS
 from credflow.tables.labels import labelled_rows
 from credflow.tables.reading import one_row_each
 
 ROW_KEY = "row_key"
-
-
-def row_key(item: str) -> str:
-    """A stand-in for an id that no spreadsheet alters, as they alter 007, 1e5, 3-4 and foreign letters."""
-    return "k" + hashlib.sha256(item.encode()).hexdigest()[:12]
-
-
-def shuffled(items: Collection[str]) -> list[str]:
-    """An order that gives nothing of the ranking away."""
-    return sorted(items, key=row_key)
+FORMATS = (".csv", ".tsv", ".txt", *WORKBOOKS)
+# Lock files and backups of editors, and the drafts of credflow's own writes.
+NOT_SHEETS = re.compile(r"[.~#].*|.*(~|\.bak|\.tmp|\.swp)")
 
 
 @dataclass(frozen=True)
 class ReturnedSheet:
-    """`listed` holds every id on the sheet, and `labels` the rows (`id`, `label`) that are filled in."""
+    """`listed` holds every row key on the sheet, and `labels` the rows (`row_key`, `label`) that are filled in."""
 
     path: Path
     listed: set[str]
     labels: pd.DataFrame
 
 
-def returned_sheets(folder: Folder) -> list[ReturnedSheet]:
-    """The sheet, and any copy of it that was saved in another format."""
-    paths = [(folder.path / SHEET).with_suffix(suffix) for suffix in (".csv", ".tsv", ".txt", *WORKBOOKS)]
-    return [_read_sheet(path, folder.state.asked) for path in paths if path.exists()]
+def labeller_name(file_name: str) -> str:
+    """What a sheet's name has in common with the same person's copies in other formats."""
+    return re.sub(f"({'|'.join(map(re.escape, FORMATS))})+$", "", file_name.casefold())
 
 
-def _read_sheet(path: Path, asked: set[str]) -> ReturnedSheet:
-    table = read_table(
-        path, ["id", "label"], [ROW_KEY], {"id": ["id", "statement"]}, may_be_blank=["id", "label"]
-    )
-    if ROW_KEY in table:
-        keyed = table[ROW_KEY].str.lower().map({row_key(item): item for item in asked}).astype("str")
-        # Where only some columns were sorted, nobody can tell which item a label was meant for.
-        # Two ids that are one number (007 and 7) are the spreadsheet's doing instead.
-        same_number = pd.to_numeric(keyed, errors="coerce") == pd.to_numeric(table["id"], errors="coerce")
-        mixed = keyed.notna() & table["id"].isin(asked) & (keyed != table["id"]) & ~same_number
-        if mixed.any():
-            row = mixed.idxmax()
-            raise InputError(
-                f"{path}, row {row}: {table.loc[row, 'id']!r} has the {ROW_KEY} of {keyed[row]!r}; "
-                f"if only some columns were sorted, undo that, or else delete the {ROW_KEY} column"
+def returned_sheets(folder: Folder, name: str = SHEET) -> list[ReturnedSheet]:
+    """The sheet and every copy of it: any file whose name holds the sheet's, in any case and format."""
+    stem = re.compile(labeller_name(name).replace("_", "[ _-]?"), re.IGNORECASE)
+    sheets = []
+    for path in sorted(folder.path.iterdir()):
+        if path.is_file() and stem.search(path.name) and not NOT_SHEETS.fullmatch(path.name):
+            if path.suffix and path.suffix.lower() not in FORMATS:
+                raise InputError(
+                    f"{path} cannot be read as a sheet; save it as CSV, .xlsx or .ods, and move it away"
+                )
+            sheets.append(
+                _read_sheet(path, folder.state, is_copy=labeller_name(path.name) != labeller_name(name))
             )
-        table["id"] = keyed.fillna(table["id"])
-    labels = one_row_each(path, labelled_rows(path, table), "id", "label")
-    unasked = ~labels["id"].isin(asked)
-    if unasked.any():
-        row = unasked.idxmax()
-        raise InputError(
-            f"{path}, row {row}: {labels.loc[row, 'id']!r} was never asked for; "
-            "restore its id, or move the row to a file for --known"
+    return sheets
+
+
+def _read_sheet(path: Path, state: State, is_copy: bool) -> ReturnedSheet:
+    def read(encoding: str | None) -> pd.DataFrame:
+        names = {"id": ["id", "statement"]}
+        return read_table(
+            path, ["id", "label"], [ROW_KEY], names, may_be_blank=["id", "label"], encoding=encoding
         )
-    return ReturnedSheet(path, set(table["id"]), labels)
+
+    try:
+        table = read(None)
+    except EncodingError as error:
+        # Row keys and labels are ASCII, so the likeliest code page is good enough.
+        table = read(error.likeliest or "latin-1")
+    keys_of = defaultdict(list)
+    for key, subject in state.subjects.items():
+        keys_of[subject.id].append(key)
+    cells = table[ROW_KEY].str.lower() if ROW_KEY in table else [""] * len(table)
+    keys = []
+    for row, cell, label, key in zip(table.index, table["id"], table["label"], cells, strict=True):
+        try:
+            if key in state.subjects:
+                _check_id(cell, state.subjects[key].id, keys_of)
+            else:
+                key = _key_by_id(cell, keys_of, state, is_copy)
+        except InputError as error:
+            if label:
+                raise InputError(f"{path}, row {row}: {error}") from None
+        keys.append(key)
+    labels = labelled_rows(path, table.assign(**{ROW_KEY: pd.array(keys, dtype="str")}))
+    return ReturnedSheet(path, set(keys), one_row_each(path, labels, ROW_KEY, "label")[[ROW_KEY, "label"]])
 
 
-def write_pending(folder: Folder, key: str, context: pd.DataFrame) -> Path:
-    """Write a blank sheet for the items that index `context`."""
-    items = context.index.tolist()
-    sheet = pd.DataFrame({key: items, "label": ""}, index=context.index).join(context)
-    write_sheet(sheet.assign(**{ROW_KEY: list(map(row_key, items))}), folder.path / SHEET)
-    return folder.path / SHEET
+def _check_id(cell: str, item: str, asked: dict[str, list[str]]) -> None:
+    """Where only some columns were sorted, nobody can tell which item a label was meant for."""
+    if cell and not could_be(cell, item) and (cell in asked or any(could_be(cell, other) for other in asked)):
+        raise InputError(
+            f"{cell!r} has the {ROW_KEY} of {item!r}; if only some columns were sorted, undo that, "
+            f"or else delete the {ROW_KEY} column"
+        )
+
+
+def _key_by_id(cell: str, keys_of: dict[str, list[str]], state: State, is_copy: bool) -> str:
+    """The row key of a row that has lost its own."""
+    # Only a cell that looks like a number or a date can be another id in disguise.
+    plain = cell in keys_of and not re.fullmatch(r"[\d\W]+|.*\d[eE][+-]?\d+|(?i:true|false)", cell)
+    items = [cell] if plain else [item for item in keys_of if could_be(cell, item)]
+    if not items:
+        raise InputError(
+            f"{cell!r} was never asked for; restore its id, or move the row to a file for --known"
+        )
+    if len(items) > 1:
+        raise InputError(f"{cell!r} could be {items[0]!r} or {items[1]!r}; restore its {ROW_KEY}")
+    keys = keys_of[items[0]]
+    if len(keys) > 1 and is_copy:
+        raise InputError(f"{cell!r} was asked for both before and after a change; restore its {ROW_KEY}")
+    return state.row_keys.get(items[0], keys[-1])
+
+
+def write_blank_sheet(
+    folder: Folder, name: str, key: str, context: pd.DataFrame, question: str | None
+) -> Path:
+    """Write a sheet for the items that index `context`, in an order that gives nothing of the ranking away."""
+    sheet = pd.DataFrame({key: context.index, "label": ""}, index=context.index)
+    if question:
+        sheet["labelling_question" if "question" in map(str.casefold, context) else "question"] = question
+    sheet = sheet.join(context.drop(columns=key, errors="ignore"))
+    sheet[ROW_KEY] = [folder.state.row_keys[item] for item in context.index]
+    write_sheet(sheet.sort_values(ROW_KEY), folder.path / name)
+    return folder.path / name

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from credflow.certification.certificate import Certificate, PrecisionCurve, percent
+from credflow.certification.certificate import Certificate
+from credflow.certification.report import PrecisionCurve
+from credflow.certification.target import percent
 from credflow.plots.style import COLOURS, GUIDE, panels, styled
 
 
@@ -19,7 +21,8 @@ def save_precision_by_size(curve: PrecisionCurve, certificate: Certificate, path
         axes.plot(size, curve.estimate[shown], marker="o" if len(size) == 1 else "", label="estimate")
         if certificate.verified:
             axes.plot([0, certificate.verified], [1, 1], color=COLOURS[2], label="verified items")
-        axes.axhline(certificate.precision, **GUIDE, label=f"target, {percent(certificate.precision)}")
+        if certificate.precision:
+            axes.axhline(certificate.precision, **GUIDE, label=f"target, {percent(certificate.precision)}")
         axes.axvline(certificate.selected, color=COLOURS[5], label=f"cut, {certificate.selected:,} items")
         axes.set(
             title=f"An estimate: only the cut is certified, with {percent(certificate.confidence)} confidence",

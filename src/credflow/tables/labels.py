@@ -31,7 +31,7 @@ def labelled_rows(path: Path | str, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(label=marks)
 
 
-def _with_id_names(key: str, rename: Rename | None) -> Rename:
+def with_id_names(key: str, rename: Rename | None) -> Rename:
     theirs = (rename or {}).get(key, key)
     keys = [*([theirs] if isinstance(theirs, str) else theirs), key, "statement", "id"]
     return {**(rename or {}), key: list(dict.fromkeys(keys))}
@@ -41,7 +41,7 @@ def read_label_rows(
     path: Path | str, key: str = "statement", rename: Rename | None = None, encoding: str | None = None
 ) -> pd.DataFrame:
     """One row per labelled item: `key`, and `label` as 1, 0 or ?. The index holds the file's row numbers."""
-    names = _with_id_names(key, rename)
+    names = with_id_names(key, rename)
     table = read_table(path, [key, "label"], rename=names, may_be_blank=["label"], encoding=encoding)
     return one_row_each(path, labelled_rows(path, table), key, "label")
 
@@ -73,7 +73,7 @@ def read_true_ids(
     """
     try:
         table = read_table(
-            path, [key], ["label"], _with_id_names(key, rename), others="text", encoding=encoding
+            path, [key], ["label"], with_id_names(key, rename), others="text", encoding=encoding
         )
     except MissingColumnError as error:
         if error.column != key or error.has("label"):

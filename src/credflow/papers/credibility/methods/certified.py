@@ -1,11 +1,13 @@
 """Ours: learned trust with a certificate."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 
 import numpy as np
 
-from credflow.claims.extract import audit_ranking
+from credflow.certification.audit import Audit
+from credflow.certification.report import conclude
+from credflow.certification.target import MOST_BATCHES, Target
+from credflow.claims.ranking.items import statement_items
 from credflow.claims.ranking.learner import Learner
 from credflow.papers.credibility.methods import CERTIFIED
 from credflow.papers.credibility.task import Selection, Task
@@ -28,11 +30,11 @@ def select(
         for labels in sorted({budget, *other_budgets}):
             trained = task.oracle(labels)
             ranking = learner.learn(trained, draw_seed, task.candidates, focus_tau, confidence)
+            items = statement_items(task.graph, ranking.priority, ranking.scores, rows=task.candidates)
             for tau in thresholds if labels == budget else [focus_tau]:
                 # One ranking serves every tau, so each audit carries on from a copy of one oracle.
-                oracle = copy(trained)
-                oracle.labels = trained.labels.copy()
-                result = audit_ranking(ranking.priority, oracle, tau, confidence, draw_seed)
+                audit = Audit(items, trained.fork(), Target(tau, None, confidence), draw_seed)
+                selected = conclude(audit.run(MOST_BATCHES - trained.batches)).selected
                 yield Selection(
-                    CERTIFIED, draw, tau, result.selected, result.labels_used, labels == budget, labels
+                    CERTIFIED, draw, tau, selected, audit.oracle.labels_used, labels == budget, labels
                 )

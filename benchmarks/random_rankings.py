@@ -1,0 +1,40 @@
+"""Rankings drawn at random from many families of shapes, for tuning the planner and for checking it."""
+
+import numpy as np
+from scipy.special import expit
+
+
+def random_ranking(seed):
+    """Scores and truth. The planner was tuned on seeds from 1,000,000 on; benchmarks take small ones."""
+    rng = np.random.default_rng([seed, 77])
+    size = int(np.exp(rng.uniform(np.log(800), np.log(60_000))))
+    rank = (np.arange(size) + 0.5) / size
+    edge = np.exp(rng.uniform(np.log(0.04), np.log(0.8)))
+    family = seed % 6
+    if family == 0:  # a classifier with normal scores
+        truth = rng.random(size) < 0.8 * edge
+        return rng.normal(rng.uniform(1.2, 4) * truth), truth
+    if family == 1:  # calibrated chances
+        chance = rng.beta(*rng.uniform(0.1, 1, 2), size)
+        return chance, rng.random(size) < chance
+    top = 1 - np.exp(rng.uniform(np.log(0.004), np.log(0.1)))
+    floor = rng.uniform(0, 0.5) ** 2
+    if family == 2:  # a slope
+        chance = top - (top - floor) * np.minimum(rank / (2 * edge), 1) ** rng.uniform(1, 3)
+    else:  # a plateau that ends, gently or at a cliff
+        chance = floor + (top - floor) * expit(np.exp(rng.uniform(1, 3.5)) * np.log(edge / rank))
+    if family == 4:  # with a bad stretch near the top
+        start = edge * rng.uniform(0, 0.2) * rng.integers(2)
+        chance[(rank > start) & (rank < start + edge * rng.uniform(0.02, 0.15))] *= rng.uniform(0.7, 0.95)
+    scores = -rank
+    if family == 5:  # with few distinct scores
+        scores = -np.searchsorted(np.sort(rng.random(rng.integers(4, 30)) ** 2), rank).astype(float)
+    order = rng.permutation(size)
+    return scores[order], (rng.random(size) < chance)[order]
+
+
+def best_possible(scores, truth, precision=0.9):
+    """The true items in the largest top set that meets the precision, with ties in random order."""
+    order = np.lexsort((np.random.default_rng(0).random(len(scores)), -scores))
+    found = np.cumsum(truth[order])
+    return int(found[found >= precision * np.arange(1, len(found) + 1)].max(initial=0))

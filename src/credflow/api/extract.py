@@ -1,0 +1,104 @@
+"""`extract`: learn a ranking of statements and certify it, from one budget of labels."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from credflow.api.call import Call, Oracle, say
+from credflow.api.naming import ByIds
+from credflow.api.results import Result
+from credflow.claims.task import MentionsTask, mentions_task
+from credflow.labelling.attempts import Choices
+from credflow.labelling.results import Finished
+from credflow.labelling.task import Input
+from credflow.tables import as_frame
+
+
+class Extracted(Result):
+    """`selected` and `verified` list statement ids. `scores` holds each statement's learned chance."""
+
+    def __init__(self, call: Call, finished: Finished) -> None:
+        super().__init__(call, finished)
+        assert isinstance(call.task, MentionsTask)
+        self._task, outcome, ids = call.task, finished.outcome, call.task.ids
+        self.selected: list[Any] = ids[outcome.selected].tolist()
+        self.verified: list[Any] = ids[outcome.selected[outcome.verified]].tolist()
+        self.scores = pd.Series(finished.ranked.scores, ids.rename("statement"), name="score")
+        self.certificate, self.curve = outcome.certificate, outcome.curve
+
+    @cached_property
+    def users(self) -> pd.DataFrame:
+        """By user: `trust`, its 90% interval from `low` to `high`, and the `statements` behind it."""
+        return self._task.trust(self._finished.ranked, self._finished.procedure.oracle.labels).set_index(
+            "user"
+        )
+
+    @property
+    def trust(self) -> pd.Series:
+        """By user, the share of their statements expected to be right."""
+        return self.users["trust"]
+
+    @cached_property
+    def evidence(self) -> pd.DataFrame:
+        """Each selected statement's supporters and deniers, and a quote where there is text."""
+        return self._task.evidence(self._finished.outcome.selected, self.users.reset_index())
+
+
+def extract(
+    mentions: Any,
+    oracle: Oracle,
+    precision: float | None = None,
+    confidence: float | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    users: Any = None,
+    posts: Any = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    *,
+    statements: Any = None,
+    exclusive: bool = False,
+    recall: float | None = None,
+    groups: str | Mapping[Any, Any] | pd.Series | None = None,
+    folder: str | PathLike[str] | None = None,
+    question: str | None = None,
+) -> Extracted:
+    """Select statements so that, with probability `confidence`, at least `precision` of them are true.
+
+    Args:
+        mentions: a pandas, polars or Arrow table with a column `statement`, and optionally `user`, `post`,
+            `text`, `subject` (statements on one subject may be rivals), `value` (a statement's answer for its
+            subject) and `stance` (1 supports, -1 denies).
+        oracle: takes a list of statement ids and returns their labels.
+        budget: the most labels to ask for, learning and audit together; 1,000. With 0, the ranking alone.
+        users: a table with a column `user` and numeric or categorical features.
+        posts: the same by `post`.
+        known: labels in hand, by statement id. They cost nothing, teach the ranking and count as verified.
+        statements: features by `statement`.
+        exclusive: whether at most one statement of a subject is true.
+        groups: a column of `mentions` or `statements`, or a group by statement id.
+
+    The other arguments are those of `certify`.
+    """
+    choices = Choices(precision, recall, confidence, budget, seed, question)
+    choices.settings("extract")  # refuse a bad setting before the work
+    given = {"user": users, "post": posts, "statement": statements}
+    features = {
+        key: Input(as_frame(table, f"the {key} features"))
+        for key, table in given.items()
+        if table is not None
+    }
+    column = groups if isinstance(groups, str) else None
+    task = mentions_task(
+        as_frame(mentions, "the mentions"), features, exclusive=bool(exclusive), group=column
+    )
+    naming = ByIds(task.ids)
+    if groups is not None and column is None:
+        task.groups = naming.per_item(groups, "groups")
+    if folder is None:
+        for note in task.notes:
+            say(note)
+    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    return Extracted(call, call.run(oracle))

@@ -1,0 +1,118 @@
+"""`certify` and `estimate`: audits of items that the caller has scored or chosen."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from credflow.api.call import Call, Oracle
+from credflow.api.naming import ByIds, ByPosition
+from credflow.api.results import Certified, Estimated
+from credflow.errors import InputError
+from credflow.labelling.attempts import Choices
+from credflow.labelling.task import Input, Task
+
+
+def certify(
+    scores: ArrayLike,
+    oracle: Oracle,
+    precision: float | None = None,
+    confidence: float | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    *,
+    recall: float | None = None,
+    groups: Any = None,
+    folder: str | PathLike[str] | None = None,
+    question: str | None = None,
+) -> Certified:
+    """Select items so that, with probability `confidence`, at least `precision` of them are true.
+
+    The promise holds for any data and any scores; better scores give a larger selection.
+
+    Args:
+        scores: one number per item, higher for items likelier to be true.
+        oracle: takes an array of positions and returns their labels. A missing value means "can't tell" and
+            counts as false. It is called at most ten times and never asked about an item twice.
+        precision: the share of the selection that must be true; 0.9 unless `recall` is given.
+        confidence: the least probability, over the random draws, that the guarantee holds; 0.9.
+        budget: the most labels to ask for; 1,000.
+        seed: fixes the draws; by default a fresh one, which the certificate records.
+        known: labels in hand, by position or as a Series indexed like `scores`. They cost nothing.
+        recall: the share of all true items that the selection must hold.
+        groups: a group for each item. The target then holds within every group at once.
+        folder: stores the audit as the commands do, so that it resumes. Settings left out are as before.
+        question: what the labels answer. A folder never uses a label for another question.
+    """
+    values = _checked_scores(scores)
+    indexed = isinstance(scores, pd.Series)
+    index: pd.Index = pd.Series(scores).index if indexed else pd.RangeIndex(len(values))
+    naming = ByPosition(index, scores_have_index=indexed)
+    task = Task(
+        command="certify",
+        ids=index
+        if folder is not None and index.is_unique and index.nlevels == 1
+        else pd.RangeIndex(len(values)),
+        scores=values,
+        groups=None if groups is None else naming.per_item(groups, "groups"),
+        inputs={"scores": Input(None)},
+    )
+    choices = Choices(precision, recall, confidence, budget, seed, question)
+    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    return Certified(call, call.run(oracle))
+
+
+def estimate(
+    ids: Iterable[Any],
+    oracle: Oracle,
+    confidence: float | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    *,
+    folder: str | PathLike[str] | None = None,
+    question: str | None = None,
+) -> Estimated:
+    """An interval that, with probability `confidence`, holds the share of `ids` that are true.
+
+    Args:
+        ids: the set. Repeats count once.
+        oracle: takes some of the ids, as an array if `ids` is one and otherwise as a list.
+
+    The other arguments are those of `certify`, with `known` by id.
+    """
+    if isinstance(ids, (str, pd.DataFrame)) or not isinstance(ids, Iterable):
+        raise InputError(f"ids must be a sequence of ids, not {type(ids).__name__}")
+    index = pd.Index(
+        ids if isinstance(ids, (np.ndarray, pd.Series, pd.Index)) else list(ids), tupleize_cols=False
+    )
+    if index.dtype == bool or index.hasnans or not len(index):
+        raise InputError("ids must name at least one item, and be neither a mask nor missing")
+    naming = ByIds(pd.factorize(index, sort=True)[1], as_array=isinstance(ids, np.ndarray))
+    task = Task(
+        command="estimate",
+        ids=naming.index,
+        scores=np.zeros(len(naming.index)),
+        inputs={"items": Input(None)},
+    )
+    choices = Choices(None, None, confidence, budget, seed, question)
+    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    return Estimated(call, call.run(oracle))
+
+
+def _checked_scores(scores: ArrayLike) -> NDArray[np.float64]:
+    try:
+        # A copy, since an extension must see the ranking that was tested.
+        values = np.array(np.asarray(scores), dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"scores must be numbers: {error}") from error
+    if values.ndim != 1:
+        raise InputError(f"scores must hold one number per item, not shape {values.shape}")
+    missing = np.flatnonzero(np.isnan(values))
+    if len(missing):
+        raise InputError(f"{len(missing):,} of the scores are NaN, the first at index {missing[0]}")
+    return values

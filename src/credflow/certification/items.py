@@ -1,0 +1,104 @@
+"""The items under audit: their scores, their groups, and which of them are rivals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from credflow.certification.ledger import rank_order
+from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
+from credflow.certification.target import Target
+from credflow.errors import InputError
+
+MOST_GROUPS = 200
+
+
+@dataclass(frozen=True)
+class Items:
+    """Everything that an audit knows without a label.
+
+    Attributes:
+        scores: higher for items likelier to be true. Only their order matters.
+        group: per item, an index into `group_names`. The target then holds within every group.
+        subject: per item, a number that it shares with its rivals.
+        exclusive: the user's word that at most one item of a subject is true.
+        rivals_exclude: given labels, whether they show that to be so.
+        chances: a model's chance that each item is true. They only guide where labels go.
+        first_order: the items in the order that a stored audit began with, on which its draws depend.
+    """
+
+    scores: NDArray[np.float64]
+    group: NDArray[np.integer] | None = None
+    group_names: Sequence[str] = ()
+    subject: NDArray[np.integer] | None = None
+    exclusive: bool = False
+    rivals_exclude: Callable[[NDArray[np.int8]], bool] | None = None
+    chances: NDArray[np.float64] | None = None
+    first_order: NDArray[np.intp] | None = None
+
+    def __post_init__(self) -> None:
+        if self.group_count > MOST_GROUPS:
+            raise InputError(
+                f"there are {self.group_count:,} groups, and the limit is {MOST_GROUPS}; merge some"
+            )
+
+    @property
+    def group_count(self) -> int:
+        return max(len(self.group_names), 1)
+
+    def by_group(self, items: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+        """`items` split by group, each part in the order given."""
+        if self.group is None:
+            return [items]
+        groups = self.group[items].astype(np.int16)
+        ends = np.cumsum(np.bincount(groups, minlength=self.group_count))
+        return np.split(items[np.argsort(groups, kind="stable")], ends[:-1])
+
+    def unlabelled(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
+        """The items that neither a label nor a rival's label settles."""
+        waiting = self.settled(labels) == UNLABELLED
+        return (
+            np.flatnonzero(waiting)
+            if self.first_order is None
+            else self.first_order[waiting[self.first_order]]
+        )
+
+    def rankings(
+        self, labels: NDArray[np.int8], target: Target, rng: np.random.Generator
+    ) -> Iterator[tuple[NDArray[np.intp], int]]:
+        """Per group, the unlabelled items, best first, and how many of them may be selected unverified.
+
+        Of exclusive rivals only the best may, so the others come last. A recall may need them all.
+        """
+        candidates = self.unlabelled(labels)
+        order = candidates[rank_order(self.scores[candidates], rng)]
+        leads = np.zeros(len(labels), dtype=bool)
+        leads[order if target.recall else self.first_of_each_subject(order)] = True
+        for members in self.by_group(order):
+            first = leads[members]
+            yield (
+                members if first.all() else np.concatenate((members[first], members[~first])),
+                int(first.sum()),
+            )
+
+    def first_of_each_subject(self, items: NDArray[np.intp]) -> NDArray[np.intp]:
+        """`items` without any that follow an exclusive rival."""
+        if not self.exclusive or self.subject is None:
+            return items
+        return items[np.unique(self.subject[items], return_index=True)[1]]
+
+    def settled(self, labels: NDArray[np.int8]) -> NDArray[np.int8]:
+        """The labels, and false for each exclusive rival of a true item."""
+        return np.where(self._rivals_of_true(labels), FALSE, labels) if self.exclusive else labels
+
+    def beaten(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
+        """The unlabelled rivals of true items, where only the labels say that rivals exclude each other."""
+        shown = not self.exclusive and self.rivals_exclude is not None and self.rivals_exclude(labels)
+        return np.flatnonzero(self._rivals_of_true(labels) if shown else [])
+
+    def _rivals_of_true(self, labels: NDArray[np.int8]) -> NDArray[np.bool_]:
+        assert self.subject is not None
+        answered = np.zeros(int(self.subject.max(initial=0)) + 1, dtype=bool)
+        answered[self.subject[labels == TRUE]] = True
+        return answered[self.subject] & (labels == UNLABELLED)

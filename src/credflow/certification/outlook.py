@@ -1,0 +1,128 @@
+"""What further labels would probably return. These are forecasts, never promises."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from credflow.certification.audit import Audit
+from credflow.certification.estimation import Estimation
+from credflow.certification.planning.design import pilot_size
+from credflow.certification.planning.forecast import forecast_undesigned, labels_to_prove, selected_sizes
+from credflow.certification.procedure import Procedure
+from credflow.certification.target import Target, percent
+
+SCENARIOS = 160
+PLAN_STEPS = np.array([50, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000])
+ADVICE_MULTIPLES = np.array([0.5, 1, 1.5, 2, 3, 4])
+
+
+def usual_steps(labels_used: int) -> NDArray[np.int64]:
+    """The numbers of further labels that a plan shows by default."""
+    return PLAN_STEPS * max(labels_used // 500, 1)
+
+
+def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Per scenario and number of further labels, the groups' forecasts added up."""
+    rng, target = audit.planning_rng(), audit.target
+    scenarios = [group.scenarios(rng, SCENARIOS) for group in audit.groups]
+    if audit.tests is None and not target.recall and len(audit.groups) == 1 and audit.pools.any():
+        assert target.precision
+        ledger = audit.groups[0].ledger
+        cuts = forecast_undesigned(ledger, scenarios[0], target.precision, target.risk, more, audit.planner)
+        return selected_sizes(ledger, scenarios[0], *cuts)
+    audit = audit.fork()
+    if audit.tests is not None and len(audit.groups) == 1:
+        return audit.groups[0].forecast(scenarios[0], more, rng)
+    columns, undesigned = [], audit.tests is None
+    for budget in more.tolist():
+        if undesigned:
+            audit, budget = audit.fork(), budget - pilot_size(budget, audit.planner) // 2
+            audit.start(audit.design(budget, rng))
+        parts = zip(audit.groups, scenarios, audit.shares(budget, rng), strict=True)
+        columns.append(
+            sum(group.forecast(drawn, np.array([share]), rng)[:, 0] for group, drawn, share in parts)
+        )
+    return np.column_stack(columns)
+
+
+def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.DataFrame:
+    """A row for each number of further labels, with the `budget` that it makes.
+
+    `low`, `median` and `high` are the 10, 50 and 90% points of the selection's size. With both targets they
+    count the further labels that would still be needed, and `chance` is that of needing none. An estimate
+    has `half_width` instead.
+    """
+    oracle = procedure.oracle
+    left = len(procedure.items.unlabelled(oracle.labels))
+    more = np.unique(np.minimum(usual_steps(oracle.labels_used) if more is None else more, left))
+    table = pd.DataFrame({"more_labels": more, "budget": oracle.labels_used + more})
+    if isinstance(procedure, Estimation):
+        return table.assign(half_width=procedure.half_widths(more).round(3))
+    assert isinstance(procedure, Audit)
+    outcomes = _outcomes(procedure, more)
+    if not procedure.target.recall:
+        ledgers = zip((group.ledger for group in procedure.groups), procedure.kept, strict=True)
+        outcomes = np.maximum(
+            outcomes, sum(ledger.verified + ledger.places(kept) for ledger, kept in ledgers)
+        )
+    median, low, high = np.quantile(outcomes, [0.5, 0.1, 0.9], axis=0).round().astype(int)
+    table = table.assign(low=low, median=median, high=high)
+    return (
+        table.assign(chance=(outcomes == 0).mean(axis=0).round(2))
+        if len(procedure.target.shares) == 2
+        else table
+    )
+
+
+def _rounded(count: float, rounding: np.ufunc = np.rint, digits: int = 2) -> int:
+    unit = 10 ** max(len(str(int(count))) - digits, 0)
+    return int(rounding(count / unit) * unit)
+
+
+def advice(procedure: Procedure, selected: int = 0) -> str:
+    """The plan in a line, given the size of the selection now."""
+    oracle, target = procedure.oracle, procedure.target
+    if not len(procedure.items.unlabelled(oracle.labels)):
+        return "No item is left to label."
+    steps = ADVICE_MULTIPLES * np.clip(oracle.labels_used, 100, 2000)
+    table = plan(procedure, np.array([_rounded(step) for step in steps]))
+
+    def labels(row: int) -> str:
+        return f"{table['more_labels'].iloc[row]:,} more labels (a budget of {table['budget'].iloc[row]:,})"
+
+    if "half_width" in table:
+        return f"About {labels(-1)} would probably give an interval of about ±{table['half_width'].iloc[-1]:.1%}."
+    if "chance" in table:
+        likely = np.flatnonzero(table["chance"] >= 0.7)
+        if len(likely):
+            return f"About {labels(likely[0])} would probably prove both targets."
+        rest = _rounded(table["more_labels"].iloc[-1] + table["median"].iloc[-1])
+        return f"Proving both targets would probably take about {rest:,} more labels."
+    gains = (table["median"].to_numpy() - selected) * (-1 if target.recall else 1)
+    # The first step that brings most of what the largest would.
+    row = int(np.argmax(gains >= 0.7 * gains.max()))
+    low, high = table["low"].iloc[row], table["high"].iloc[row]
+    digits = 2 if high > 1.3 * low else 3
+    sizes = f"{_rounded(low, np.floor, digits):,} to {_rounded(high, np.ceil, digits):,}"
+    outcome = f"prove the recall with {sizes} items" if target.recall else f"certify {sizes} items"
+    little = ", which is little gain" if gains[row] < 0.05 * selected else ""
+    return f"About {labels(row)} would probably {outcome}{little}."
+
+
+def shortfall(target: Target, budget: int, items: int) -> str | None:
+    """Says so if no sample within the budget could prove the target, however good the items are."""
+    for name, share in target.shares.items():
+        needed = labels_to_prove(share, target.risk / len(target.shares))
+        if 0 < budget < min(needed, items / 2):
+            least = (
+                f"at least {needed:,.0f} labels, all true"
+                if np.isfinite(needed)
+                else "a label for every item"
+            )
+            return (
+                f"A budget of {budget:,} cannot prove a {name} of {percent(share)} with {percent(target.confidence)} "
+                f"confidence by sampling: that takes {least}. "
+                + ("Little more than the verified items" if name == "precision" else "Nearly every item")
+                + " will be selected."
+            )
+    return None

@@ -1,0 +1,89 @@
+"""What further labels would prove about a precision, per scenario."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from credflow.certification.ledger import Ledger, running_total
+from credflow.certification.planning.constants import Planner
+from credflow.certification.planning.design import draws_needed, pilot_size, reachable_cuts
+from credflow.certification.planning.scenarios import Scenarios
+from credflow.certification.planning.selection import WORTHLESS
+from credflow.certification.planning.steering import ChainStatus, true_items_before
+
+# A simulation labels exactly what each test needs. Batches, chosen ahead, waste some.
+BATCH_EFFICIENCY = 0.9
+# Before the pilot, the first cut is not yet known, and a poor one wastes more.
+DESIGN_EFFICIENCY = 0.6
+
+
+def forecast_chain(
+    status: ChainStatus, scenarios: Scenarios, budgets: NDArray[np.int64], rng: np.random.Generator
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Per scenario and budget, the last cut proved and the labels left over for verifying."""
+    cuts = np.full((len(scenarios), len(budgets)), status.last_proved_cut)
+    spent = np.zeros(cuts.shape)
+    rows = np.arange(len(scenarios))[:, None]
+    for reached, cost, _ in status.simulate(scenarios, int(budgets.max()), rng):
+        passed = (cost[:, None] <= BATCH_EFFICIENCY * budgets[:, None]).sum(axis=2)
+        further = (passed > 0) & (reached[passed - 1] > cuts)
+        cuts[further], spent[further] = reached[passed - 1][further], cost[rows, passed - 1][further]
+    # An audit that is close to its next claim goes on drawing.
+    return cuts, (budgets - spent) / np.where(cuts > 0, 2, 1)
+
+
+def forecast_undesigned(
+    ledger: Ledger,
+    scenarios: Scenarios,
+    precision: float,
+    risk: float,
+    budgets: NDArray[np.int64],
+    planner: Planner,
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The same before the chain is fixed, from the design's rough costs."""
+    need = draws_needed(ledger, scenarios, precision, risk, planner)
+    usable = [int(DESIGN_EFFICIENCY * (budget - pilot_size(budget, planner))) for budget in budgets]
+    cuts = reachable_cuts(ledger, need, usable, planner)[1].max(axis=1).T
+    cuts[:, budgets < labels_to_prove(precision, risk)] = 0
+    return cuts, np.where(cuts > 0, 0.1, 0.8) * budgets.astype(float)
+
+
+def selected_sizes(
+    ledger: Ledger, scenarios: Scenarios, cuts: NDArray[np.int64], verifying: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The size of the selection that has proved `cuts` and then verified the items after them."""
+    true = running_total(scenarios * ledger.unlabelled)
+    rows = np.arange(len(scenarios))[:, None]
+    cuts = np.minimum(cuts, np.argmax(true - WORTHLESS * ledger.pool, axis=1)[:, None])
+    verified = true_items_before(ledger, true, ledger.pool[cuts] + verifying) - true[rows, cuts]
+    return ledger.verified + ledger.pool[cuts] + verified
+
+
+def labels_to_prove(share: float, risk: float) -> float:
+    """The fewest random draws from a large set, all of them good, that prove `share` of it good."""
+    return np.inf if share == 1 else float(np.ceil(np.log(risk) / np.log(share)))
+
+
+def budget_steps(budget: int) -> NDArray[np.int64]:
+    """0, and some rising parts of `budget` up to the whole."""
+    return np.unique(np.append(0, budget * np.geomspace(6 / max(budget, 6), 1, 12)).round().astype(np.int64))
+
+
+def share_budget(utilities: NDArray[np.float64], budgets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Labels per group, from its utility at each of the rising `budgets`, which run from 0 to all there is.
+
+    Each step takes the move with the most utility per label. It may skip budgets, since a claim pays only
+    once it is proved.
+    """
+    given = np.zeros(len(utilities), dtype=np.int64)
+    while (left := budgets[-1] - given.sum()) > 0:
+        now = np.array(
+            [np.interp(labels, budgets, row) for labels, row in zip(given, utilities, strict=True)]
+        )
+        steps = budgets - given[:, None]
+        slopes = np.where((steps > 0) & (steps <= left), (utilities - now[:, None]) / np.maximum(steps, 1), 0)
+        group, level = np.unravel_index(np.argmax(slopes), slopes.shape)
+        if slopes[group, level] <= 0:
+            given[np.argmax(utilities[:, -1] - now)] += left
+            break
+        given[group] = budgets[level]
+    return given

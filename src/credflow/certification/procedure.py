@@ -1,0 +1,81 @@
+"""What an audit and an estimate share: batches of labels, and tests that are fixed before their draws."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from credflow.certification.items import Items
+from credflow.certification.oracle import UNLABELLED, CountedOracle
+from credflow.certification.target import MOST_BATCHES, Target
+
+# Items to label, by purpose: training, pilot, audit or verification.
+Batch = dict[str, NDArray[np.intp]]
+
+# Keeps the draws apart from whatever else a caller derives from the same seed.
+AUDIT_STREAM = 0xA0D17
+
+
+class Procedure(ABC):
+    """It goes on for as long as its oracle's budget is raised.
+
+    The labels that the oracle already holds may have shaped the scores: they count exactly, and never as
+    random draws. The state is a function of the arguments, the tests and the batches taken, so a stored
+    procedure resumes by taking them again.
+
+    Attributes:
+        tests: as JSON-ready values; None until they are fixed. No risk is spent before that.
+        kept: per group, the position before which an earlier result selected every unlabelled item.
+    """
+
+    def __init__(self, items: Items, oracle: CountedOracle, target: Target, seed: int) -> None:
+        self.items, self.oracle, self.target, self.seed = items, oracle, target, seed
+        self.spent = Counter(training=oracle.labels_used)
+        self.batches = 0
+        self.tests: Any = None
+        self.kept = [0] * items.group_count
+
+    @abstractmethod
+    def next_batch(self, batches_left: int) -> Batch | None:
+        """What to label next, if anything. It fixes the tests when their time has come."""
+
+    @abstractmethod
+    def start(self, tests: Any) -> None:
+        """Fix the tests, and only then make the draws."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Take in the oracle's labels."""
+
+    @property
+    @abstractmethod
+    def draws_checksum(self) -> str:
+        """Differs if a later release or library would draw otherwise from the same seed."""
+
+    def fork(self) -> Self:
+        """A copy that carries on by itself, with the same tests and draws."""
+        twin = copy(self)
+        twin.oracle, twin.spent = self.oracle.fork(), self.spent.copy()
+        return twin
+
+    def run(self, batches: int = MOST_BATCHES) -> Self:
+        """Spend the oracle's budget in at most `batches` calls to it."""
+        while batches > 0 and (batch := self.next_batch(batches)):
+            self.take(batch)
+            batches -= 1
+        return self
+
+    def take(self, batch: Batch) -> None:
+        """Buy the labels of a batch."""
+        labels = self.oracle.labels
+        fresh = {purpose: int((labels[items] == UNLABELLED).sum()) for purpose, items in batch.items()}
+        self.oracle(np.concatenate(list(batch.values())))
+        self.spent.update(fresh)
+        self.batches += 1
+        self.refresh()
+
+    def _seed(self, *key: int) -> np.random.SeedSequence:
+        return np.random.SeedSequence([AUDIT_STREAM, self.seed], spawn_key=key)

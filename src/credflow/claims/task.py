@@ -1,0 +1,211 @@
+"""Statements as a task for the labelling loop: their ranking is learned from who said what."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from credflow.certification.items import Items
+from credflow.certification.oracle import UNLABELLED, CountedOracle
+from credflow.certification.target import DEFAULT_PRECISION, Target
+from credflow.claims.evidence import evidence_table
+from credflow.claims.graph import COLUMNS, ClaimGraph, build_graph
+from credflow.claims.ranking.items import statement_items
+from credflow.claims.ranking.learner import Learner
+from credflow.claims.ranking.trust import trust_table
+from credflow.errors import InputError
+from credflow.labelling.content import Content
+from credflow.labelling.file_tasks import Reading, find_column, require_rows
+from credflow.labelling.folder import EVIDENCE, TRUST
+from credflow.labelling.shown_columns import shown_columns
+from credflow.labelling.task import Input, Ranked, Task
+from credflow.tables import MissingColumnError, read_table
+
+SCORES, MENTIONS = "scores.csv", "mentions.csv"
+# Who said it, and with what stance, is for the ranking to weigh and not the labeller.
+NOT_SHOWN = ["statement", "user", "post", "stance"]
+FOUND_IN_POSTS = ["value", "offset"]
+
+
+@dataclass(kw_only=True)
+class MentionsTask(Task):
+    """`from_posts` says that the mentions were found in raw posts."""
+
+    graph: ClaimGraph
+    mentions: pd.DataFrame
+    show: Sequence[str] = ()
+    from_posts: bool = False
+
+    @cached_property
+    def content(self) -> Content:
+        from credflow.claims.extraction import quotes
+
+        mentions = self.mentions.rename(columns=str)
+        candidates = mentions.drop(columns=NOT_SHOWN + FOUND_IN_POSTS * self.from_posts, errors="ignore")
+        ids = mentions["statement"]
+        if not pd.api.types.is_string_dtype(ids.cat.categories if ids.dtype == "category" else ids):
+            ids = ids.astype("str")
+        shown = shown_columns("the mentions", candidates, self.show)
+        return Content(ids, mentions, shown, quotes if self.from_posts else None)
+
+    @cached_property
+    def _learner(self) -> Learner:
+        return Learner(self.graph, self.exclusive)
+
+    def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
+        precision = target.precision or DEFAULT_PRECISION
+        ranking = self._learner.learn(oracle, seed, np.arange(len(self.ids)), precision, target.confidence)
+        return Ranked(ranking.scores, ranking.priority)
+
+    def items(self, ranked: Ranked) -> Items:
+        grouped = super().items(ranked)
+        items = statement_items(self.graph, ranked.priority, ranked.scores, self.exclusive)
+        return replace(items, group=grouped.group, group_names=grouped.group_names)
+
+    def trust(self, ranked: Ranked, labels: np.ndarray) -> pd.DataFrame:
+        """Each user's trust, in the light of every label."""
+        return trust_table(self.graph, np.where(labels == UNLABELLED, ranked.scores, labels))
+
+    def evidence(self, selected: np.ndarray, trust: pd.DataFrame) -> pd.DataFrame:
+        return evidence_table(self.graph, self.mentions, selected, trust)
+
+    def early_tables(self, ranked: Callable[[], Ranked]) -> dict[str, Callable[[], pd.DataFrame]]:
+        def scores() -> pd.DataFrame:
+            table = pd.DataFrame({"statement": self.names, "score": ranked().scores})
+            return table.sort_values("score", ascending=False, kind="stable")
+
+        def mentions() -> pd.DataFrame:
+            return self.mentions.reindex(columns=["user", "post", "subject", "statement", "stance"])
+
+        return {SCORES: scores, MENTIONS: mentions} if self.from_posts else {SCORES: scores}
+
+    def result_tables(
+        self, ranked: Ranked, labels: np.ndarray, selected: np.ndarray
+    ) -> dict[str, pd.DataFrame]:
+        trust = self.trust(ranked, labels)
+        best_first = trust.sort_values("trust", ascending=False, kind="stable").round(4)
+        return {TRUST: best_first, EVIDENCE: self.evidence(selected, trust)}
+
+
+def mentions_task(
+    mentions: pd.DataFrame,
+    features: dict[str, Input],
+    exclusive: bool,
+    group: str | None,
+    path: Path | None = None,
+    show: Sequence[str] = (),
+) -> MentionsTask:
+    """`features` holds tables by their key: user, post or statement."""
+    tables = [features[key].table if key in features else None for key in ("user", "post", "statement")]
+    try:
+        graph = build_graph(mentions, *tables)
+    except InputError as error:
+        raise InputError(f"{path}: {error}" if path else str(error)) from error
+    if exclusive and not graph.has_subjects:
+        raise InputError("exclusive means one true statement a subject, but the mentions name no subjects")
+    groups = None if group is None else _groups(graph, [mentions, tables[2]], group)
+    used = Input(
+        mentions[[name for name in COLUMNS if name in mentions]], path, count_repeats="user" not in mentions
+    )
+    unused = [
+        name
+        for name in graph.unused
+        if name.casefold() != str(group).casefold() and name not in FOUND_IN_POSTS
+    ]
+    return MentionsTask(
+        command="extract",
+        key="statement",
+        ids=graph.statements,
+        groups=groups,
+        exclusive=exclusive,
+        inputs={"mentions": used} | {f"{key} features": given for key, given in features.items()},
+        notes=[f"The ranking does not use these columns: {', '.join(unused)}. It reads {', '.join(COLUMNS)}."]
+        if unused
+        else [],
+        graph=graph,
+        mentions=mentions,
+        show=show,
+    )
+
+
+def _groups(graph: ClaimGraph, tables: list[pd.DataFrame | None], column: str) -> pd.Series:
+    """Each statement's group, from the first table that has the column."""
+    found = [(table, name) for table in tables if table is not None and (name := find_column(table, column))]
+    if not found:
+        raise InputError(
+            f"neither the mentions nor the statement features have a column {column!r} to group by"
+        )
+    table, name = found[0]
+    table = table if "statement" in table else table.reset_index()
+    pairs = pd.DataFrame({"statement": table["statement"], "group": table[name]}).drop_duplicates().dropna()
+    pairs = pairs[pairs["group"] != ""]
+    if (twice := pairs["statement"].duplicated()).any():
+        raise InputError(
+            f"statement {pairs['statement'][twice].iloc[0]!r} has more than one {name}, so no one group"
+        )
+    return (
+        pairs["group"]
+        .set_axis(pairs["statement"].to_numpy())
+        .reindex(graph.statements)
+        .reset_index(drop=True)
+    )
+
+
+def read_mentions_task(
+    path: Path, reading: Reading, vocabulary: Path | None, feature_files: dict[str, Path], exclusive: bool
+) -> MentionsTask:
+    """The task of a file of mentions or, with a `vocabulary`, of raw posts."""
+    required = ["text" if vocabulary else "statement"]
+    optional = (
+        ["user", "post", "subject"] if vocabulary else [name for name in COLUMNS if name != "statement"]
+    )
+    try:
+        table = read_table(
+            path,
+            required,
+            optional,
+            reading.rename,
+            categories=["user", "statement", "subject", "value", "stance"],
+            others="text",
+            may_be_blank=["text"],
+            encoding=reading.encoding,
+        )
+    except MissingColumnError as error:
+        if error.column == "statement" and error.has("text"):
+            raise InputError(
+                f"{path} has text but no column 'statement'; give --vocabulary to find statements in raw posts, "
+                "or --column statement=NAME"
+            ) from error
+        raise
+    require_rows(path, table)
+    features = {
+        key: Input(
+            read_table(file, [key], (), reading.rename, others="features", encoding=reading.encoding), file
+        )
+        for key, file in feature_files.items()
+    }
+    if vocabulary is None:
+        return mentions_task(table, features, exclusive, reading.group, path, reading.show)
+
+    from credflow.claims.extraction import extract_mentions
+
+    terms = read_table(vocabulary, ["kind", "name"], ["synonym"], reading.rename, encoding=reading.encoding)
+    posts = table[[name for name in (*required, *optional) if name in table]]
+    try:
+        mentions = extract_mentions(posts, terms)
+    except InputError as error:
+        raise InputError(f"{vocabulary}: {error}") from error
+    task = mentions_task(mentions, features, exclusive, reading.group, path, reading.show)
+    del task.inputs["mentions"]
+    inputs = {"posts": Input(posts, path), "vocabulary terms": Input(terms, vocabulary)} | task.inputs
+    silent = mentions.attrs["posts_without_mentions"]
+    notes = [
+        f"Found {len(mentions):,} mentions of {len(task.ids):,} statements; "
+        f"{silent:,} of {mentions.attrs['posts']:,} posts gave nothing. See {MENTIONS}."
+    ]
+    if unused := [name for name in table if name not in posts]:
+        notes.append(f"These columns of {path} are not used: {', '.join(unused)}.")
+    return replace(task, inputs=inputs, notes=notes, from_posts=True)

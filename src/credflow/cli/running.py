@@ -1,0 +1,51 @@
+"""Takes an audit in a folder as far as its labels allow, and says what comes next."""
+
+import typer
+
+from credflow.cli import inputs, terminal
+from credflow.errors import InputError
+from credflow.labelling.folder import Folder, open_folder
+from credflow.labelling.label_files import LabelFile
+from credflow.labelling.labellers import from_program
+from credflow.labelling.loop import LabelsNeeded, Loop, Sources
+
+LABELS_NEEDED = 3
+
+
+def _sources(command: str, options: inputs.Options) -> Sources:
+    reading = inputs.reading_of(command, options)
+    if options["complete"] and not options["answers"]:
+        raise InputError("--answers-complete needs --answers")
+    labellers = [from_program(options["labeller"])] if options["labeller"] is not None else []
+    return Sources(
+        options["answers"]
+        and LabelFile(options["answers"], reading.rename, reading.encoding, options["complete"]),
+        options["known"] and LabelFile(options["known"], reading.rename, reading.encoding),
+        labellers + [terminal.ask_in_terminal] * options["interactive"],
+        options["correct"],
+    )
+
+
+def run_audit(command: str, given: inputs.Options) -> None:
+    """Run certify, extract or estimate with the options `given`."""
+    out, choices = given["out"], inputs.choices_of(given)
+    choices.settings(command)  # refuse a bad setting before the work
+    options = inputs.with_remembered(command, given, Folder(out).state.options, out)
+    sources, quiet = _sources(command, options), not (given["interactive"] or given["labeller"])
+    with terminal.working("Reading the input", quiet):
+        task = inputs.read_task(command, options)
+    try:
+        with (
+            open_folder(out) as folder,
+            terminal.working(f"Ranking and auditing {len(task.ids):,} items", quiet),
+            inputs.advising_columns([given["answers"], given["known"]]),
+        ):
+            folder.state.options = inputs.to_remember(task, options, out)
+            certificate = Loop(folder, task, choices, sources, terminal.say).run()
+    except LabelsNeeded as need:
+        typer.echo(need)
+        typer.echo(
+            "In its label column put 1 (true), 0 (false) or ? (can't tell), save, and run the same command again."
+        )
+        raise typer.Exit(LABELS_NEEDED) from None
+    typer.echo(terminal.summary(certificate, out))

@@ -1,0 +1,121 @@
+"""What a labeller sees of each item, and whether an item still looks as it did."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from credflow.tables import content_checksum
+from credflow.tables.checksums import text_hashes
+
+EXAMPLES_SHOWN, LONGEST_SHOWN = 3, 600
+NOTHING_SEEN = "id-only"
+_RANKING = "ranking"
+
+
+def _tag(column: str) -> str:
+    return f"c{zlib.crc32(column.casefold().encode()) % 2**24:06x}"
+
+
+@dataclass(frozen=True)
+class Content:
+    """The input's rows, one or more for each item.
+
+    What a labeller saw is recorded as words of the form `column.value`, both hashed.
+
+    Attributes:
+        ids: each row's item, as text.
+        rows: every column that could be shown.
+        shown: the columns that are.
+        excerpt: given some rows, the text to show in place of their whole `text`.
+    """
+
+    ids: pd.Series
+    rows: pd.DataFrame
+    shown: Sequence[str] = ()
+    excerpt: Callable[[pd.DataFrame], pd.Series] | None = None
+
+    @classmethod
+    def of_ids(cls, ids: pd.Index) -> "Content":
+        """Items that are known by their ids alone."""
+        return cls(pd.Series(ids), pd.DataFrame(index=pd.RangeIndex(len(ids))))
+
+    def _values(self, rows: np.ndarray, column: str) -> pd.DataFrame:
+        """The distinct values that these rows' items have in a column: `row`, `id` and `hash`."""
+        cells = self.rows[column].iloc[rows]
+        hashes = text_hashes(
+            cells if cells.dtype == "category" and len(cells) > 10_000 else cells.astype("str")
+        )
+        values = pd.DataFrame({"row": rows, "id": self.ids.iloc[rows].to_numpy(object), "hash": hashes})
+        return values.drop_duplicates(["id", "hash"])
+
+    def _examples(self, ids: Sequence[str]) -> dict[str, pd.DataFrame]:
+        """Per shown column, a few values of each item, chosen without regard to the order of the rows."""
+        rows = np.flatnonzero(self.ids.isin(ids)) if self.shown and len(ids) else np.empty(0, dtype=int)
+        examples = {}
+        for column in self.shown:
+            values = self._values(rows, column).sort_values("hash", ascending=False)
+            # A blank hashes to 0, and counts only where it is the item's one value.
+            values = values[(values["hash"] > 0) | ~values["id"].duplicated()]
+            examples[column] = values.groupby("id").head(EXAMPLES_SHOWN)
+        return examples
+
+    def context(self, ids: Sequence[str]) -> pd.DataFrame:
+        """What to show, indexed by id."""
+        context = pd.DataFrame(index=pd.Index(ids, dtype="str"))
+        for column, values in self._examples(ids).items():
+            rows = self.rows.iloc[values["row"]]
+            cells = self.excerpt(rows) if self.excerpt and column == "text" else rows[column]
+            texts = defaultdict(list)
+            for item, cell in zip(values["id"], cells.astype("str").fillna(""), strict=True):
+                text = " ".join(cell.split())
+                texts[item].append(text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " [...]")
+            context[column] = [" | ".join(texts[item]) for item in ids]
+        return context
+
+    def seen(self, ids: Sequence[str], ranking: str | None) -> list[str]:
+        """Per id, a record of what `context` shows. `ranking` stands in where that cannot tell items apart."""
+        words: dict[str, list[str]] = defaultdict(lambda: [f"{_RANKING}.{ranking}"] if ranking else [])
+        for column, values in self._examples(ids).items():
+            for item, word in self._words(column, values):
+                words[item].append(word)
+        return [" ".join(sorted(words[item])) or NOTHING_SEEN for item in ids]
+
+    @staticmethod
+    def _words(column: str, values: pd.DataFrame) -> list[tuple[str, str]]:
+        tag = _tag(column)
+        return [
+            (item, f"{tag}.{value >> 24:010x}")
+            for item, value in zip(values["id"], values["hash"], strict=True)
+        ]
+
+    def unchanged(self, ids: Sequence[str], seen: Sequence[str], ranking: str | None) -> list[bool]:
+        """Per id, whether all that was `seen` of it is still there, in the columns that the input still has."""
+        words = [[] if record == NOTHING_SEEN else record.split() for record in seen]
+        tags = {word.partition(".")[0] for record in words for word in record}
+        columns = [column for column in self.rows if _tag(column) in tags]
+        rows = np.flatnonzero(self.ids.isin(ids)) if columns else np.empty(0, dtype=int)
+        present = {pair for column in columns for pair in self._words(column, self._values(rows, column))}
+        comparable, current = {_RANKING, *map(_tag, columns)}, f"{_RANKING}.{ranking}"
+
+        def same(item: str, record: list[str]) -> bool:
+            compared = [word for word in record if word.partition(".")[0] in comparable]
+            return bool(compared) and all(word == current or (item, word) in present for word in compared)
+
+        return [not record or same(item, record) for item, record in zip(ids, words, strict=True)]
+
+    def checksum(self, column: str) -> str:
+        """Of every item's values in one column."""
+        return content_checksum(pd.DataFrame({"id": self.ids.array, "value": self.rows[column].array}))
+
+    def ids_are_row_numbers(self) -> bool:
+        """Whether the ids merely count the rows, and nothing shown would tell one export's items from another's."""
+        if not self.ids.iloc[:50].astype("str").str.fullmatch(r"\d{1,9}").all():
+            return False
+        numbers = pd.to_numeric(self.ids, errors="coerce")
+        if numbers.isna().any() or numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
+            return False
+        return not self.shown or self.rows[list(self.shown)].duplicated().mean() > 0.1
