@@ -3,6 +3,6 @@
 import sys
 from pathlib import Path
 
-from credflow.papers.artifacts.results_page import write_results_page
+from credflow.papers.results_page import write_results_page
 
 write_results_page(Path(sys.argv[1]), Path(__file__).parents[1] / "docs")
