@@ -9,7 +9,8 @@ from credflow.claims.ranking.votes import Votes, times
 PRIOR_VOTES = 6  # how many votes the average source's accuracy counts for in each source's own
 UNSAID_ANSWERS = 0.3  # the least that answers which nobody gave weigh together, against 1 for one given
 STEPS = 20
-COPYING_STEPS = (0, 2, 5, 10)
+COPYING_STEPS = (0, 3, 10)  # from the first, before EM has taken the copiers for the best sources
+LEAST_DISCOUNT = 0.02  # of all votes; a smaller one is not worth a second fit
 
 
 def rival_log_odds(scores: np.ndarray, subject: np.ndarray, unsaid: np.ndarray) -> np.ndarray:
@@ -44,7 +45,7 @@ def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Vote
     )
     counted = votes
     for step in range(STEPS):
-        if step in copying_steps:
+        if step in copying_steps and (step == 0 or counted is not votes):
             counted = independent_votes(votes, belief)
         right = times(votes.matrix.T, belief * contested)
         average = (right.sum() + 1.5) / (tested.sum() + 2)
@@ -63,7 +64,7 @@ def one_coin(votes: Votes) -> tuple[np.ndarray, Votes]:
     """Each answer's log-odds, and the votes with copies discounted."""
     wary, counted = _fit(votes, COPYING_STEPS)
     discount = (votes.counts - counted.counts).sum()
-    if discount > 0:
+    if discount > LEAST_DISCOUNT * votes.counts.sum():
         # A few good sources among poor ones look like copiers at first. If they are, trusting them makes
         # the other sources err together. If it does not, they were simply right.
         trusting = _fit(votes, ())[0]
