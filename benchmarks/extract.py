@@ -33,14 +33,16 @@ def cpu_timed(work, repeats=1):
     return result, min(seconds)
 
 
-def run(corpus, budget, seed=0, statements=None):
+def run(corpus, budget, seed=0, statements=None, known=None):
     tables = {"users": corpus.users, "posts": corpus.posts, "statements": statements}
-    return extract(corpus.mentions, corpus.labels.loc.__getitem__, budget=budget, seed=seed, **tables)
+    return extract(
+        corpus.mentions, corpus.labels.loc.__getitem__, budget=budget, seed=seed, known=known, **tables
+    )
 
 
-def ours(corpus, budget, seeds, statements=None):
+def ours(corpus, budget, seeds, statements=None, known=None):
     """The mean number of true statements, and the runs that missed the precision."""
-    returned = [corpus.labels.loc[run(corpus, budget, seed, statements).selected] for seed in seeds]
+    returned = [corpus.labels.loc[run(corpus, budget, seed, statements, known).selected] for seed in seeds]
     return np.mean([labels.sum() for labels in returned]), sum(labels.mean() < 0.9 for labels in returned)
 
 
@@ -115,6 +117,19 @@ def with_labels(sets, seeds):
     return table
 
 
+def with_known_labels(corpus, seeds):
+    """Free labels of one kind must not cost output."""
+    labels = corpus.labels.sample(frac=1, random_state=0)
+    for kind, known in {
+        "no": None,
+        "300 true": labels[labels][:300],
+        "300 false": labels[~labels][:300],
+    }.items():
+        print(
+            f"bare forum, 400 labels and {kind} known labels: {ours(corpus, 400, seeds, known=known)[0]:,.0f}"
+        )
+
+
 def geometric_mean(ratios):
     return round(float(np.exp(np.log(ratios).mean())), 2)
 
@@ -128,6 +143,7 @@ if __name__ == "__main__":
     if options.simulated:
         print("Simulated sets:")
         sets = {name: simulated_set(name, seed=1) for name in SHAPES}
+        with_known_labels(sets["bare forum"][0], seeds)
     else:
         means = without_labels(options.data_dir)
         details["accuracy_gain"] = round(means["accuracy", "credflow"] - means["accuracy", "Dawid-Skene"], 4)

@@ -11,8 +11,9 @@ from credflow.certification.oracle import CountedOracle
 from credflow.claims.evidence import evidence_table
 from credflow.claims.extraction import extract_mentions
 from credflow.claims.graph import build_graph
-from credflow.claims.ranking.learner import learn_ranking
+from credflow.claims.ranking.learner import Learner
 from credflow.claims.ranking.rivalry import rivals_exclude
+from credflow.claims.ranking.trust import trust_table
 
 
 def answers(said, truth):
@@ -50,9 +51,12 @@ def ranked(mentions, labels=None, budget=0, seed=0, known=None, exclusive=False,
 
     known = known and {graph.statements.get_loc(name): label for name, label in known.items()}
     oracle = CountedOracle(ask, len(graph.statements), budget, known)
-    ranking = learn_ranking(graph, oracle, seed, exclusive=exclusive)
+    ranking = Learner(graph, exclusive).learn(oracle, seed, np.arange(oracle.size))
     scores = pd.Series(ranking.scores, graph.statements)
-    return SimpleNamespace(graph=graph, ranking=ranking, scores=scores, batches=batches, oracle=oracle)
+    trust = trust_table(graph, ranking.scores)
+    return SimpleNamespace(
+        graph=graph, ranking=ranking, trust=trust, scores=scores, batches=batches, oracle=oracle
+    )
 
 
 def share_true_at_top(scores, labels):
@@ -240,7 +244,7 @@ def test_trust_is_shrunk_and_its_interval_covers_the_truth():
     accuracy = np.linspace(0.55, 0.95, 20)
     mentions, labels = answers(*crowd(accuracy, subjects=300))
     lucky = mentions[labels[mentions["statement"]].to_numpy()][:1].assign(user=20)
-    trust = ranked(pd.concat([mentions, lucky])).ranking.trust
+    trust = ranked(pd.concat([mentions, lucky])).trust
     regular, once = trust[:20], trust.iloc[20]
     assert ((regular["low"] < accuracy) & (accuracy < regular["high"])).mean() >= 0.75
     assert once["statements"] == 1 and once["trust"] < regular["trust"].max() - 0.05
@@ -305,11 +309,11 @@ def test_any_mix_of_columns_gives_finite_scores_whatever_the_row_order_and_types
     options = {"budget": int(rng.choice([0, 1, 40])), "statements": features if seed % 2 else None}
     run = ranked(mentions, labels, **options)
     assert np.isfinite(run.ranking.priority).all() and run.scores.between(0, 1).all()
-    assert run.ranking.trust[["low", "trust", "high"]].stack().between(0, 1).all()
+    assert run.trust[["low", "trust", "high"]].stack().between(0, 1).all()
     assert ranked(
         mentions.sample(frac=1, random_state=0).astype("category"), labels, **options
     ).scores.equals(run.scores)
-    assert len(evidence_table(run.graph, mentions, np.arange(len(names)), run.ranking.trust)) == len(names)
+    assert len(evidence_table(run.graph, mentions, np.arange(len(names)), run.trust)) == len(names)
 
 
 def test_a_quote_from_a_long_post_is_the_words_around_the_effect():
@@ -317,5 +321,5 @@ def test_a_quote_from_a_long_post_is_the_words_around_the_effect():
     posts = pd.DataFrame({"user": ["a"], "subject": ["aspirin"], "text": [text]})
     mentions = extract_mentions(posts, pd.DataFrame({"kind": ["effect"], "name": ["nausea"]}))
     run = ranked(mentions)
-    quote = evidence_table(run.graph, mentions, [0], run.ranking.trust)["quote"][0]
+    quote = evidence_table(run.graph, mentions, [0], run.trust)["quote"][0]
     assert "gave me nausea" in quote and len(quote) < 400 and not run.graph.unused

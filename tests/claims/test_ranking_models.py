@@ -57,7 +57,7 @@ def test_the_fit_reaches_the_optimum(small):
 
 def test_the_posterior_has_laplaces_covariance(small):
     regression, _, some = small
-    posterior = fit_posterior(regression.excerpt(some), np.arange(35) % 2, regression.group)
+    posterior = fit_posterior(lambda at: regression.excerpt(some[at]), np.arange(35) % 2, regression.group)
     rows = posterior.rows.toarray()
     expected = np.linalg.inv(rows.T / posterior.noise @ rows + np.diag(1 / posterior.variances))
     unit = sparse.eye_array(8, format="csr")

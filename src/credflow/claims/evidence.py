@@ -60,7 +60,7 @@ def evidence_table(
     """A row for each statement at these distinct `positions`, in their order.
 
     `supporters` and `deniers` are counts. `supported_by` and `denied_by` name the most trusted of them, and
-    `quote` is there if the mentions have text. `trust` is a ranking's table, in any order.
+    `quote` is there if the mentions have text. `trust` is from `trust_table`, in any order.
     """
     mentions, positions = as_frame(mentions, "the mentions"), np.asarray(positions, dtype=np.intp)
     place = np.full(len(graph.statements), BLANK, dtype=np.int32)

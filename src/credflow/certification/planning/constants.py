@@ -23,8 +23,9 @@ class Planner:
     slope_changes: float = 0.55
     drops: float = 0.09
     rises: float = 0.14
-    # Where a model gives chances, they count as this many labels in each bin.
-    chance_labels: float = 0.1
+    # Where a model gives chances, they count as this many labels in each bin. Unlike the rest, this was
+    # chosen on the development sets of docs/ranking.md.
+    chance_labels: float = 0.4
 
     # A test takes about draws_factor * (standard deviation / margin) ** 2 draws, give or take draws_spread times.
     draws_factor: float = 2.3

@@ -1,18 +1,16 @@
 """Rank statements from no labels, and buy labels to correct that for as long as they pay."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
 from credflow.claims.graph import ClaimGraph
 from credflow.claims.ranking.logistic import Posterior, chance, fit_posterior, hedged, log_odds
 from credflow.claims.ranking.predictors import build_regression, far_ahead
+from credflow.claims.ranking.regression import Excerpt
 from credflow.claims.ranking.rivalry import among_rivals, rivals_exclude, settled, users_choose_one
 from credflow.claims.ranking.training import Pool, plan_training, sample_pool
-from credflow.claims.ranking.trust import trust_table
 from credflow.errors import InputError
 
 ROUNDS = 3  # the most batches that training takes
@@ -32,13 +30,6 @@ class Ranking:
     scores: np.ndarray  # the chance of being true; 1 or 0 once labelled
     priority: np.ndarray  # what the audit should sort by, highest first
     exclusive: bool  # whether rivals exclude each other, as told or as it appears
-    graph: ClaimGraph = field(repr=False)
-    chances: np.ndarray = field(repr=False)  # `scores` for all of the graph's statements
-
-    @cached_property
-    def trust(self) -> pd.DataFrame:
-        """`user`, `trust`, `low`, `high` and `statements`, in the order of the graph's users."""
-        return trust_table(self.graph, self.chances)
 
 
 def _priority(scores: np.ndarray, labels: np.ndarray, precision: float) -> np.ndarray:
@@ -75,12 +66,16 @@ class Learner:
             )
             labels, given = np.where(implied, FALSE, labels), given | implied
         labelled = np.flatnonzero(labels != UNLABELLED)
-        model, true, in_hand = self.regression.excerpt(labelled), labels[labelled] == TRUE, given[labelled]
+        true, in_hand, shift = labels[labelled] == TRUE, given[labelled], 0.0
         if in_hand.any():
             found = (true[in_hand].sum() + 0.01) / (in_hand.sum() + 0.02)
-            surprise = log_odds(found) - log_odds(chance(model.prior[in_hand]).mean().clip(0.01, 0.99))
-            model = model.with_column(in_hand * min(surprise**2 / 2, WIDEST_SHIFT))
-        return fit_posterior(model, true.astype(float), self.regression.group)
+            expected = chance(self.regression.prior[labelled[in_hand]]).mean().clip(0.01, 0.99)
+            shift = min(float(log_odds(found) - log_odds(expected)) ** 2 / 2, WIDEST_SHIFT)
+
+        def model_of(some: np.ndarray) -> Excerpt:
+            return self.regression.excerpt(labelled[some]).with_column(shift * in_hand[some])
+
+        return fit_posterior(model_of, true.astype(float), self.regression.group)
 
     def _excludes(self, labels: np.ndarray) -> bool:
         return self.exclusive or rivals_exclude(self.graph, labels, self._chooses_one)
@@ -157,18 +152,4 @@ class Learner:
             scores[settled(self.graph.subject, labels)] = RULED_OUT
         chances = np.select([labels == TRUE, labels == FALSE], [1.0, 0.0], chance(scores))
         priority = _priority(scores[candidates], labels[candidates], precision)
-        return Ranking(chances[candidates], priority, exclusive, self.graph, chances)
-
-
-def learn_ranking(
-    graph: ClaimGraph,
-    oracle: CountedOracle,
-    seed: int,
-    precision: float = 0.9,
-    confidence: float = 0.9,
-    exclusive: bool = False,
-) -> Ranking:
-    """Rank all of a graph's statements."""
-    return Learner(graph, exclusive).learn(
-        oracle, seed, np.arange(len(graph.statements)), precision, confidence
-    )
+        return Ranking(chances[candidates], priority, exclusive)

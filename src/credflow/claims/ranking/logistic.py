@@ -1,5 +1,6 @@
 """Bayesian logistic regression by Laplace's approximation, with learned prior variances."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-MOST_EXACT_LABELS = 400  # the variances come from this many labels, weighted to stand for the rest
+MOST_EXACT_LABELS = 500  # the variances and the uncertainty come from this many labels, the weights from all
 # A weight's variance is its group's times a factor of its own, so that one source can differ from all the
 # rest. Each starts at 1, which counts for this many well-measured weights.
 GROUP_DEGREES, OWN_DEGREES = 3.0, 1.0
@@ -82,7 +83,7 @@ def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start:
         while (tried := loss(whitened - step))[0] > value:
             step /= 2
         gain, whitened, (value, scores) = value - tried[0], whitened - step, tried
-        if gain < LEAST_GAIN:
+        if gain < LEAST_GAIN * max(1, len(targets) / MOST_EXACT_LABELS):
             break
     return spread * whitened
 
@@ -119,29 +120,39 @@ class Posterior:
         )
         return prior - self.variances[:, None] * (self.rows.T @ (self.inverse @ seen))
 
+    def measured(self) -> np.ndarray:
+        """Per weight, the share of its prior variance that the labels remove."""
+        used, column = np.unique_inverse(self.rows.indices)
+        packed = sparse.csr_array((self.rows.data, column, self.rows.indptr), (len(self.noise), len(used))).T
+        removed = packed.multiply(packed @ self.inverse).sum(axis=1)
+        return self.variances * np.bincount(used, removed, len(self.variances))
 
-def _measured(rows: sparse.csr_array, inverse: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    """Per weight, the share of its prior variance that the labels remove."""
-    used, column = np.unique_inverse(rows.indices)
-    packed = sparse.csr_array((rows.data, column, rows.indptr), (rows.shape[0], len(used))).T
-    return variances * np.bincount(used, packed.multiply(packed @ inverse).sum(axis=1), len(variances))
+
+def _laplace(model: Model, weights: np.ndarray, variances: np.ndarray, repeats: float = 1) -> Posterior:
+    rows, noise = model.slopes(weights), 1 / (repeats * label_variance(model.scores(weights)))
+    inverse = np.linalg.inv(gram(rows, rows, variances) + np.diag(noise))
+    return Posterior(weights, variances, rows, noise, inverse)
 
 
-def fit_posterior(model: Model, labels: np.ndarray, group: np.ndarray) -> Posterior:
-    """Weights start with unit variance. MacKay's update then widens those that the labels call for."""
+def fit_posterior(
+    model_of: Callable[[np.ndarray], Model], labels: np.ndarray, group: np.ndarray
+) -> Posterior:
+    """Weights start with unit variance. MacKay's update then widens those that the labels call for.
+
+    `model_of` takes positions among the labels. `group` numbers each weight's group.
+    """
     weights, variances, own = np.zeros(len(group)), np.ones(len(group)), np.ones(len(group))
     if not len(labels):
-        return Posterior(weights, variances, sparse.csr_array((0, len(group))), np.empty(0), np.empty((0, 0)))
+        nothing = sparse.csr_array((0, len(group)))
+        return Posterior(weights, variances, nothing, np.empty(0), np.empty((0, 0)))
     some = np.linspace(0, len(labels) - 1, min(len(labels), MOST_EXACT_LABELS)).astype(int)
-    for step in range(VARIANCE_STEPS + 1):
-        weights = fit_weights(model, labels, variances, weights)
-        rows = model.slopes(weights)[some]
-        noise = len(some) / len(labels) / label_variance(model.scores(weights)[some])
-        inverse = np.linalg.inv(gram(rows, rows, variances) + np.diag(noise))
-        if step < VARIANCE_STEPS:
-            measured = _measured(rows, inverse, variances)
-            squares, degrees = np.bincount(group, weights**2 / own), np.bincount(group, measured)
-            shared = ((GROUP_DEGREES + squares) / (GROUP_DEGREES + degrees))[group]
-            own = (OWN_DEGREES + weights**2 / shared) / (OWN_DEGREES + measured)
-            variances = shared * own
-    return Posterior(weights, variances, rows, noise, inverse)
+    model = model_of(some)
+    for _ in range(VARIANCE_STEPS):
+        weights = fit_weights(model, labels[some], variances, weights)
+        measured = _laplace(model, weights, variances).measured()
+        squares, degrees = np.bincount(group, weights**2 / own), np.bincount(group, measured)
+        shared = ((GROUP_DEGREES + squares) / (GROUP_DEGREES + degrees))[group]
+        own = (OWN_DEGREES + weights**2 / shared) / (OWN_DEGREES + measured)
+        variances = shared * own
+    whole = model if len(some) == len(labels) else model_of(np.arange(len(labels)))
+    return _laplace(model, fit_weights(whole, labels, variances, weights), variances, len(labels) / len(some))
