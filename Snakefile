@@ -23,10 +23,15 @@ rule all:
         rules.record_run.output,
 
 
-rule replication:
-    input:
-        lambda wildcards: PLAN.files(PLAN.targets["verdicts"]),
-        rules.make_replication.output,
+# A verdict stands only if its controls pass, so one set of jobs makes both.
+for target in ("replication", "controls"):
+
+    rule:
+        name:
+            target
+        input:
+            lambda wildcards: PLAN.files(PLAN.targets["verdicts"]),
+            rules.make_replication.output,
 
 
 # Each artifact, `credibility` and `flaws` can be asked for by name.

@@ -11,7 +11,7 @@ from credflow.papers.config import PAPERS, Settings
 from credflow.papers.jobs import result_rule
 from credflow.papers.output import read_numbers
 from credflow.papers.sweep import panel_rows, write_sweep
-from credflow.papers.verdicts import claims_in
+from credflow.papers.verdicts import claims_in, parameters_of
 
 PROJECT = Path(__file__).parents[2]
 METHODS = ["paper_search", "mira"]
@@ -66,7 +66,11 @@ def test_each_claim_is_distinct_and_gets_what_it_measures(plan):
     for paper, job in zip(PAPERS, plan().targets["verdicts"], strict=True):
         claims, step = claims_in(module.name for module in paper.artifacts.modules), job.steps["measured"]
         assert len({claim.claim for claim in claims}) == len(claims) > 10
-        assert {name for claim in claims for name in claim.needs} == {*step["inputs"], *step["values"]}
+        functions = [function for claim in claims for function in (claim.measure, claim.control) if function]
+        assert {name for one in functions for name in parameters_of(one)} == {
+            *step["inputs"],
+            *step["values"],
+        }
 
 
 @pytest.mark.parametrize(

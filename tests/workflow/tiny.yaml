@@ -2,6 +2,7 @@
 run: tiny
 scale: 0.01
 draws: 2
+control_draws: 10
 curve_taus: [0.82]
 strengths: [0, 2]
 grid_points: 81

@@ -50,7 +50,7 @@ def sweep_inputs(wildcards):
 
 def outputs(path, suffixes, labels={}, **place):
     """A job's files by suffix. With a `place` in the report, those that a browser can show are entered there."""
-    files = {suffix: f"{path}.{suffix}" for suffix in suffixes}
+    files = {suffix.replace(".", "_"): f"{path}.{suffix}" for suffix in suffixes}
     shown = {"png": ("figure", "artifact"), "html": ("table", "artifact"), "csv": ("values (CSV)", "numbers")}
     for suffix, (shows, caption) in shown.items():
         if place and suffix in files:

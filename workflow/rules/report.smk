@@ -5,7 +5,11 @@ rule make_replication:
     input:
         [job.outputs[0] for job in PLAN.targets["verdicts"]],
     output:
-        **outputs(f"{RESULTS}/replication", TABLE, category="0. Verdict"),
+        **outputs(f"{RESULTS}/replication", TABLE, category="0. Verdict", subcategory="Claims"),
+        controls=[f"{RESULTS}/controls.{suffix}" for suffix in TABLE if suffix != "html"],
+        controls_html=outputs(f"{RESULTS}/controls", TABLE, category="0. Verdict", subcategory="Controls")[
+            "html"
+        ],
     log:
         f"{RESULTS}/logs/replication.log",
     benchmark:

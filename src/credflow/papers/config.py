@@ -15,7 +15,7 @@ from credflow.papers.credibility.settings import CredibilitySettings
 from credflow.papers.credibility.stages import CREDIBILITY
 from credflow.papers.flaws.settings import FlawSettings
 from credflow.papers.flaws.stages import FLAWS
-from credflow.papers.setting_types import Number, OneOrMore, Whole
+from credflow.papers.setting_types import Count, Number, OneOrMore, Whole
 
 PAPERS = (CREDIBILITY, FLAWS)
 MAX_COMBINATIONS = 1000
@@ -25,6 +25,7 @@ class Settings(CredibilitySettings, FlawSettings):
     run: str
     seed: Whole
     scale: Annotated[Number, Field(ge=0.001, le=4)]
+    control_draws: Annotated[Count, Field(ge=10, le=10_000)]
     data_dir: str
     sweep: dict[str, OneOrMore[Any]]
 

@@ -40,7 +40,7 @@ def result_rule(paper: Paper, stem: str) -> Rule:
     place = f"{paper.name}/{{corpus}}/{stem}" if paper.folder_per_corpus else f"{paper.name}/{stem}"
     path, log = f"results/{{run}}/{place}", f"results/{{run}}/logs/{place}"
     if stem == "verdicts":
-        return Rule(f"{paper.name}_verdicts", path, ("csv",), log)
+        return Rule(f"{paper.name}_verdicts", path, ("csv", "controls.csv"), log, mem_mb=4000, runtime=30)
     artifact = paper.artifacts.members[stem]
     labels = {"corpus": "{corpus}"} if paper.folder_per_corpus else {}
     report = {"category": paper.title, "subcategory": artifact.constants.get("TITLE", stem), "labels": labels}

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from credflow.papers.table_formats import as_html, as_latex, as_markdown
+from credflow.papers.table_formats import as_html, as_latex, as_markdown, as_tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,7 +23,7 @@ def write_numbers(table: pd.DataFrame, path: Path | str) -> None:
 
 
 def read_numbers(path: Path | str) -> pd.DataFrame:
-    text = dict.fromkeys(["corpus", "method", "series", "reported", "ours"], str)
+    text = dict.fromkeys(["corpus", "method", "series", "reported", "ours", "planted"], str)
     return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype=text)
 
 
@@ -51,7 +51,7 @@ def render(module: str, csv: Path) -> None:
     if hasattr(artifact, "draw"):
         _write_figure(artifact.draw, table, title, caption["notes"], csv)
     else:
-        shown = artifact.show(table)
+        shown = as_tables(artifact.show(table))
         for suffix, as_text in {".md": as_markdown, ".tex": as_latex, ".html": as_html}.items():
             csv.with_suffix(suffix).write_text(as_text(shown, title, caption["notes"]), encoding="utf-8")
     logging.getLogger(__name__).info("Made %s from the %d rows of %s", title, len(table), csv)

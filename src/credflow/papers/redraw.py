@@ -10,7 +10,7 @@ from credflow.papers.output import render
 def redraw(csv: Path) -> None:
     """Render any artifact of a run again, from its CSV and caption alone."""
     modules = {stem: module.name for paper in PAPERS for stem, module in paper.artifacts.members.items()}
-    modules |= {stem: f"credflow.papers.{stem}" for stem in ("replication", "sweep")}
+    modules |= {stem: f"credflow.papers.{stem}" for stem in ("replication", "controls", "sweep")}
     if csv.stem not in modules or not (csv.is_file() and csv.with_suffix(".json").is_file()):
         raise InputError(f"{csv} is not the CSV of an artifact, with its .json beside it")
     render(modules[csv.stem], csv)

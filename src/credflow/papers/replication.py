@@ -1,15 +1,16 @@
 """Each claim of the two papers, with the value reported, ours, the rule that decides and the verdict."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from credflow.papers import controls
 from credflow.papers.output import read_numbers, write_artifact, write_numbers
-from credflow.papers.verdicts import AS_PRINTED, FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE, Claim
+from credflow.papers.verdicts import ERROR, EXTRA, FAILS, HOLDS, INCONCLUSIVE, PAPER, UNTESTABLE, Claim
 
 TITLE = "Do the papers' claims hold?"
 METHOD = (
@@ -17,43 +18,66 @@ METHOD = (
     "values come from the papers' own corpora, so on any other a verdict says whether a claim carries over."
 )
 SIMULATED_NOTE = "Simulated data: this shows how the method behaves, not that the claim replicates."
+SECTIONS = {
+    PAPER: "What the papers claim",
+    EXTRA: "Our extra checks, which count in no tally",
+    ERROR: "Errors in the papers: each row says what should be so, and counts in no tally",
+}
 
 
 def write_verdicts(
     paper_claims: list[Claim],
     measured: Mapping[str, Any],
+    control_draws: int,
+    seed: int,
     paper: str,
     corpus_name: str,
     simulated: bool,
     output: Path,
 ) -> None:
-    """One paper's verdicts on one corpus."""
+    """One paper's verdicts on one corpus, and beside them their controls."""
+    place = {"paper": paper, "corpus": corpus_name}
+    planted = controls.run_controls(paper_claims, measured, control_draws, seed)
     table = pd.DataFrame(
-        {"paper": paper, "corpus": corpus_name, **asdict(one.judge(measured))} for one in paper_claims
+        place | asdict(controls.checked(one.judge(measured), planted)) for one in paper_claims
     )
     if simulated:
         table["note"] = (SIMULATED_NOTE + " " + table["note"]).str.strip()
-    logging.getLogger(__name__).info("Verdicts: %s", table["verdict"].value_counts().to_dict())
+    log = logging.getLogger(__name__)
+    log.info("Verdicts: %s", table["verdict"].value_counts().to_dict())
+    for name in planted.loc[planted["wrong"] > controls.MOST_WRONG, "id"]:
+        log.warning("The rule of the claim %s fails its controls on %s", name, corpus_name)
     write_numbers(table, output)
+    planted["planted"] = planted["planted"].astype(str).str.lower()
+    write_numbers(planted.assign(**place)[[*place, *planted]], output.with_suffix(".controls.csv"))
 
 
 def tally(verdicts: pd.DataFrame) -> pd.DataFrame:
     """The number of each verdict on the papers' own claims, by paper and corpus."""
-    claims = verdicts[verdicts["source"] != AS_PRINTED]
+    claims = verdicts[verdicts["kind"] == PAPER]
     counts = claims.groupby(["paper", "corpus"], sort=False)["verdict"].value_counts().unstack(fill_value=0)
     return counts.reindex(columns=[HOLDS, FAILS, INCONCLUSIVE, UNTESTABLE], fill_value=0)
 
 
-def show(table: pd.DataFrame) -> pd.DataFrame:
-    return table[["paper", "corpus", "source", "claim", "verdict", "reported", "ours", "rule", "note"]]
+def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    shown = table[["paper", "corpus", "source", "claim", "verdict", "reported", "ours", "rule", "note"]]
+    sections = {heading: shown[table["kind"] == kind] for kind, heading in SECTIONS.items()}
+    return {heading: rows for heading, rows in sections.items() if len(rows)}
 
 
-def write_replication(paths: Iterable[str], simulated: bool, output: Path) -> None:
+def write_replication(paths: Sequence[str], simulated: bool, output: Path) -> None:
+    """Gather the verdicts at `paths` in `output`, and their controls in controls.csv beside it."""
     table = pd.concat(map(read_numbers, paths), ignore_index=True)
+    corpora = ", ".join(table["corpus"].unique())
     totals = [
         f"The {paper} paper on {corpus}: "
         + "; ".join(f"{name}, {count}" for name, count in row.items())
         + "."
         for (paper, corpus), row in tally(table).iterrows()
     ]
-    write_artifact(__name__, table, [METHOD, *totals], ", ".join(table["corpus"].unique()), simulated, output)
+    write_artifact(__name__, table, [METHOD, *totals], corpora, simulated, output)
+
+    planted = pd.concat(read_numbers(Path(path).with_suffix(".controls.csv")) for path in paths)
+    passed = (planted["wrong"] <= controls.MOST_WRONG).sum()
+    notes = [controls.METHOD, f"{passed} of {len(planted)} controls pass."]
+    write_artifact(controls.__name__, planted, notes, corpora, simulated, output.with_stem("controls"))

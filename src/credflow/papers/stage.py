@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from credflow.papers.registry import Module, Registry, read_module
+from credflow.papers.registry import Module, Registry, read_module, source_file
 from credflow.papers.steps import names_in
 
 
@@ -73,10 +73,15 @@ class Paper:
 
     @cached_property
     def measures(self) -> list[tuple[Module, str]]:
-        """The functions `measure_*` that claims can use: those of the artifacts and of the modules they share."""
-        modules = [*self.artifacts.modules, *Registry(self.package, "").modules]
+        """The functions `measure_*` and `plant_*` that claims can use, from anywhere in the paper's package."""
+        folders = sorted(source_file(self.package).parent.glob("*/__init__.py"))
+        packages = [self.package, *(f"{self.package}.{file.parent.name}" for file in folders)]
         return [
-            (module, name) for module in modules for name in module.parameters if name.startswith("measure_")
+            (module, name)
+            for package in packages
+            for module in Registry(package, "").modules
+            for name in module.parameters
+            if name.startswith(("measure_", "plant_"))
         ]
 
     def corpora_of(self, sources: list[str]) -> list[CorpusSource]:

@@ -97,9 +97,9 @@ def test_intervals_match_their_definitions():
 def test_text_stays_text_in_every_table_format():
     shown = pd.DataFrame({"name": [r"<b>\input{x} 5% a|b 2^-7"], "a_%": ["0.90"]})
     latex, markdown, html = (
-        write(shown, "a_b & <i>", ["5% <u>"]) for write in (as_latex, as_markdown, as_html)
+        write({"": shown}, "a_b & <i>", ["5% <u>"]) for write in (as_latex, as_markdown, as_html)
     )
     assert r"\textbackslash{}input\{x\} 5\% a\textbar{}b $2^{-7}$ & 0.90" in latex
-    assert r"a\_\%" in latex and r"\caption{a\_b \& \textless{}i\textgreater{}. 5\%" in latex
+    assert r"a\_\%" in latex and r"\caption{a\_b \& \textless{}i\textgreater{}}" in latex
     assert r"\<b\>\\input{x} 5% a\|b" in markdown and "0.90" in markdown
     assert "&lt;b&gt;" in html and "<i>" not in html and "<u>" not in html
