@@ -1,3 +1,7 @@
+import os
+import pickle
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -79,6 +83,35 @@ def test_outputs_are_nested_in_every_weight_and_span_all_to_nearly_none(forum, c
         assert (np.diff(returned, axis=axis) <= 0).all()
     assert (grid["size"][:, 0, 0, 0, 0] == len(candidates)).all()
     assert (grid["size"][:, -1, -1, -1, -1] < 0.02 * len(candidates)).all()
+
+
+@pytest.mark.parametrize("consistency", CONSISTENCY)
+def test_marginals_are_monotone_to_the_last_bit(forum, consistency):
+    model, rng = FactorGraph(forum, consistency), np.random.default_rng(0)
+    for step in (1e-7, 1e-4, 0.1):
+        rising = 1 + np.cumsum(step * rng.random((64, 4)), axis=0)
+        assert (np.diff(model.marginals(rising, 8, 2, 5, seed=0)) <= 0).all()
+
+
+def test_marginals_are_the_same_on_a_cpu_without_vector_extensions(forum):
+    arguments = (
+        FactorGraph(forum, "first_case"),
+        penalties(np.random.default_rng(0).random((64, 4))),
+        8,
+        2,
+        5,
+        0,
+    )
+    script = (
+        "import pickle, sys; model, *arguments = pickle.load(sys.stdin.buffer);"
+        "sys.stdout.buffer.write(model.marginals(*arguments).tobytes())"
+    )
+    generic = subprocess.check_output(
+        [sys.executable, "-c", script],
+        input=pickle.dumps(arguments),
+        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
+    )
+    assert generic == FactorGraph.marginals(*arguments).tobytes()
 
 
 def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):

@@ -4,13 +4,14 @@ import numpy as np
 
 from credflow.claims.graph import ClaimGraph
 from credflow.kernels.gibbs import (
-    LANES,
+    LOOKAHEAD,
+    PENALTY_ROWS,
     START_INDEPENDENT,
     STATEMENTS,
-    STRENGTH_ROW,
     ByStatement,
     ByUser,
     Chain,
+    Gains,
     Potentials,
     sample_marginals,
 )
@@ -30,6 +31,16 @@ STRICTEST_SHARE = 0.02  # of its nodes, what one group accepts at weight 1
 
 def _starts(group: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(np.bincount(group))).astype(np.uint32)
+
+
+def _indices(nodes: np.ndarray) -> np.ndarray:
+    return np.append(nodes, np.zeros(LOOKAHEAD, int)).astype(np.uint32)
+
+
+def _gains(consistency: np.ndarray, kind: int) -> np.ndarray:
+    """The fields of `Gains` for one kind of node. Both readings leave all but the first non-negative."""
+    neither, second, first, both = np.diff(consistency, axis=kind).ravel()
+    return np.array([neither, both - second, both - first, first + second - neither - both])
 
 
 def penalties(weights: np.ndarray) -> np.ndarray:
@@ -53,25 +64,30 @@ class FactorGraph:
         # At strength 1 the average statement's mentions weigh as much as its own factor, on any corpus.
         weight *= FIELD_SCALE[STATEMENTS] * len(graph.statements) / weight.sum()
         self.mention_weight = weight.astype(np.float32)
-        post_start, by_statement = _starts(graph.post), np.argsort(graph.statement, kind="stable")
+        # In order of degree, the CPU predicts each loop's end, and the most mentioned share cache lines.
+        order = np.argsort(np.bincount(graph.statement), kind="stable")
+        place = np.argsort(order)[graph.statement]
+        post_start, by_place = _starts(graph.post), np.argsort(place, kind="stable")
         user_start = _starts(graph.user[post_start[:-1]])
-        self._by_user = ByUser(user_start, post_start, graph.statement.astype(np.uint32), self.mention_weight)
+        self._by_user = ByUser(user_start, post_start, _indices(place), self.mention_weight)
         self._by_statement = ByStatement(
-            _starts(graph.statement),
-            graph.user[by_statement].astype(np.uint32),
-            graph.post[by_statement].astype(np.uint32),
-            self.mention_weight[by_statement],
+            _indices(order),
+            _starts(place),
+            _indices(graph.user[by_place]),
+            _indices(graph.post[by_place]),
+            self.mention_weight[by_place],
         )
-        first_node = np.cumsum([0, len(graph.users), len(post_start) - 1, len(graph.statements)])
-        self._deficit = np.zeros((first_node[-1], 2), dtype=np.float32)
+        sizes = [len(graph.users), len(post_start) - 1, len(order)]
+        self._deficits = [
+            np.zeros((size, len(columns)), np.float32)
+            for size, columns in zip(sizes, PENALTY_ROWS, strict=True)
+        ]
         self._penalty_rows: list[int] = []
         for group in self.groups:
-            column = int(2 * group.kind in self._penalty_rows)
-            self._deficit[first_node[group.kind] : first_node[group.kind + 1], column] = group.deficit
-            self._penalty_rows.append(2 * group.kind + column)
-        self._gains = np.array(
-            [np.diff(self.consistency, axis=kind).ravel() for kind in range(3)], np.float32
-        )
+            column = sum(row in self._penalty_rows for row in PENALTY_ROWS[group.kind])
+            self._deficits[group.kind][:, column] = group.deficit
+            self._penalty_rows.append(PENALTY_ROWS[group.kind][column])
+        self._deficits[STATEMENTS] = self._deficits[STATEMENTS][order]
 
     def marginals(
         self,
@@ -87,12 +103,15 @@ class FactorGraph:
 
         A point's result does not depend on which others come with it.
         """
-        parameters = np.zeros((STRENGTH_ROW + 1, LANES), dtype=np.float32)
-        parameters[self._penalty_rows, : len(penalty)] = penalty.T
-        parameters[STRENGTH_ROW] = strength
+        charges = np.zeros((PENALTY_ROWS[-1][-1] + 1, len(penalty)), dtype=np.float32)
+        charges[self._penalty_rows] = penalty.T
+        for kind, rows in enumerate(PENALTY_ROWS):
+            charges[list(rows)] *= scale[kind]
         if strength == 0:  # independent variables: one sweep's conditionals are exact
             burn_in, sweeps = 0, 1
+        gains = [Gains(*(strength * _gains(self.consistency, kind)).astype(np.float32)) for kind in range(3)]
+        users, posts, statements = self._deficits
+        potentials = Potentials(users, posts, statements, np.asarray(scale, np.float32), *gains)
         stream = np.random.SeedSequence(seed).generate_state(1, np.uint64)[0]
-        potentials = Potentials(self._deficit, parameters, scale, self._gains)
-        chain = Chain(start, burn_in, sweeps, stream)
-        return sample_marginals(self._by_user, self._by_statement, potentials, chain)[:, : len(penalty)]
+        chain = Chain(np.float32(start), int(burn_in), int(sweeps), stream)
+        return sample_marginals(self._by_user, self._by_statement, potentials, charges, chain)

@@ -1,0 +1,227 @@
+"""Explicit SIMD vectors and raw pointers for Numba, and the decorator of the kernels that use them.
+
+LLVM lowers a vector to the widest registers that the CPU has. Kernels written with these types compile
+several times as fast as those that slice arrays and leave their loops to the vectoriser. Nothing is
+bounds-checked.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, njit, types
+from numba.core import cgutils
+
+_LINE = 64  # bytes
+# Without Numba's runtime a kernel cannot allocate, and needs no reference counts.
+kernel: Any = partial(njit, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
+helper: Any = partial(
+    kernel, cache=False, no_cpython_wrapper=True, forceinline=True
+)  # called by kernels only
+intrinsic: Any = extending.intrinsic  # its own type misses that callers skip the first argument
+
+
+def aligned(size: int, dtype: Any = np.float64) -> np.ndarray:
+    """An uninitialised flat array that starts on a cache line, so that no vector straddles two."""
+    storage = np.empty(size * np.dtype(dtype).itemsize + _LINE, np.uint8)
+    start = -storage.ctypes.data % _LINE
+    return storage[start : start - _LINE].view(dtype)
+
+
+class Vector(types.Type):
+    """`lanes` numbers. Arithmetic and comparisons go lane by lane, and a scalar operand fills every lane."""
+
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(name=f"Vector({dtype}, {lanes})")
+
+
+@extending.register_model(Vector)
+class _VectorModel(extending.models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        element = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, kind.lanes))
+
+
+def broadcast(builder: Any, scalar: Any, lanes: int) -> Any:
+    """Emit a vector with `scalar` in every lane."""
+    first = builder.insert_element(ir.VectorType(scalar.type, lanes)(None), scalar, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes)(None))
+
+
+def _common(context: Any, *kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), None) or context.unify_types(*kinds)
+
+
+def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
+    if isinstance(wanted, Vector) and kind != wanted:
+        return broadcast(builder, context.cast(builder, value, kind, wanted.dtype), wanted.lanes)
+    return context.cast(builder, value, kind, wanted)
+
+
+def lanewise(emit: Callable[..., Any]) -> Any:
+    """An intrinsic of two operands, vectors or scalars, from `emit(builder, left, right)`."""
+
+    def function(typing: Any, left: Any, right: Any) -> Any:
+        kind = _common(typing, left, right)
+
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            first, second = values
+            return emit(
+                builder,
+                _convert(context, builder, first, left, kind),
+                _convert(context, builder, second, right, kind),
+            )
+
+        return kind(left, right), generate
+
+    return intrinsic(function)
+
+
+def _less(builder: Any, left: Any, right: Any) -> Any:
+    compare = builder.icmp_signed if isinstance(left.type, ir.IntType) else builder.fcmp_ordered
+    return compare("<", left, right)
+
+
+# Numba compiles its own `min` and `max` as functions, once for each type.
+minimum = lanewise(lambda builder, a, b: builder.select(_less(builder, a, b), a, b))
+maximum = lanewise(lambda builder, a, b: builder.select(_less(builder, b, a), a, b))
+
+
+def _define_operator(function: Any, emit: Callable[..., Any], compares: bool = False) -> None:
+    @extending.type_callable(function)
+    def result(typing: Any) -> Any:
+        def typer(left: Any, right: Any) -> Any:
+            if isinstance(left, Vector) or isinstance(right, Vector):
+                kind = _common(typing, left, right)
+                return Vector(types.boolean, kind.lanes) if compares else kind
+            return None
+
+        return typer
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = _common(context.typing_context, *signature.args)
+        pairs = zip(values, signature.args, strict=True)
+        return emit(builder, *(_convert(context, builder, value, own, kind) for value, own in pairs))
+
+    for operands in [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]:
+        extending.lower_builtin(function, *operands)(generate)
+
+
+for _name, _instruction in [("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")]:
+    for _prefix in ("", "i"):
+        _define_operator(getattr(operator, _prefix + _name), getattr(ir.IRBuilder, _instruction))
+_define_operator(operator.lt, _less, compares=True)
+_define_operator(operator.gt, lambda builder, a, b: _less(builder, b, a), compares=True)
+
+
+@intrinsic
+def where(typing: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
+    """Choose lane by lane, by a comparison's result or by the bits of an integer."""
+    kind = _common(typing, if_set, if_clear)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        lanes = values[0] if isinstance(mask, Vector) else builder.trunc(values[0], ir.IntType(kind.lanes))
+        return builder.select(
+            builder.bitcast(lanes, ir.VectorType(cgutils.bool_t, kind.lanes)),
+            _convert(context, builder, values[1], if_set, kind),
+            _convert(context, builder, values[2], if_clear, kind),
+        )
+
+    return kind(mask, if_set, if_clear), generate
+
+
+@intrinsic
+def bits(_: Any, mask: Any) -> Any:
+    """A comparison's result as an unsigned integer, the first lane lowest."""
+    word = types.Integer.from_bitwidth(mask.lanes, signed=False)
+    return word(mask), lambda context, builder, _, values: builder.bitcast(values[0], ir.IntType(mask.lanes))
+
+
+def _reduction(combine: Callable[..., Any]) -> Any:
+    """Combines halves until one lane is left: the order is the same on every CPU."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        vector = values[0]
+        while half := vector.type.count // 2:
+            places = [ir.VectorType(cgutils.int32_t, half)(list(range(at, at + half))) for at in (0, half)]
+            vector = combine(builder, *(builder.shuffle_vector(vector, vector, lanes) for lanes in places))
+        return builder.extract_element(vector, cgutils.int32_t(0))
+
+    def reduce(_: Any, vector: Any) -> Any:
+        return vector.dtype(vector), generate
+
+    return intrinsic(reduce)
+
+
+total = _reduction(ir.IRBuilder.fadd)
+greatest = _reduction(lambda builder, a, b: builder.select(_less(builder, b, a), a, b))
+
+
+def element_address(context: Any, builder: Any, kind: Any, source: Any, offset: Any) -> Any:
+    """Emit the address of an element of a pointer or of a flattened C-ordered array."""
+    # Loops over vectors are wide already. Unrolling them would cost compilation time, and short loops their speed.
+    builder.function.attributes.add("optsize")
+    if isinstance(kind, types.Array):
+        source = builder.extract_value(source, context.data_model_manager[kind].get_field_position("data"))
+    return builder.gep(source, [offset])
+
+
+@intrinsic
+def address(_: Any, source: Any, offset: Any) -> Any:
+    """A pointer to an element of a pointer or of a flattened C-ordered array."""
+    return types.CPointer(source.dtype)(source, types.intp), (
+        lambda context, builder, _, values: element_address(context, builder, source, *values)
+    )
+
+
+@intrinsic
+def store(_: Any, target: Any, offset: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        place = element_address(context, builder, target, values[0], values[1])
+        builder.store(values[2], builder.bitcast(place, values[2].type.as_pointer()), align=1)
+
+    return types.void(target, types.intp, vector), generate
+
+
+@intrinsic(prefer_literal=True)
+def load(_: Any, source: Any, offset: Any, lanes: Any) -> Any:
+    """A constant number of consecutive elements. Unsigned integers become float64."""
+    stored = Vector(source.dtype, lanes.literal_value)
+    kind = stored if isinstance(source.dtype, types.Float) else Vector(types.float64, stored.lanes)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        place = element_address(context, builder, source, values[0], values[1])
+        vector = builder.load(builder.bitcast(place, context.get_value_type(stored).as_pointer()), align=1)
+        return vector if kind == stored else builder.uitofp(vector, context.get_value_type(kind))
+
+    return kind(source, types.intp, lanes), generate
+
+
+@intrinsic(prefer_literal=True)
+def fill(_: Any, scalar: Any, lanes: Any) -> Any:
+    kind = Vector(scalar, lanes.literal_value)
+    return kind(scalar, lanes), lambda context, builder, _, values: broadcast(builder, values[0], kind.lanes)
+
+
+@intrinsic
+def bit_width(_: Any, words: Any) -> Any:
+    """The bits in each element of an array, as a constant."""
+    width = types.literal(words.dtype.bitwidth)
+    return width(words), lambda context, *_: context.get_constant(types.intp, width.literal_value)
+
+
+@intrinsic
+def prefetch(_: Any, source: Any, offset: Any) -> Any:
+    """Start loading an element into the cache."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        place = builder.bitcast(element_address(context, builder, source, *values), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, in every level, as data
+
+    return types.void(source, types.intp), generate

@@ -1,0 +1,100 @@
+"""Where compiled kernels are kept, on a copy of the package in which no usual folder can be made."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from credflow import kernels
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="these are POSIX permissions")
+
+IMPORT_ALL = """
+import importlib, pkgutil, credflow.kernels
+for module in pkgutil.iter_modules(credflow.kernels.__path__):
+    importlib.import_module(f"credflow.kernels.{module.name}")
+"""
+RUN = """
+import numpy as np
+from credflow.kernels.bitsets import first_members
+assert first_members(np.array([6], np.uint8), np.arange(8), 8).tolist() == [1, 2]
+print("loaded" if first_members.stats.cache_hits else "compiled")
+"""
+
+
+class Install:
+    """Files stand where the folders would go, which stops root as well."""
+
+    def __init__(self, root):
+        self.root, self.kernels, self.temporary = root, root / "credflow" / "kernels", root / "tmp"
+        shutil.copytree(Path(kernels.__file__).parent, self.kernels, ignore=shutil.ignore_patterns("__py*"))
+        self.temporary.mkdir(0o700)
+        for blocked in (self.kernels / "__pycache__", root / "home"):
+            blocked.touch()
+
+    def run(self, script):
+        (self.root / "credflow" / "__init__.py").touch()
+        variables = {"HOME": self.root / "home", "TMPDIR": self.temporary, "PYTHONPATH": self.root}
+        return subprocess.check_output([sys.executable, "-c", script], env=variables, text=True).strip()
+
+
+@pytest.fixture
+def install(tmp_path):
+    return Install(tmp_path)
+
+
+def test_a_read_only_install_caches_among_the_temporary_files_while_they_are_private(install):
+    assert install.run(IMPORT_ALL + RUN) == "compiled"
+    assert install.run(RUN) == "loaded"
+    (folder,) = install.temporary.iterdir()
+    folder.chmod(0o777)
+    assert install.run(RUN) == "compiled"
+
+
+def test_a_change_to_the_shared_vector_code_recompiles(install):
+    install.run(RUN)
+    with (install.kernels / "vectors.py").open("a") as source:
+        source.write("# changed\n")
+    assert install.run(RUN) == "compiled"
+
+
+@pytest.fixture
+def choose(monkeypatch):
+    def choose(*candidates):
+        monkeypatch.setattr(kernels.cache, "_candidates", lambda: candidates)
+        return kernels.cache.cache_folder.__wrapped__()
+
+    return choose
+
+
+@pytest.mark.parametrize(
+    ("parent_mode", "mode", "trusted"),
+    [
+        (0o755, 0o755, True),
+        (0o1777, 0o700, True),
+        (0o777, 0o700, False),
+        (0o775, 0o700, False),
+        (0o755, 0o770, False),
+        (0o755, 0o1777, False),
+    ],
+)
+def test_a_folder_that_others_can_write_or_replace_is_passed_over(
+    tmp_path, choose, parent_mode, mode, trusted
+):
+    folder, link, other = tmp_path / "shared" / "cache", tmp_path / "link", tmp_path / "other"
+    folder.mkdir(parents=True)
+    folder.chmod(mode)
+    folder.parent.chmod(parent_mode)
+    link.symlink_to(folder)
+    assert choose(folder, other) == choose(link, other) == (folder if trusted else other)
+
+
+def test_a_folder_of_another_user_is_passed_over(tmp_path, choose, monkeypatch):
+    if os.geteuid():
+        monkeypatch.setattr(os, "geteuid", lambda: 54321)
+    else:
+        os.chown(tmp_path, 54321, -1)
+    assert choose(tmp_path / "cache") is None
