@@ -7,10 +7,12 @@ from itertools import islice
 
 import mwparserfromhell
 import numpy as np
+import pandas as pd
 
-from credflow.articles.dumps import find_parts
-from credflow.articles.features import measure_pages
-from credflow.articles.tags import without_cleanup
+from credflow.articles.features import PAGE_FEATURES, measure_pages
+from credflow.articles.sources import find_parts
+from credflow.articles.tags import split_tags
+from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
@@ -19,15 +21,23 @@ NOT_PROSE = ("<ref", "<gallery", "<table", "<math", "{|", "[[file:", "[[image:",
 LANGUAGE_LINK = re.compile(r"\[\[[a-z-]{2,12}:")
 
 
+TEMPLATES = Templates()
+BATCH_PAGES = 150
+
+
+def untagged(page):
+    return split_tags(Wikitext.parse(page.text), TEMPLATES)[1]
+
+
 def ours(pages):
-    return measure_pages((page.title, without_cleanup(Wikitext.parse(page.text))) for page in pages)[0]
+    batches = (pages[start : start + BATCH_PAGES] for start in range(0, len(pages), BATCH_PAGES))
+    values = [measure_pages((page.title, untagged(page)) for page in batch)[0] for batch in batches]
+    return pd.DataFrame(np.concatenate(values), columns=PAGE_FEATURES)
 
 
 def reference_counts(page):
     """Some of the counts, from the peer's tree of the same page."""
-    tree = mwparserfromhell.parse(
-        without_cleanup(Wikitext.parse(page.text)).text.decode(), skip_style_tags=True
-    )
+    tree = mwparserfromhell.parse(untagged(page).text.decode(), skip_style_tags=True)
     links = [str(link.title).strip().lower() for link in tree.filter_wikilinks()]
     names = [str(template.name).strip().lower() for template in tree.filter_templates()]
     counts = {

@@ -1,14 +1,17 @@
 import random
 
+import pandas as pd
 import pytest
 
-from credflow.articles.features import measure_pages
-from credflow.articles.tags import without_cleanup
+from credflow.articles.features import PAGE_FEATURES, measure_pages
+from credflow.articles.tags import split_tags
+from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext
 
 PIECES = """
 {{ }} {{{ [[ ]] ]]] [ ] {| |} | = == ''' '' < > </ /> <ref> </ref> <ref/> <references> </references>
 <table> </table> <br> <!-- --> <nowiki> </nowiki> <gallery> </gallery> http:// [// &amp; &#1; &#xD800;
+{{end}} <poem> </poem> <includeonly> <b ://
 {{cn}} {{cns| {{orphan| {{mi| File: Category: # * : . ? ! 1 1999 a Is é — 中 '
 """
 
@@ -16,9 +19,11 @@ PIECES = """
 @pytest.fixture(scope="session")
 def measure():
     """From wikitexts to a row of features for each."""
+    templates = Templates()
 
     def measure(*texts, title="Ostmere"):
-        return measure_pages((title, without_cleanup(Wikitext.parse(text.encode()))) for text in texts)[0]
+        pages = (split_tags(Wikitext.parse(text.encode()), templates)[1] for text in texts)
+        return pd.DataFrame(measure_pages((title, page) for page in pages)[0], columns=PAGE_FEATURES)
 
     return measure
 

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 
 from credflow import InputError
-from credflow.articles import batches, catalogue
+from credflow.articles import batches, scan, sources
 from credflow.articles.corpus import read_articles
-from credflow.articles.dumps import Page, find_parts, write_dump
+from credflow.articles.dumps import Page, write_dump
 from credflow.articles.schema import EXTRA_FEATURES, FEATURES, FLAWS
+from credflow.articles.sources import find_parts
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "encyclopedia.xml.bz2"
 
@@ -86,7 +87,10 @@ def test_the_draw_is_seeded_and_independent_of_workers_and_batches(tmp_path, mon
     monkeypatch.setattr(batches, "BATCH_BYTES", 20_000)
     parallel, parallel_summary = read(tmp_path, **sizes, workers=2)
     pd.testing.assert_frame_equal(parallel, table, check_exact=True)
-    assert parallel_summary == summary
+    assert parallel_summary == summary | {
+        "skipped": summary["skipped"] | {"other_file": 1},
+        "other_files": ["md5sums.txt"],
+    }
 
 
 def test_a_page_given_twice_counts_once():
@@ -179,11 +183,14 @@ def test_missing_sources(tmp_path):
 
 
 def test_pathological_pages_are_skipped_or_measured(dump):
-    unclosed = {piece: piece * 40_000 for piece in ("{{a|", "[[a", "<ref>", "<math>", "<a ", ">http://")}
+    unclosed = {
+        piece.strip(): piece * 40_000
+        for piece in ("<poem><ref><!", "\n{|x", "<b x ", "{{a|", "[[a", "<ref>", "<math>", "<a ", ">http://")
+    }
     beyond_limits = {
-        "Large": "a" * (catalogue.MAX_PAGE_BYTES + 1),
+        "Large": "a" * (sources.MAX_PAGE_BYTES + 1),
         "Deep": "{{orphan|" * 101 + "}}" * 101,
-        "Dense": "[[a]]" * (catalogue.MAX_SPANS + 1),
+        "Dense": "[[a]]" * (scan.MAX_SPANS + 1),
     }
     table, summary = read(dump(unclosed | beyond_limits))
     assert table["title"].tolist() == list(unclosed)
@@ -193,5 +200,5 @@ def test_pathological_pages_are_skipped_or_measured(dump):
 def test_a_piece_of_a_real_dump(shared_data):
     _, summary = read(shared_data / "wikipedia" / "dump-piece")
     assert summary["pages"] == 206
-    assert summary["articles"] + summary["skipped"]["disambiguation"] == 106
+    assert summary["articles"] + summary["skipped"]["disambiguation"] + summary["skipped"]["set_index"] == 106
     assert summary["partial"]

@@ -44,6 +44,9 @@ paragraphs=3 lead_words=8 lead_citations=1 lead_links=2 prose_links=3 citations_
 uncited_paragraph_rate=1/3 uncited_section_rate=1/3 uncited_words=8 longest_uncited_run=8
 own_site_rate=1/2 press_links=1 external_list_items=1 infoboxes=1 infobox_fields=2 title_case_headings=1
 about_organisation=1 about_person=0 latest_year=320
+cited_paragraphs=2 cited_words=20 templated_citations=1 reference_sites=1 uncited_external_links=1 magic_words=1
+distinct_links=4 lower_case_link_rate=2/4 spaces_per_link=1/4 spaces_per_category=2 lead_word_rate=8/32
+top_paragraph_citation_rate=1/2 bold_phrases=1
 """
 
 
@@ -77,12 +80,35 @@ def test_an_unclosed_tag_merges_no_sections(measure):
     assert (features["sections"], features["mean_section_length"]) == (2, 1)
 
 
+@pytest.mark.parametrize(
+    ("text", "citations"),
+    [
+        ("{{Infobox x|a=b<ref>{{harvnb|Lee|2001}}</ref>}}", 1),
+        ("{|\n|a<ref>{{harvnb|Lee}}; {{harvnb|Ash}}</ref>{{sfn|Oak}}\n|}", 2),
+        ("[[File:A.png|b{{refn|c<ref>d</ref>}}]]", 1),
+        ("a<ref name=b/>{{Div col|{{Reflist|refs=<ref name=b>c</ref>}}}}", 1),
+    ],
+)
+def test_a_citation_counts_once_wherever_it_is(measure, text, citations):
+    assert measure(text)["citations"][0] == citations
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [("{|", "{{end}}"), ("{|", "{{!)}}"), ("{|", "{{Election box end}}"), ("{{(!}}", "|}"), ("{|", "")],
+)
+def test_a_table_counts_however_it_opens_or_ends(measure, start, end):
+    features = measure(f"One two.\n{start}\n|cell\n{end}\n== Three ==\nFour.\n{{{{col-end}}}}").iloc[0]
+    assert features[["tables", "words", "sections"]].tolist() == [1, 3, 1]
+
+
 def test_any_text_gives_finite_features_whatever_it_is_measured_with(measure, garbage):
     features = measure(*garbage)
     assert np.isfinite(features).all(axis=None)
     assert (features.filter(COUNT_FEATURES) >= 0).all(axis=None)
     assert features.filter(regex="_rate$").le(1).all(axis=None)
-    assert (measure(garbage[7]).to_numpy() == features.iloc[7].to_numpy()).all()
+    for row in range(0, len(garbage), 25):
+        assert (measure(garbage[row]).to_numpy() == features.iloc[row].to_numpy()).all()
 
 
 def test_each_feature_is_documented():

@@ -36,9 +36,8 @@ def sources(page, kind):
 
 
 def prose(text):
-    return " ".join(
-        re.sub("[\x01-\x04]", "", count_markup(Wikitext.parse(text.encode()), "")[1].decode()).split()
-    )
+    (rendered,) = count_markup([("", Wikitext.parse(text.encode()))])[1]
+    return " ".join(re.sub("[\x01-\x04]", "", rendered.decode()).split())
 
 
 def test_spans_and_prose_match_the_reference_parser():
@@ -77,6 +76,18 @@ def test_spans_never_cross(garbage):
         ("a <math>{{x</math> b <nowiki>[[c]]</nowiki> d }}", "a b c d }}"),
         ("a [[Category:B]] [[de:C]] [[:Category:D|e]] [[CSI: F]]", "a e CSI: F"),
         ("1 < 2 and 3 > 2", "1 < 2 and 3 > 2"),
+        ("for i<n and so on. Also when n>0 here.", "for i<n and so on. Also when n>0 here."),
+        ("if a<b and c>d, vector<int> or x<table-size>", "if a<b and c>d, vector<int> or x<table-size>"),
+        ("<B>a</B> <p class='x'>b</p> <span title=http://example.org>c</span><wbr/>", "a b c"),
+        ("a<ref>Lee 2001 <!-- check page</ref> b <!-- c --> d", "a b d"),
+        ("a<REF name=x>{{cite|<!-- p</ref > b<ref><nowiki>c</ref> d <nowiki>e</nowiki>", "a b d e"),
+        ("a<ref>b<!-- <ref>c</ref> --></ref> d <!-- <ref> --> e</ref>", "a d e"),
+        ("<poem>a <!-- b</poem> c", "a c"),
+        ("a <ce>H2O + x</ce> b <includeonly>c d</includeonly> e <noinclude>f</noinclude>", "a b e f"),
+        ('a <mapframe zoom=3>{"type": "Feature"}</mapframe> b <maplink>{"x": 1}</maplink><mapframe/>', "a b"),
+        ("a <indicator name=x>b</indicator><templatestyles src=c/> d <includeonly>never closed", "a d"),
+        ("a\n{|\n|cell\nmore of the cell\n{{end}}\nb\n{|\n|c\n{{S-end}} d", "a b d"),
+        ("see HTTPS://example.org/a, [//example.org b] and ftp://c: d://e", "see b and d://e"),
     ],
 )
 def test_prose_of_awkward_markup(text, shown):

@@ -15,7 +15,7 @@ VOCABULARY = "the It was is not opened built Dr J some people say famous well-kn
 
 
 def split(text):
-    return prose.split_prose(np.frombuffer(text.encode(), np.uint8))
+    return prose.split_prose(text.encode())
 
 
 def tally(text):
@@ -88,11 +88,11 @@ def test_syllables(count, words):
 
 
 def test_lines_have_levels_and_only_running_text_has_words():
-    lines, _, characters = split("a b\n == C == \n===D==\n* e\n| f\n=\né\x01\x01")
+    lines, _ = split("a b\n == C == \n===D==\n* e\n| f\n=\né\x01\x01")
     assert lines[:, prose.LEVEL].tolist() == [0, 2, 2, -1, -2, 0, 0]
     assert lines[:, prose.LINE_WORDS].tolist() == [2, 0, 0, 1, 0, 0, 1]
     assert lines[-1, prose.MARKS + 1] == 2
-    assert characters == 5
+    assert lines[:, prose.CHARACTERS].tolist() == [2, 5, 6, 2, 2, 1, 1]
 
 
 def test_signatures_agree_at_the_share_of_common_shingles():

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from credflow import InputError, PUClassifier
 from credflow.flaws.classifier import METHODS
+from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest
 from credflow.kernels import trees
 
 
@@ -30,9 +31,38 @@ def held_out_auc(model, rule):
     return roc_auc_score(truth, model.fit(X, y).decision_function(X_test))
 
 
-@parametrize_with_checks([PUClassifier(n_estimators=30), *map(PUClassifier, METHODS[1:])])
-def test_estimator_checks(estimator, check):
-    check(estimator)
+class GreaterIsPositive(PUClassifier):
+    """scikit-learn's checks make up labels, such as 1 and 2, and cannot pass pos_label."""
+
+    def _positive_last(self, classes):
+        return classes
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_estimator_checks(method):
+    check_estimator(GreaterIsPositive(method, n_estimators=30), on_skip=None)
+
+
+@pytest.mark.parametrize("labels", [("positive", "unlabelled"), ("yes", "no"), (1, 2), (2, 1), (0, -1)])
+def test_other_labels_need_pos_label(labels):
+    X, truth, y = hidden_positives(0, tilted, rows=400)
+    named = np.where(y, *labels)
+    with pytest.raises(InputError, match="name the positive one with pos_label"):
+        PUClassifier().fit(X, named)
+    with pytest.raises(InputError, match="pos_label must be one of"):
+        PUClassifier(pos_label="other").fit(X, named)
+    model = PUClassifier(pos_label=labels[0], random_state=0).fit(X, named)
+    plain = PUClassifier(random_state=0).fit(X, y)
+    assert roc_auc_score(truth, model.decision_function(X)) > 0.9
+    assert model.classes_.tolist() == [labels[1], labels[0]]
+    np.testing.assert_array_equal(model.predict_proba(X), plain.predict_proba(X))
+    np.testing.assert_array_equal(model.predict(X) == labels[0], plain.predict(X) == 1)
+
+
+@pytest.mark.parametrize("labels", [(True, False), (1, -1), (1.0, 0.0)])
+def test_the_usual_labels_need_none(labels):
+    X, truth, y = hidden_positives(0, tilted, rows=400)
+    assert roc_auc_score(truth, PUClassifier().fit(X, np.where(y, *labels)).decision_function(X)) > 0.9
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -98,8 +128,6 @@ def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
         X = rng.choice([0, 1, 128, 255], (rng.integers(1, 80), rng.integers(1, 40))).astype(np.uint8)
         y, bag = rng.integers(2, size=len(X), dtype=np.uint8), rng.integers(len(X), size=100)
         nodes = trees.grow_tree(X, y, bag.copy(), 3, seed)
-        votes = np.zeros(len(X))
-        trees.add_votes(nodes, X, votes)
         pending = [(0, bag)]
         for node, rows in pending:
             feature, cut, left, positives, size = nodes[node]
@@ -108,7 +136,26 @@ def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
                 pending += [(left, rows[X[rows, feature] <= cut]), (left + 1, rows[X[rows, feature] > cut])]
             else:
                 assert len(set(y[rows])) == 1 or (X[rows] == X[rows[0]]).all()
-                assert (votes[rows] == y[rows].mean()).all()
+
+
+def test_a_forest_s_log_odds_and_parts_match_a_walk_down_each_tree():
+    rng = np.random.default_rng(0)
+    X = rng.choice([1, 2, 128, 255], (60, 4)).astype(np.uint8)
+    forest = Forest.grow(X, np.arange(15), np.arange(15, 60), rng, size=20)
+    votes, credit = np.zeros(len(X)), np.zeros(X.shape)
+    for root, size in zip(forest.roots.tolist(), forest.sizes.tolist(), strict=True):
+        splits = [node for node in range(root, root + size) if forest.features[node] != LEAF]
+        for row, values in enumerate(X):
+            node = root
+            while node in splits:
+                feature = forest.features[node]
+                child = root + 1 + 2 * splits.index(node) + int(values[feature] > forest.cuts[node])
+                credit[row, feature] += int(forest.shares[child]) - int(forest.shares[node])
+                node = child
+            votes[row] += forest.shares[node] / ALL_POSITIVE
+    log_odds, parts = forest.explain(X)
+    np.testing.assert_allclose(log_odds, np.log(3 * (votes + 0.25) / (20.75 - votes)), atol=0.01)
+    np.testing.assert_allclose(parts * credit.sum(axis=1)[:, None], credit * log_odds[:, None], atol=0.01)
 
 
 def test_the_forest_votes_like_scikit_learn_s():
@@ -116,7 +163,12 @@ def test_the_forest_votes_like_scikit_learn_s():
     X, X_test = ((128 + 30 * rows).clip(0, 255).astype(np.uint8) for rows in (X, X_test))
     votes = np.zeros(len(X_test))
     for seed in np.random.default_rng(0).integers(2**63, size=400).tolist():
-        trees.add_votes(trees.grow_tree(X, truth.astype(np.uint8), np.arange(len(X)), 3, seed), X_test, votes)
+        nodes = trees.grow_tree(X, truth.astype(np.uint8), np.arange(len(X)), 3, seed)
+        at = np.zeros(len(X_test), int)
+        while (left := nodes[at, trees.LEFT]).any():
+            goes_right = X_test[np.arange(len(at)), nodes[at, trees.FEATURE]] > nodes[at, trees.CUT]
+            at = np.where(left, left + goes_right, at)
+        votes += nodes[at, trees.POSITIVES] / nodes[at, trees.ROWS]
     reference = (
         ExtraTreesClassifier(400, max_features=3, random_state=0).fit(X, truth).predict_proba(X_test)[:, 1]
     )

@@ -1,79 +1,216 @@
 import json
-from pathlib import Path
+import re
+from dataclasses import replace
 
+import lxml.html
+import mwparserfromhell
+import numpy as np
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from credflow import InputError, PUClassifier
-from credflow.articles import batches
-from credflow.articles.dumps import Page, find_parts, write_dump
-from credflow.articles.tags import read_tags
-from credflow.articles.wikitext import Wikitext
+from credflow import InputError
+from credflow.articles import batches, scan
+from credflow.articles.dumps import Page, write_dump
+from credflow.articles.schema import ALL_FEATURES, FLAWS
 from credflow.cli import app
-from credflow.flaws import worklist
-from credflow.flaws.worklist import make_worklist
+from credflow.flaws import model, reasons
+from credflow.flaws.learner import Learner
+from credflow.flaws.pages import as_html, as_wikitext
+from credflow.flaws.prevalence import estimate_prevalence
+from credflow.flaws.worklist import make_worklist, make_worklists
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "encyclopedia.xml.bz2"
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)))
+    assert result.exit_code == 0, result.exception or result.output
+    return result.output
 
 
-@pytest.fixture(scope="module")
-def pages():
-    return list(find_parts(EXAMPLE)[0].pages())
+def renamed(pages, old, new):
+    return [replace(page, text=page.text.replace(old, new)) for page in pages]
 
 
 @pytest.mark.parametrize("max_untagged", [100, 1000])
-def test_every_untagged_article_is_listed_and_the_flawed_come_first(pages, max_untagged):
-    listed = make_worklist(EXAMPLE, "unreferenced", max_untagged=max_untagged).articles
-    untagged = {page.id: page.text for page in pages if not read_tags(Wikitext.parse(page.text)).has_banner}
-    flawed = {page_id for page_id, text in untagged.items() if b"== References ==" not in text}
-    assert sorted(listed["id"]) == sorted(untagged)
+def test_every_article_without_the_tag_is_listed_and_the_flawed_come_first(example, pages, max_untagged):
+    worklist = make_worklist(example, "unreferenced", max_untagged=max_untagged)
+    listed, estimate = worklist.articles, worklist.report["estimated_flawed"]
+    candidates = {page.id: page.text for page in pages if b"{{Unreferenced" not in page.text}
+    flawed = {page_id for page_id, text in candidates.items() if b"== References ==" not in text}
+    assert sorted(listed["id"]) == sorted(candidates)
     assert listed["score"].is_monotonic_decreasing
     assert listed["id"][: len(flawed)].isin(flawed).mean() > 0.9
     assert listed["link"][0] == f"https://wiki.example.org/wiki/{listed['title'][0]}"
-    assert listed["stands_out"][0].count("(typical") == 3
-
-
-def test_no_model_scores_an_article_that_it_trained_on(monkeypatch):
-    scored = []
-
-    class Watchful(PUClassifier):
-        def fit(self, X, y):
-            self.seen_ = {row.tobytes() for row in X}
-            return super().fit(X, y)
-
-        def predict_proba(self, X):
-            scored.extend(row.tobytes() in self.seen_ for row in X)
-            return super().predict_proba(X)
-
-    monkeypatch.setattr(worklist, "PUClassifier", Watchful)
-    report = make_worklist(EXAMPLE, "unreferenced", max_untagged=150).report
-    assert scored == [False] * (report["held_out"]["tagged"] + report["corpus"]["untagged"])
-
-
-def test_a_short_list_streamed_in_small_batches_is_the_head_of_the_whole(monkeypatch):
-    whole = make_worklist(EXAMPLE, "orphan", max_untagged=60).articles
-    monkeypatch.setattr(batches, "BATCH_BYTES", 30_000)
-    monkeypatch.setattr(worklist, "_BATCHES_SCORED_AT_ONCE", 2)
-    pd.testing.assert_frame_equal(
-        make_worklist(EXAMPLE, "Orphan", max_untagged=60, top=3).articles, whole[:3]
+    assert listed["stands_out"][:20].str.startswith("no references").all()
+    assert set(listed["question"]) == {"Does this article cite no sources at all?"}
+    assert listed["other_tags"].str.contains("Advert").tolist() == [
+        b"{{Advert" in candidates[one] for one in listed["id"]
+    ]
+    assert (
+        estimate["low"] < sum(b"|date=" not in candidates[page_id] for page_id in flawed) < estimate["high"]
     )
 
 
-def test_mistakes_are_named(tmp_path, pages):
+def test_no_learner_scores_an_article_that_it_trained_on(example, monkeypatch):
+    seen, scored, fit, explain = {}, [], model.fit_learner, Learner.explain
+
+    def watched_fit(ranks, *arguments):
+        learner = fit(ranks, *arguments)
+        seen[learner] = {row.tobytes() for row in ranks}
+        return learner
+
+    def watched_explain(learner, ranks, *arguments):
+        scored.extend(row.tobytes() in seen[learner] for row in ranks.astype(np.float32))
+        return explain(learner, ranks, *arguments)
+
+    monkeypatch.setattr(model, "fit_learner", watched_fit)
+    monkeypatch.setattr(Learner, "explain", watched_explain)
+    first = make_worklist(example, "unreferenced", max_untagged=150)
+    assert scored == [False] * 600
+    make_worklist(example, model=first.model, seed=1)
+    assert len(scored) >= 1800 and not any(scored)
+
+
+def test_a_short_list_streamed_in_small_blocks_by_two_workers_is_the_head_of_the_whole(example, monkeypatch):
+    whole = make_worklist(example, "orphan", max_untagged=60).articles
+    monkeypatch.setattr(batches, "BATCH_BYTES", 30_000)
+    monkeypatch.setattr(scan, "_ROW_GROUP_BYTES", 100_000)
+    pd.testing.assert_frame_equal(
+        make_worklist(example, "Orphan", max_untagged=60, top=3, workers=2).articles, whole[:3]
+    )
+
+
+def test_all_flaws_together_give_each_flaw_s_own_list(example, all_flaws):
+    assert list(all_flaws.lists) == list(FLAWS)
+    alone = make_worklist(example, "Promotional")
+    pd.testing.assert_frame_equal(all_flaws.lists["advert"].articles, alone.articles)
+    assert all_flaws.lists["advert"].report == alone.report
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"),
+    [("BLP refimprove", "BLP sources"), ("Too, too loud", "{{too, too loud}}"), ("cn", "Citation needed")],
+)
+def test_any_template_can_be_the_flaw(tmp_path, pages, written, asked):
+    tagged = renamed(pages, b"{{Advert|date=May 2015}}", f"{{{{{written}}}}}".encode())
+    write_dump(tagged, tmp_path / "dump.xml")
+    worklist = make_worklist(tmp_path / "dump.xml", asked)
+    assert worklist.report["held_out"]["tagged"] == sum(b"{{Advert" in page.text for page in pages)
+    assert worklist.report["held_out"]["auc"] > 0.9
+    assert "sales word" in worklist.articles["stands_out"][0]
+
+
+def test_an_unlisted_template_does_not_give_itself_away(tmp_path, pages):
+    marked = [
+        replace(page, text=b"{{Zq}}\n" * (number % 5 == 0) + page.text) for number, page in enumerate(pages)
+    ]
+    write_dump(marked, tmp_path / "dump.xml")
+    assert make_worklist(tmp_path / "dump.xml", "zq").report["held_out"]["auc"] < 0.75
+
+
+def test_mistakes_are_named(tmp_path, example, pages):
     write_dump(pages[:30], tmp_path / "small.xml")
-    with pytest.raises(InputError, match=r"cannot learn Refimprove: .* only \d distinct tagged"):
+    with pytest.raises(InputError, match=r"cannot learn Refimprove: .* only \d distinct tagged.*--model"):
         make_worklist(tmp_path / "small.xml", "more citations needed")
-    with pytest.raises(InputError, match="unknown flaw 'tone'; choose from advert"):
-        make_worklist(EXAMPLE, "tone")
+    write_dump(pages[:30], tmp_path / "small.xml", "https://de.wikipedia.org/wiki/")
+    with pytest.raises(InputError, match=r"in German \(de\)"):
+        make_worklists(tmp_path / "small.xml", "all")
+    for flaw, message in (
+        ("unreferencd", "no article has the template {{Unreferencd}}; did you mean unreferenced"),
+        ("a|b", "no template's name"),
+        ("advert,orphan", "several flaws"),
+        (None, "name a flaw"),
+    ):
+        with pytest.raises(InputError, match=message):
+            make_worklist(tmp_path / "small.xml" if flaw == "a|b" else example, flaw)
+
+
+def test_reasons_follow_the_parts_and_hold_for_the_article():
+    assert {name for reason in reasons.REASONS for name in reason.features.split()} <= set(reasons.PARTS)
+    article = {"paragraphs": 4, "cited_paragraphs": 1, "uncited_paragraph_rate": 0.75, "latest_year": 479}
+    article |= {"empty_sections": 1, "categories": 5}
+    parts = [
+        {"uncited_words": 1, "empty_sections": 2, "categories": 3, "latest_year": 0.5},
+        {"latest_year": -1},
+    ]
+    features, parts = (
+        pd.DataFrame(rows, columns=reasons.PARTS).fillna(0).to_numpy(float) for rows in ([article] * 2, parts)
+    )
+    assert reasons.Reasons(features[:, :-1]).describe(np.arange(2), parts) == [
+        "1 empty section; 3 of 4 paragraphs uncited; the latest year mentioned is 1979",
+        reasons.NO_REASON,
+    ]
+
+
+def test_every_reason_can_be_worded():
+    wording = reasons.Reasons(np.full((1, len(ALL_FEATURES)), 2.0))
+    for place in range(len(reasons.REASONS)):
+        wording._word(place, np.arange(1))
+    assert not [phrase for phrase in wording._phrases[0] if not phrase or re.search("[_{}]", phrase)]
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.4])
+def test_prevalence_is_found_where_top_scores_are_pure(share):
+    rng = np.random.default_rng(0)
+    estimates = [
+        estimate_prevalence(rng.normal(5, 1, 200), rng.normal(5 * (rng.random(4000) < share), 1))
+        for _ in range(40)
+    ]
+    assert np.mean([estimate.share for estimate in estimates]) == pytest.approx(share, rel=0.1, abs=0.003)
+    assert np.mean([low - 0.001 <= share <= high for _, low, high in estimates]) >= 0.9
+
+
+TITLES = [
+    "<script>alert(1)</script>",
+    "A]] {{Delete}} [[B",
+    "Rock 'n'' Roll & $rows",
+    "Category:X",
+    "a || b ~~~~",
+]
+
+
+def test_titles_stay_text_in_the_page_and_the_table(all_flaws):
+    worklist = all_flaws.lists["advert"]
+    articles = worklist.articles[: len(TITLES)].assign(
+        title=TITLES, other_tags=TITLES, link='https://x/" onclick="'
+    )
+    page = lxml.html.fromstring(as_html(articles, worklist.report))
+    assert page.xpath("//tbody//a/text()") == page.xpath("//tbody//td[5]/text()") == TITLES
+    assert len(page.xpath("//script")) == 1 and not page.xpath("//*[@src or @onclick] | //link")
+    table = mwparserfromhell.parse(as_wikitext(articles, worklist.report))
+    cells = table.filter_tags(matches=lambda tag: tag.tag == "td")
+    assert [cell.contents.strip_code().strip().removeprefix(":") for cell in cells[1::5]] == TITLES
+    assert not table.filter_templates() and "~~~" not in table
+    assert [str(link.title)[0] for link in table.filter_wikilinks()] == [":", ":"]
+
+
+def test_a_rerun_leaves_no_stale_list_and_spares_audits(tmp_path, example):
+    def current():
+        return sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("worklist.csv"))
+
+    run("flaws", example, "--flaw", "advert", "--out", tmp_path)
+    advert = (tmp_path / "worklist.csv").read_bytes()
+    output = run("flaws", example, "--flaw", "orphan", "--flaw", "wikify,tone", "--out", tmp_path)
+    assert "Skipped: cannot learn Tone" in output and "Moved the earlier files of advert" in output
+    assert current() == ["orphan/worklist.csv", "wikify/worklist.csv"]
+    assert not (tmp_path / "worklist.html").exists()
+    assert list(json.loads((tmp_path / "report.json").read_text())["flaws"]) == ["orphan", "wikify"]
+    kept = [tmp_path / "audit" / "labels.csv", tmp_path / "orphan" / "audit" / "labels.csv"]
+    for path in kept:
+        path.parent.mkdir()
+        path.write_text("paid for")
+    run("flaws", example, "--flaw", "wikify", "--model", tmp_path, "--out", tmp_path)
+    assert current() == ["worklist.csv"] and not (tmp_path / "wikify").exists()
+    assert all(path.read_text() == "paid for" for path in kept)
+    assert (tmp_path / "earlier-runs" / "advert-worklist.csv").read_bytes() == advert
+    assert not list(tmp_path.glob(".*"))
 
 
 def test_the_command_s_worklist_feeds_certify(tmp_path, pages):
     write_dump((Page(page.id, f"={page.title}", page.text) for page in pages), tmp_path / "dump.xml")
-    arguments = ["flaws", tmp_path / "dump.xml", "--flaw", "unreferenced", "--out", tmp_path / "list"]
-    result = CliRunner().invoke(app, list(map(str, arguments)))
-    assert result.exit_code == 0, result.output
-    assert "ROC AUC" in result.output
+    assert "ROC AUC" in run(
+        "flaws", tmp_path / "dump.xml", "--flaw", "unreferenced", "--out", tmp_path / "list"
+    )
     assert json.loads((tmp_path / "list" / "report.json").read_text())["held_out"]["auc"] > 0.9
     assert not pd.read_csv(tmp_path / "list" / "worklist.csv")["title"].str.startswith("=").any()
 
@@ -81,16 +218,16 @@ def test_the_command_s_worklist_feeds_certify(tmp_path, pages):
         [(page.id, b"== References ==" not in page.text) for page in pages], columns=["id", "label"]
     )
     answers.to_csv(tmp_path / "answers.csv", index=False)
-    arguments = [
+    run(
         "certify",
         tmp_path / "list" / "worklist.csv",
         "--answers",
         tmp_path / "answers.csv",
         "--out",
         tmp_path / "audit",
-    ]
-    result = CliRunner().invoke(app, list(map(str, arguments)))
-    assert result.exit_code == 0, result.output
+        "--seed",
+        0,
+    )
     selected = pd.read_csv(tmp_path / "audit" / "selected.csv", dtype={"id": str}).merge(answers, on="id")
     assert selected["label"].sum() >= 20
     assert selected["label"].mean() >= 0.9

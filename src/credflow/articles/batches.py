@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
-from credflow.articles.dumps import Page, Part
+from credflow.articles.dumps import Page
+from credflow.articles.sources import Part
 
 BATCH_BYTES = 2 << 20
 _PAGE_OVERHEAD_BYTES = 200
 _BATCHES_PER_WORKER = 16
-_PART_SHIFT = 40
+PART_SHIFT = 40
+"""A page's position is its part's number, shifted by this, plus its place in the part."""
 
 Result = TypeVar("Result")
 OnPages = Callable[[int], None]
@@ -29,7 +31,7 @@ class Batch:
 
 
 def _part_batches(index: int, part: Part) -> Iterator[Batch]:
-    batch, size = Batch(index << _PART_SHIFT, []), 0
+    batch, size = Batch(index << PART_SHIFT, []), 0
     for page in part.pages():
         batch.pages.append(page)
         size += len(page.text) + _PAGE_OVERHEAD_BYTES
@@ -40,9 +42,9 @@ def _part_batches(index: int, part: Part) -> Iterator[Batch]:
         yield batch
 
 
-def read_batches(parts: list[Part], workers: int, on_pages: OnPages | None = None) -> Iterator[Batch]:
-    """Every page once, from up to `workers` parts at a time."""
-    streams = [_part_batches(index, part) for index, part in enumerate(parts)]
+def read_batches(parts: dict[int, Part], workers: int, on_pages: OnPages | None = None) -> Iterator[Batch]:
+    """Every page of the numbered parts once, from up to `workers` parts at a time."""
+    streams = [_part_batches(index, part) for index, part in parts.items()]
     lanes = [chain.from_iterable(streams[lane::workers]) for lane in range(min(workers, len(parts)))]
     with ExitStack() as stack:
         # A thread of its own for each lane, because an XML parser must stay on one thread.

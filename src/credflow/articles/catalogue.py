@@ -1,137 +1,189 @@
-"""The first pass over a corpus: what each page is and how it is tagged, in about 50 bytes a page."""
+"""Gather scans into one list of a corpus's articles: each page once, in its newest revision."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from credflow.articles.batches import Batch, OnPages, map_bounded, read_batches
-from credflow.articles.dumps import Page, Part
-from credflow.articles.links import text_keys, title_keys
-from credflow.articles.schema import FLAWS
-from credflow.articles.tags import Tags, read_tags
-from credflow.articles.wikitext import Wikitext
+from credflow.articles.scan import ARTICLE, SKIP_CAUSES
+from credflow.articles.templates import Templates, template_title
 from credflow.errors import InputError
 
-# The first is MediaWiki's own limit. Within the three, the work on a page is linear in its size.
-MAX_PAGE_BYTES = 2 << 20
-MAX_SPANS = 100_000
-MAX_NESTING = 100
-
-SKIP_CAUSES = (
-    "other_namespace",
-    "redirect",
-    "disambiguation",
-    "empty",
-    "too_large",
-    "too_much_markup",
-    "duplicate",
-)
-
-_REDIRECT = re.compile(rb"\s*+#redirect\s*+:?\s*+\[\[([^\]|]{0,512})", re.IGNORECASE)
-_ARTICLE = np.dtype(
-    [("position", "i8"), ("id", "u8"), ("title", "u8"), ("untagged", "?"), ("flaws", "?", len(FLAWS))]
-)
+_INDEX = ["position", "skip", "wiki", "id_key", "title_key", "target_key", "saved", "revision", "has_banner"]
+_REDIRECT, _OTHER_FILE = SKIP_CAUSES.index("redirect"), SKIP_CAUSES.index("other_file")
+_FILES_NAMED = 10
 
 
-def _redirect_target(page: Page) -> str | None:
-    match = _REDIRECT.match(page.text)
-    return page.redirect or (match[1].decode(errors="replace") if match else None)
+def _row_groups(scans: Sequence[Path], columns: list[str]) -> Iterator[pa.Table]:
+    for path in scans:
+        with pq.ParquetFile(path) as file:
+            for group in range(file.num_row_groups):
+                yield file.read_row_group(group, columns, use_threads=False).combine_chunks()
 
 
-def _read_article(page: Page) -> Tags | str:
-    """The tags of a page in the article namespace, or the cause for skipping it."""
-    if len(page.text) > MAX_PAGE_BYTES:
-        return "too_large"
-    if not page.text or page.text.isspace():
-        return "empty"
-    parsed = Wikitext.parse(page.text)
-    if len(parsed.spans) > MAX_SPANS or parsed.nesting() > MAX_NESTING:
-        return "too_much_markup"
-    tags = read_tags(parsed)
-    return "disambiguation" if tags.is_disambiguation or page.title.endswith("(disambiguation)") else tags
+def _is_last(keys: np.ndarray) -> np.ndarray:
+    return ~pd.Index(keys).duplicated("last")
 
 
-def _list_batch(batch: Batch) -> tuple[np.ndarray, np.ndarray, Counter[str]]:
-    """The batch's articles, its redirects as (title, target) keys, and its skipped pages by cause."""
-    kept, redirects = [], []
-    skipped: Counter[str] = Counter()
-    for position, page in enumerate(batch.pages, batch.position):
-        if not page.is_article_space:
-            skipped["other_namespace"] += 1
-        elif (target := _redirect_target(page)) is not None:
-            skipped["redirect"] += 1
-            redirects += [page.title, target]
-        elif isinstance(tags := _read_article(page), str):
-            skipped[tags] += 1
-        else:
-            kept.append((position, page, tags))
-    rows = [(at, 0, 0, not tags.has_banner, [flaw in tags.flaws for flaw in FLAWS]) for at, _, tags in kept]
-    articles = np.array(rows, _ARTICLE)
-    articles["id"] = text_keys([page.id for _, page, _ in kept])
-    articles["title"] = title_keys([page.title for _, page, _ in kept])
-    return articles, title_keys(redirects).reshape(-1, 2), skipped
+def _newest_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Those rows that hold their page's newest revision, in the order of the corpus."""
+    repeated = rows[pd.Index(index["id_key"][rows]).duplicated(False)]
+    named = repeated[index["wiki"][repeated] > 0]
+    pairs = pd.DataFrame({name: index[name][named] for name in ("id_key", "wiki")}).drop_duplicates()
+    if pairs["id_key"].duplicated().any():
+        raise InputError("the dumps are of different wikis, whose page ids clash: read one wiki at a time")
+    repeated = repeated[np.lexsort([index[name][repeated] for name in ("position", "revision", "saved")])]
+    rows = rows[~np.isin(rows, repeated[~_is_last(index["id_key"][repeated])])]
+    # A page that was deleted and made again has a new id.
+    repeated = rows[pd.Index(index["title_key"][rows]).duplicated(False) & (index["saved"][rows] > 0)]
+    saved = pd.Series(index["saved"][repeated])
+    is_outdated = saved < saved.groupby(index["title_key"][repeated]).transform("max")
+    rows = rows[~np.isin(rows, repeated[is_outdated])]
+    return rows[index["position"][rows].argsort()]
 
 
 def _look_up(sorted_keys: np.ndarray, values: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """The value of each key, or -1."""
-    at = np.minimum(sorted_keys.searchsorted(keys), len(sorted_keys) - 1)
+    order = keys.argsort()  # Searching in order spares the cache.
+    at = np.empty(len(keys), np.int64)
+    at[order] = np.minimum(sorted_keys.searchsorted(keys[order]), len(sorted_keys) - 1)
     return np.where(sorted_keys[at] == keys, values[at], -1)
 
 
-@dataclass(frozen=True)
 class Catalogue:
-    """The usable articles in corpus order. An article's row here identifies it in later passes."""
+    """The usable articles, numbered in the order of the corpus. A later scan of a page replaces an earlier one.
 
-    parts: list[Part]
-    positions: np.ndarray
-    id_keys: np.ndarray
-    untagged: np.ndarray
-    flaws: np.ndarray
-    """One column per flaw."""
-    skipped: dict[str, int]
-    _names: np.ndarray
-    _named_rows: np.ndarray
+    Memory holds a few numbers a page. The rest stays in the scans, and `stream` reads it.
+    """
+
+    def __init__(self, scans: Sequence[Path]) -> None:
+        self.scans = list(scans)
+        index = {name: self._column(name) for name in _INDEX}
+        current = np.flatnonzero(_is_last(index["position"]))
+        is_file = index["skip"][current] == _OTHER_FILE
+        self._file_rows, pages = current[is_file], current[~is_file]
+        self._page_rows = _newest_rows(index, pages)
+        causes = index["skip"][self._page_rows]
+        counts = np.bincount(causes[causes != ARTICLE], minlength=len(SKIP_CAUSES)).tolist()
+        self.pages = len(pages)
+        self.skipped = dict(zip(SKIP_CAUSES, counts, strict=True)) | {
+            "duplicate": len(pages) - len(self._page_rows),
+            "other_file": len(self._file_rows),
+        }
+        self._rows, redirects = self._page_rows[causes == ARTICLE], self._page_rows[causes == _REDIRECT]
+        if not len(self._rows):
+            found = ", ".join(
+                f"{count} {cause.replace('_', ' ')}" for cause, count in self.skipped.items() if count
+            )
+            raise InputError(f"the corpus has no usable article ({found or 'no pages'})")
+        self.positions, self.id_keys, self.title_keys = (
+            index[name][self._rows] for name in ("position", "id_key", "title_key")
+        )
+        self.untagged = ~index["has_banner"][self._rows]
+        self._redirects = index["title_key"][redirects], index["target_key"][redirects]
 
     def __len__(self) -> int:
-        return len(self.positions)
+        return len(self._rows)
 
-    @property
-    def pages(self) -> int:
-        return len(self) + sum(self.skipped.values())
+    def _column(self, name: str) -> np.ndarray:
+        blocks = [group[name].to_numpy() for group in _row_groups(self.scans, [name])]
+        return np.concatenate(blocks) if blocks else np.empty(0, np.int64)
 
-    def resolve(self, keys: np.ndarray) -> np.ndarray:
-        """The row of the article with each title key, directly or by a redirect; -1 if there is none."""
-        return _look_up(self._names, self._named_rows, keys)
+    def _take(self, rows: np.ndarray, columns: list[str]) -> Iterator[tuple[np.ndarray, pa.Table]]:
+        """Block by block, places in `rows` and the scans' rows at those places."""
+        order = rows.argsort()
+        rows, start = rows[order], 0
+        for group in _row_groups(self.scans, columns):
+            first, last = rows.searchsorted([start, start + len(group)])
+            if first < last:
+                yield order[first:last], group.take(rows[first:last] - start)
+            start += len(group)
 
-    def articles_in(self, batch: Batch) -> list[tuple[int, Page]]:
-        first, last = self.positions.searchsorted([batch.position, batch.position + len(batch.pages)])
-        return [(row, batch.pages[self.positions[row] - batch.position]) for row in range(first, last)]
+    def stream(
+        self, columns: list[str], chosen: np.ndarray | None = None
+    ) -> Iterator[tuple[np.ndarray, pa.Table]]:
+        """Block by block, the numbers of all the articles or of the marked ones, and these columns of them."""
+        numbers = np.arange(len(self)) if chosen is None else np.flatnonzero(chosen)
+        return ((numbers[places], block) for places, block in self._take(self._rows[numbers], columns))
 
+    def _entries(self, column: str) -> Iterator[tuple[np.ndarray, pa.Array]]:
+        """Block by block, the entries of a column of lists, and the article that each belongs to."""
+        for numbers, block in self.stream([column]):
+            lists = block[column].combine_chunks()
+            yield numbers[lists.value_parent_indices().to_numpy()], lists.flatten()
 
-def make_catalogue(parts: list[Part], workers: int, on_pages: OnPages | None = None) -> Catalogue:
-    article_blocks, redirect_blocks = [np.empty(0, _ARTICLE)], []
-    skipped = Counter(dict.fromkeys(SKIP_CAUSES, 0))
-    tasks = ((batch,) for batch in read_batches(parts, workers, on_pages))
-    for batch_articles, batch_redirects, batch_skipped in map_bounded(_list_batch, tasks, workers):
-        article_blocks.append(batch_articles)
-        redirect_blocks.append(batch_redirects)
-        skipped.update(batch_skipped)
-    listed = np.concatenate(article_blocks)
-    if not len(listed):
-        causes = ", ".join(f"{count} {cause}" for cause, count in skipped.items() if count) or "no pages"
-        raise InputError(f"the corpus has no usable article ({causes})")
-    listed = listed[listed["position"].argsort()]
-    articles = listed[np.sort(np.unique(listed["id"], return_index=True)[1])]
-    skipped["duplicate"] = len(listed) - len(articles)
+    @cached_property
+    def tags(self) -> dict[str, np.ndarray]:
+        """The numbers of the articles that have each tag."""
+        blocks = defaultdict(list)
+        for numbers, tags in self._entries("tags"):
+            for tag, members in pd.Series(numbers).groupby(tags.to_numpy(zero_copy_only=False)):
+                blocks[str(tag)].append(members.to_numpy())
+        return {tag: np.concatenate(blocks[tag]) for tag in sorted(blocks)}
 
-    titles, rows = np.unique(articles["title"], return_index=True)
-    redirects = np.concatenate(redirect_blocks)
-    redirects = redirects[redirects[:, 1].argsort()]  # The order of arrival must not settle a clash.
-    targets = _look_up(titles, rows, redirects[:, 1])
-    names, first = np.unique(np.concatenate([titles, redirects[:, 0]]), return_index=True)
-    columns = (np.ascontiguousarray(articles[name]) for name in ("position", "id", "untagged", "flaws"))
-    positions, id_keys, untagged, flaws = columns
-    named_rows = np.concatenate([rows, targets])[first]
-    return Catalogue(parts, positions, id_keys, untagged, flaws, dict(skipped), names, named_rows)
+    def tagged(self, tag: str) -> np.ndarray:
+        has_tag = np.zeros(len(self), bool)
+        has_tag[self.tags.get(tag, [])] = True
+        return has_tag
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """The commonest first."""
+        counts: Counter[str] = Counter()
+        for _, block in self.stream(["language"]):
+            counts.update(
+                {entry["values"]: entry["counts"] for entry in pc.value_counts(block["language"]).to_pylist()}
+            )
+        return sorted(counts, key=lambda language: (-counts[language], language))
+
+    def other_files(self) -> list[str]:
+        """The names of the first few files that were passed over."""
+        names = (block["title"].to_pylist() for _, block in self._take(self._file_rows, ["title"]))
+        return sorted(name for block in names for name in block)[:_FILES_NAMED]
+
+    def templates(self, asked: Iterable[str]) -> Templates:
+        """With the corpus's own redirects among templates."""
+        redirects = {}
+        for _, block in self._take(self._page_rows, ["title", "template_target"]):
+            for title, target in zip(*block.drop_null().to_pydict().values(), strict=True):
+                prefix, _, name = title.partition(":")
+                redirects[template_title(name)] = template_title(
+                    target.lstrip(": ").removeprefix(f"{prefix}:")
+                )
+        return Templates(asked).with_redirects(dict(sorted(redirects.items())))
+
+    def misread(self, before: Templates, after: Templates) -> np.ndarray:
+        """Mark the articles with a template that means something else to `after`."""
+
+        def meaning(templates: Templates, name: bytes) -> object:
+            role = templates.role(name)
+            return role if role.kind or role.tag in templates.asked_tags else None
+
+        is_misread = np.zeros(len(self), bool)
+        for numbers, names in self._entries("templates") if after.redirects else ():
+            names = names.dictionary_encode()
+            differs = [meaning(before, name) != meaning(after, name) for name in names.dictionary.to_pylist()]
+            is_misread[numbers[np.array(differs, bool)[names.indices.to_numpy()]]] = True
+        return is_misread
+
+    @cached_property
+    def links(self) -> tuple[np.ndarray, float]:
+        """How many other articles link to each article, and the share of all links that lead to one."""
+        titles, numbers = np.unique(self.title_keys, return_index=True)
+        redirects, targets = self._redirects
+        names, first = np.unique(np.concatenate([titles, redirects]), return_index=True)
+        named = np.concatenate([numbers, _look_up(titles, numbers, targets)])[first]
+        in_links, links, resolved = np.zeros(len(self)), 0, 0
+        for sources, keys in self._entries("links"):
+            targets = _look_up(names, named, keys.to_numpy())
+            links, resolved = links + len(targets), resolved + int((targets >= 0).sum())
+            # A page counts once, by however many names it links, and never for itself.
+            pairs = (sources * len(self) + targets)[(targets >= 0) & (targets != sources)]
+            np.add.at(in_links, pd.unique(pairs) % len(self), 1)
+        return in_links, resolved / max(links, 1)

@@ -1,146 +1,158 @@
 """Turn dumps into an article table.
 
-The first pass catalogues every page's tags. The articles are then drawn, and the second pass measures only
-those, while it counts the links to each article from all the others.
+A first scan reads every page's tags and links. A second reads only what the first could not know that it
+needed: the articles drawn, and those that use one of the dump's own redirects to a tag.
 """
 
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from credflow.articles.batches import OnPages, map_bounded, read_batches
-from credflow.articles.catalogue import Catalogue, make_catalogue
-from credflow.articles.dumps import Page, Sources, find_parts
-from credflow.articles.features import measure_pages
+from credflow.articles.batches import PART_SHIFT, OnPages
+from credflow.articles.catalogue import Catalogue
 from credflow.articles.groups import find_groups
-from credflow.articles.links import linked_titles, title_keys
-from credflow.articles.schema import EXTRA_FEATURES, FEATURES, FLAWS
-from credflow.articles.tags import without_cleanup
-from credflow.articles.wikitext import Wikitext
+from credflow.articles.scan import scan
+from credflow.articles.schema import ALL_FEATURES, FLAWS
+from credflow.articles.sources import Part, Sources, find_parts
+from credflow.articles.templates import Templates
 from credflow.errors import InputError
 
 # In a whole wiki most links lead to an article. Below this share, most linking pages are missing too.
 MIN_RESOLVED_LINK_SHARE = 0.5
 
-
-@dataclass(frozen=True)
-class Measured:
-    table: pd.DataFrame
-    """`id`, `title`, `site` and the features of the page alone, indexed by catalogue row."""
-    signatures: np.ndarray
-    link_sources: np.ndarray
-    link_targets: np.ndarray
-    """Title keys; `link_sources` has the row that each link is on."""
+OnPass = Callable[[str, int | None], OnPages | None]
+"""Told each pass's name and its number of pages, if known. It may return a function to tell of progress."""
 
 
-@dataclass(frozen=True)
-class Corpus:
-    catalogue: Catalogue
-    table: pd.DataFrame
-    """The drawn articles, indexed by catalogue row, with a `site` column besides an article table's."""
-    in_links: np.ndarray
-    """For every row of the catalogue."""
-    summary: dict[str, Any]
-
-
-def _measure_batch(articles: list[tuple[int, Page, bool]], with_links: bool) -> Measured:
-    wanted, sources, targets = [], [], []
-    for row, page, is_wanted in articles:
-        parsed = without_cleanup(Wikitext.parse(page.text))
-        if is_wanted:
-            wanted.append((row, page, parsed))
-        if with_links:
-            titles = linked_titles(parsed)
-            sources += [row] * len(titles)
-            targets += [title.decode(errors="replace") for title in titles]
-    features, signatures = measure_pages((page.title, parsed) for _, page, parsed in wanted)
-    names = [(page.id, page.title, page.site) for _, page, _ in wanted]
-    table = pd.concat([pd.DataFrame(names, columns=["id", "title", "site"], dtype=str), features], axis=1)
-    table.index = pd.Index([row for row, _, _ in wanted], dtype=np.int64)
-    return Measured(table, signatures, np.array(sources, np.int64), title_keys(targets))
-
-
-def measure_articles(
-    catalogue: Catalogue,
-    wanted: np.ndarray,
-    *,
-    with_links: bool,
-    workers: int,
-    on_pages: OnPages | None = None,
-) -> Iterator[Measured]:
-    """A pass that measures the wanted rows batch by batch, and can list the links of all the articles."""
-
-    def tasks() -> Iterator[tuple[list[tuple[int, Page, bool]], bool]]:
-        for batch in read_batches(catalogue.parts, workers, on_pages):
-            articles = catalogue.articles_in(batch)
-            if needed := [(row, page, wanted[row]) for row, page in articles if with_links or wanted[row]]:
-                yield needed, with_links
-
-    return map_bounded(_measure_batch, tasks(), workers)
-
-
-def draw_keys(catalogue: Catalogue, seed: int) -> np.ndarray:
-    """A random number per article that depends on its id and the seed alone."""
-    return pd.util.hash_array(catalogue.id_keys ^ np.random.SeedSequence(seed).generate_state(1, np.uint64))
-
-
-def draw_articles(catalogue: Catalogue, tagged: dict[str, int], untagged: int, seed: int) -> np.ndarray:
-    """Mark up to so many articles with each flaw, and so many untagged ones, uniformly at random."""
-    order = draw_keys(catalogue, seed).argsort()
-    pools = [(catalogue.flaws[:, list(FLAWS).index(flaw)], size) for flaw, size in tagged.items()]
+def draw(catalogue: Catalogue, pools: Sequence[tuple[np.ndarray, int]], seed: int) -> np.ndarray:
+    """Mark up to so many articles of each marked pool, by a hash of their ids and the seed."""
+    salt = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    order = pd.util.hash_array(catalogue.id_keys ^ salt).argsort()
     drawn = np.zeros(len(catalogue), bool)
-    for members, size in [*pools, (catalogue.untagged, untagged)]:
+    for members, size in pools:
         drawn[order[members[order]][:size]] = True
     return drawn
 
 
-def _summarise(catalogue: Catalogue, table: pd.DataFrame, resolved_share: float) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Sample:
+    """The sizes and the seed of an article table."""
+
+    tagged_per_flaw: int
+    untagged: int
+    seed: int
+
+    def draw(self, catalogue: Catalogue, among: np.ndarray | bool = True) -> np.ndarray:
+        pools = [(catalogue.tagged(flaw) & among, self.tagged_per_flaw) for flaw in FLAWS]
+        return draw(catalogue, [*pools, (catalogue.untagged & among, self.untagged)], self.seed)
+
+
+def plan_second_scan(
+    catalogue: Catalogue, asked: Sequence[str] = (), sample: Sample | None = None
+) -> tuple[Templates, np.ndarray]:
+    """The wiki's templates, and the positions of the pages to scan with them."""
+    templates = catalogue.templates(asked)
+    needed = catalogue.misread(Templates(asked), templates)
+    if sample:
+        # Whatever tags the misread articles turn out to have, the sample lies among them and these.
+        needed |= sample.draw(catalogue, ~needed)
+    return templates, catalogue.positions[needed]
+
+
+def scan_again(
+    parts: dict[int, Part], path: Path, templates: Templates, positions: np.ndarray, **options: Any
+) -> None:
+    """Measure the pages at these positions. A part that has none is not opened."""
+    needed = set(np.unique(positions >> PART_SHIFT).tolist())
+    parts = {number: part for number, part in parts.items() if number in needed}
+    scan(parts, path, templates, measure=True, only=positions, **options)
+
+
+def scan_corpus(
+    sources: Sources,
+    folder: Path,
+    *,
+    asked: Sequence[str] = (),
+    sample: Sample | None = None,
+    workers: int = 1,
+    on_pass: OnPass = lambda name, pages: None,
+) -> tuple[Catalogue, Templates]:
+    """Scan into `folder`, and measure the sample or, without one, every article."""
+    parts, scans = dict(enumerate(find_parts(sources))), [folder / "1.parquet", folder / "2.parquet"]
+    progress = on_pass("Reading articles", None)
+    scan(parts, scans[0], Templates(asked), measure=sample is None, workers=workers, on_pages=progress)
+    catalogue = Catalogue(scans[:1])
+    templates, positions = plan_second_scan(catalogue, asked, sample)
+    if len(positions):
+        progress = on_pass("Reading again with the wiki's own template names", catalogue.pages)
+        del catalogue
+        scan_again(parts, scans[1], templates, positions, workers=workers, on_pages=progress)
+        catalogue = Catalogue(scans)
+    return catalogue, templates
+
+
+def _as_array(column: pa.ChunkedArray) -> np.ndarray:
+    values = column.combine_chunks()
+    if pa.types.is_list(values.type):
+        return values.flatten().to_numpy().reshape(len(values), -1)
+    if pa.types.is_binary(values.type):
+        return np.frombuffer(b"".join(values.to_pylist()), np.uint8).reshape(len(values), -1)
+    return values.to_numpy(zero_copy_only=False)
+
+
+def measured_blocks(
+    catalogue: Catalogue, chosen: np.ndarray | None, columns: Sequence[str]
+) -> Iterator[tuple[np.ndarray, dict[str, np.ndarray]]]:
+    """Block by block: the numbers of the marked articles, and their "features" (ALL_FEATURES) and `columns`."""
+    for numbers, block in catalogue.stream(["features", *columns], chosen):
+        arrays = {name: _as_array(block[name]) for name in block.column_names}
+        in_links = catalogue.links[0][numbers]
+        arrays["features"] = np.insert(arrays["features"], ALL_FEATURES.index("in_links"), in_links, 1)
+        yield numbers, arrays
+
+
+def load_articles(catalogue: Catalogue, drawn: np.ndarray, columns: Sequence[str]) -> dict[str, np.ndarray]:
+    """The "features", "title", "group" and `columns` of the marked articles, in their order."""
+    numbers, blocks = zip(*measured_blocks(catalogue, drawn, ["title", "signature", *columns]), strict=True)
+    order = np.concatenate(numbers).argsort()
+    arrays = {name: np.concatenate([block.pop(name) for block in blocks])[order] for name in list(blocks[0])}
+    return arrays | {"group": find_groups(pd.Series(arrays["title"], dtype=str), arrays["signature"])}
+
+
+def summarise(catalogue: Catalogue, measured: int) -> dict[str, Any]:
+    flaws = {flaw: catalogue.tagged(flaw) for flaw in FLAWS}
+    resolved_share = catalogue.links[1]
     return {
         "pages": catalogue.pages,
         "skipped": catalogue.skipped,
+        "other_files": catalogue.other_files(),
+        "language": catalogue.languages[0],
         "articles": len(catalogue),
-        "tagged": dict(zip(FLAWS, catalogue.flaws.sum(axis=0).tolist(), strict=True)),
+        "tagged": {flaw: int(members.sum()) for flaw, members in flaws.items()},
         "untagged": int(catalogue.untagged.sum()),
-        "other_banner_only": int((~catalogue.untagged & ~catalogue.flaws.any(axis=1)).sum()),
-        "measured": len(table),
+        "other_banner_only": int((~catalogue.untagged & ~np.any(list(flaws.values()), axis=0)).sum()),
+        "measured": measured,
         "resolved_link_share": round(resolved_share, 4),
         "partial": resolved_share < MIN_RESOLVED_LINK_SHARE,
     }
 
 
-def measure_corpus(
-    catalogue: Catalogue, drawn: np.ndarray, workers: int, on_pages: OnPages | None = None
-) -> Corpus:
-    """The second pass."""
+def sample_table(catalogue: Catalogue, sample: Sample) -> tuple[pd.DataFrame, dict[str, Any]]:
+    drawn = sample.draw(catalogue)
     if not drawn.any():
         raise InputError("no article was drawn: none is untagged or has one of the ten flaws' tags")
-    in_links = np.zeros(len(catalogue))
-    tables, signatures = [], []
-    links = resolved_links = 0
-    for batch in measure_articles(catalogue, drawn, with_links=True, workers=workers, on_pages=on_pages):
-        tables.append(batch.table)
-        signatures.append(batch.signatures)
-        targets = catalogue.resolve(batch.link_targets)
-        links, resolved_links = links + len(targets), resolved_links + int((targets >= 0).sum())
-        # A page counts once, by however many names it links, and never for itself.
-        pairs = (batch.link_sources * len(catalogue) + targets)[
-            (targets >= 0) & (targets != batch.link_sources)
-        ]
-        np.add.at(in_links, np.unique(pairs) % len(catalogue), 1)
-    table = pd.concat(tables)
-    order = table.index.argsort()
-    table = table.iloc[order]
-    rows = table.index.to_numpy()
-    table = table.assign(
-        group=find_groups(table["title"], np.concatenate(signatures)[order]),
-        untagged=catalogue.untagged[rows],
-        in_links=in_links[rows],
-        **dict(zip(FLAWS, catalogue.flaws[rows].T, strict=True)),
-    )[["id", "title", "site", "group", "untagged", *FLAWS, *FEATURES, *EXTRA_FEATURES]]
-    return Corpus(catalogue, table, in_links, _summarise(catalogue, table, resolved_links / max(links, 1)))
+    arrays = load_articles(catalogue, drawn, ["id"])
+    labels = {"untagged": catalogue.untagged[drawn]} | {flaw: catalogue.tagged(flaw)[drawn] for flaw in FLAWS}
+    table = pd.DataFrame({name: arrays[name] for name in ("id", "title", "group")} | labels)
+    return table.join(pd.DataFrame(arrays["features"], columns=ALL_FEATURES)), summarise(
+        catalogue, len(table)
+    )
 
 
 def read_articles(
@@ -151,7 +163,6 @@ def read_articles(
     An article drawn for one flaw keeps its other flaws, so a flaw can have more than `tagged_per_flaw` rows.
     The result does not depend on `workers`.
     """
-    catalogue = make_catalogue(find_parts(sources), workers)
-    drawn = draw_articles(catalogue, dict.fromkeys(FLAWS, tagged_per_flaw), untagged, seed)
-    corpus = measure_corpus(catalogue, drawn, workers)
-    return corpus.table.drop(columns="site").reset_index(drop=True), corpus.summary
+    sample = Sample(tagged_per_flaw, untagged, seed)
+    with tempfile.TemporaryDirectory(prefix="credflow-") as folder:
+        return sample_table(scan_corpus(sources, Path(folder), sample=sample, workers=workers)[0], sample)

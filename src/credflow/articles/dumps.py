@@ -1,24 +1,24 @@
-"""Stream pages out of MediaWiki XML dumps and wikitext files."""
+"""Stream pages out of MediaWiki XML dumps, and write such dumps."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-import indexed_bzip2
 from lxml import etree
 from lxml.builder import E
 from xopen import xopen
 
+from credflow.articles.site import DEFAULT_ADDRESS, Site, address_before_title
 from credflow.errors import InputError
 
-DEFAULT_SITE = "https://en.wikipedia.org/wiki/"
-
-_WIKITEXT_SUFFIXES = (".txt", ".wiki", ".wikitext", ".mediawiki")
-_COMPRESSED_SUFFIXES = (".bz2", ".gz", ".xz", ".zst")
-_TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision")
-
-Sources = str | Path | Iterable[str | Path]
+_TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision", "{*}logitem")
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_LANGUAGE_IN_ADDRESS = re.compile(r"https?://([a-z]{2,3}(?:-[a-z]+)*)(?<!www)\.wikipedia\.org/")
+_NOT_DIGITS = re.compile(r"\D")
+_TIMESTAMP_DIGITS, _MAX_ID_DIGITS = 14, 18
+NO_TEXT = -1
 
 
 @dataclass(slots=True)
@@ -26,26 +26,79 @@ class Page:
     id: str
     title: str
     text: bytes
-    is_article_space: bool = True
+    namespace: int = 0
     redirect: str | None = None
-    """The target, where the dump states it."""
-    site: str = DEFAULT_SITE
-    """What precedes the title in the page's address."""
+    """The target of a page that the dump calls a redirect; empty if the dump does not name it."""
+    site: Site = field(default_factory=Site)
+    saved: int = 0
+    """The revision's time as the number YYYYMMDDhhmmss; 0 if unknown, NO_TEXT if the dump withholds the text."""
+    revision: int = 0
+    skip: str | None = None
+    """The cause, where the source already shows that this is no article."""
+
+
+def open_compressed(path: Path) -> BinaryIO:
+    # Wikimedia's format. Through xopen it takes six times as long (benchmarks/worklists.py).
+    if path.suffix.lower() == ".bz2":
+        import indexed_bzip2
+
+        return indexed_bzip2.open(str(path), parallelization=1)
+    return xopen(path, "rb", threads=0)
+
+
+def _children(element: etree._Element) -> dict[str, etree._Element]:
+    """By their names, whatever the export schema's version."""
+    return {child.tag.rpartition("}")[2]: child for child in element.iterchildren(reversed=True, tag="*")}
+
+
+def _text(children: dict[str, etree._Element], name: str) -> str:
+    return (children[name].text or "").strip() if name in children else ""
+
+
+def _read_revision(element: etree._Element) -> Page:
+    """A page that so far has only what its revision says."""
+    children = _children(element)
+    body = children.get("text")
+    page = Page("", "", b"" if body is None else (body.text or "").encode())
+    page.revision = int(_NOT_DIGITS.sub("", _text(children, "id"))[:_MAX_ID_DIGITS] or 0)
+    digits = _NOT_DIGITS.sub("", _text(children, "timestamp"))[:_TIMESTAMP_DIGITS]
+    page.saved = int(digits.ljust(_TIMESTAMP_DIGITS, "0"))
+    # A suppressed revision, or one of a stub dump. A blanked page has a size of 0.
+    if not page.text and (body is None or body.get("deleted") or body.get("bytes", "0") != "0"):
+        page.saved = NO_TEXT
+    if _text(children, "model") not in ("", "wikitext"):
+        page.skip = "not_wikitext"
+    return page
+
+
+def _is_older(page: Page, other: Page) -> bool:
+    """By time, or else by revision id, where both revisions state it."""
+    if NO_TEXT in (page.saved, other.saved):
+        return page.saved < other.saved
+    pairs = ((page.saved, other.saved), (page.revision, other.revision))
+    return next((own < others for own, others in pairs if own and others and own != others), False)
+
+
+def _read_site(element: etree._Element, stated_language: str | None) -> Site:
+    address = address_before_title(base := _text(_children(element), "base"))
+    in_address = _LANGUAGE_IN_ADDRESS.match(base)
+    entries = element.iterfind("{*}namespaces/{*}namespace")
+    namespaces = tuple((_number(entry.get("key", "")), entry.text) for entry in entries if entry.text)
+    return Site(address, stated_language or (in_address[1] if in_address else "en"), namespaces)
+
+
+def _number(namespace: str) -> int:
+    """Any namespace that is not a number is at least not the articles'."""
+    return int(namespace) if re.fullmatch(r"-?\d{1,9}", namespace) else -1
 
 
 @dataclass(frozen=True)
 class Dump:
     path: Path
 
-    def _open(self) -> BinaryIO:
-        # Wikimedia's format. The standard library takes several times as long.
-        if self.path.suffix == ".bz2":
-            return indexed_bzip2.open(str(self.path), parallelization=1)
-        return xopen(self.path, "rb", threads=0)
-
     def _events(self) -> Iterator[tuple[str, etree._Element]]:
         try:
-            with self._open() as stream:
+            with open_compressed(self.path) as stream:
                 # huge_tree lets an oversized page be skipped later, instead of failing the whole dump.
                 yield from etree.iterparse(
                     stream, ("start", "end"), tag=_TAGS, resolve_entities=False, huge_tree=True
@@ -55,7 +108,7 @@ class Dump:
             raise InputError(f"{self.path} is truncated, corrupt or not a MediaWiki dump: {cause}") from error
 
     def pages(self) -> Iterator[Page]:
-        """Each page's last revision. Damage anywhere in the file is an error, never fewer pages."""
+        """Each page's newest revision. Damage anywhere in the file is an error, never fewer pages."""
         events = self._events()
         _, root = next(events, (None, None))
         if root is None or etree.QName(root).localname != "mediawiki" or root.getparent() is not None:
@@ -64,104 +117,39 @@ class Dump:
             raise InputError(
                 f"{self.path} has a DOCTYPE, which no MediaWiki dump has: XML entities are refused"
             )
-        site, namespaces, text = DEFAULT_SITE, set(), ""
+        site, newest = Site(language=root.get(_LANGUAGE) or "en"), None
         for event, element in events:
             parent = element.getparent()
             if event == "start" or parent is None:
                 continue
             name = element.tag.rpartition("}")[2]
             if name == "revision" and parent.getparent() is root:
-                text = element.findtext("{*}text") or ""
+                revision = _read_revision(element)
+                newest = newest if newest and _is_older(revision, newest) else revision
                 element.clear()  # A history dump has thousands in one page.
-            elif name == "siteinfo" and parent is root:
-                site = (element.findtext("{*}base") or DEFAULT_SITE).rpartition("/")[0] + "/"
-                namespaces = {entry.text for entry in element.iterfind("{*}namespaces/{*}namespace")}
-            elif name == "page" and parent is root:
-                yield self._page(element, text, site, namespaces)
-                text = ""
+            elif parent is root:
+                if name == "siteinfo":
+                    site = _read_site(element, root.get(_LANGUAGE))
+                elif name == "page":
+                    yield self._complete(newest or Page("", "", b"", saved=NO_TEXT), element, site)
+                newest = None
                 element.clear()
                 del root[: root.index(element)]
 
-    def _page(self, element: etree._Element, text: str, site: str, namespaces: set[str]) -> Page:
-        title = element.findtext("{*}title")
-        if not title:
+    def _complete(self, page: Page, element: etree._Element, site: Site) -> Page:
+        children = _children(element)
+        page.title, page.site = _text(children, "title"), site
+        if not page.title:
             raise InputError(f"{self.path}: the page at line {element.sourceline} has no title")
-        namespace, redirect = element.findtext("{*}ns"), element.find("{*}redirect")
-        prefix, colon, _ = title.partition(":")
+        page.id = _text(children, "id") or page.title
         # Dumps before 2012 have no <ns>, and their <redirect/> has no title.
-        in_article_space = namespace.strip() == "0" if namespace else not (colon and prefix in namespaces)
-        target = None if redirect is None else redirect.get("title")
-        page_id = (element.findtext("{*}id") or title).strip()
-        return Page(page_id, title, text.encode(), in_article_space, target, site)
+        namespace = _text(children, "ns")
+        page.namespace = _number(namespace) if namespace else site.namespace_of(page.title)
+        page.redirect = children["redirect"].get("title", "") if "redirect" in children else None
+        return page
 
 
-@dataclass(frozen=True)
-class WikitextFiles:
-    """One article per UTF-8 file, titled by its name. The id is its path from `base`, less the suffix."""
-
-    base: Path
-    paths: tuple[Path, ...]
-
-    def pages(self) -> Iterator[Page]:
-        for path in self.paths:
-            try:
-                text = path.read_text(encoding="utf-8-sig")
-            except (OSError, UnicodeDecodeError) as error:
-                raise InputError(f"{path} cannot be read as UTF-8 wikitext: {error}") from error
-            name = path.with_suffix("") if path.suffix in _WIKITEXT_SUFFIXES else path
-            page_id = name.relative_to(self.base).as_posix()
-            yield Page(page_id, name.name.replace("_", " "), text.encode())
-
-
-Part = Dump | WikitextFiles
-
-
-def _is_dump(path: Path) -> bool:
-    # Wikimedia's folders also hold compressed indexes and SQL tables.
-    is_archive = path.suffix in _COMPRESSED_SUFFIXES and {".txt", ".sql", ".json", ".tar"}.isdisjoint(
-        path.suffixes
-    )
-    return is_archive or path.suffix.startswith(".xml")
-
-
-def _is_wikitext(path: Path) -> bool:
-    # What follows the period in "St. Ives" is no suffix.
-    return path.suffix in _WIKITEXT_SUFFIXES or not path.suffix[1:].isalnum()
-
-
-def _folder_parts(folder: Path) -> list[Part]:
-    def is_visible(path: Path) -> bool:
-        return not any(name.startswith(".") for name in path.relative_to(folder).parts)
-
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and is_visible(path))
-    dumps: list[Part] = [Dump(path) for path in files if _is_dump(path)]
-    texts = tuple(path for path in files if _is_wikitext(path))
-    if not dumps and not texts:
-        raise InputError(
-            f"{folder} holds no MediaWiki dump (.xml, .bz2, .gz) and no wikitext file (.txt, .wiki)"
-        )
-    return dumps or [WikitextFiles(folder.parent, texts)]
-
-
-def find_parts(sources: Sources) -> list[Part]:
-    """What there is to read. A folder gives its dumps or, if it has none, its wikitext files."""
-    parts: list[Part] = []
-    for source in [sources] if isinstance(sources, str | Path) else sources:
-        path = Path(source)
-        if path.is_dir():
-            parts += _folder_parts(path.resolve())
-        elif not path.is_file():
-            raise InputError(f"{path} is not a file or folder")
-        elif path.suffix in _WIKITEXT_SUFFIXES:
-            parts.append(WikitextFiles(path.parent, (path,)))
-        else:
-            parts.append(Dump(path))
-    if not parts:
-        raise InputError("no dump or folder of articles was given")
-    return parts
-
-
-def write_dump(pages: Iterable[Page], path: Path, site: str = DEFAULT_SITE) -> None:
+def write_dump(pages: Iterable[Page], path: Path, site: str = DEFAULT_ADDRESS) -> None:
     """Write articles as a dump, compressed as the suffix says."""
     with (
         xopen(path, "wb", threads=0) as stream,

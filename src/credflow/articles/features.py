@@ -1,23 +1,25 @@
 """From wikitext to features: count each page, then apply the formulas of docs/features.md to all at once."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from credflow.articles.lexicon import CLASSES, lexicon
+from credflow.articles.links import Target
 from credflow.articles.markup_counts import count_markup
-from credflow.articles.outline import count_outline
-from credflow.articles.schema import EXTRA_FEATURES, FEATURES
+from credflow.articles.outline import count_outlines
+from credflow.articles.schema import ALL_FEATURES
+from credflow.articles.terms import term_bits
 from credflow.articles.wikitext import Wikitext
 from credflow.kernels import prose
 
 # `in_links` is a fact about the other pages, so the corpus adds it.
-PAGE_FEATURES = [name for name in FEATURES + EXTRA_FEATURES if name != "in_links"]
+PAGE_FEATURES = [name for name in ALL_FEATURES if name != "in_links"]
 
 _CLASS_WORDS = [f"{name}_words" for name in CLASSES]
 _CLASS_STARTS = [f"{name}_starts" for name in CLASSES]
-_YEARS = range(1500, 2100)
+YEARS = range(1500, 2100)
 # Beyond this a "sentence" is an unpunctuated list, and Bormuth's cubic term would swamp its scale.
 _MAX_READABLE_SENTENCE = 100
 
@@ -40,6 +42,16 @@ _RATIOS = {
     "uncited_section_rate": ("uncited_sections", "body_sections"),
     "uncited_word_rate": ("uncited_words", "paragraph_words"),
     "unlinked_paragraph_rate": ("unlinked_paragraphs", "paragraphs"),
+    "top_paragraph_citation_rate": ("top_paragraph_citations", "paragraph_citations"),
+    "lead_word_rate": ("lead_words", "words"),
+    "templates_per_1000_words": ("prose_templates", "thousand_paragraph_words"),
+    "italics_per_1000_words": ("italic_phrases", "thousand_words"),
+    "mean_source_length": ("source_bytes", "sources"),
+    "repeated_link_rate": ("repeated_links", "internal_links"),
+    "lower_case_link_rate": ("lower_case_links", "internal_links"),
+    "qualified_link_rate": ("qualified_links", "internal_links"),
+    "spaces_per_link": ("link_spaces", "internal_links"),
+    "spaces_per_category": ("category_spaces", "categories"),
     "top_site_rate": ("top_site_links", "external_links"),
     "own_site_rate": ("own_site_links", "external_links"),
     **{f"{kind}_sentence_rate": (f"{kind}_sentences", "sentences") for kind in ("long", "short", "passive")},
@@ -69,23 +81,27 @@ _RATIOS = {
 }
 
 
-def _count_page(page: Wikitext, title: str) -> tuple[dict[str, float], np.ndarray]:
-    counts, text = count_markup(page, title)
-    lines, words, counts["characters"] = prose.split_prose(np.frombuffer(text, np.uint8))
-    counts["words"] = len(words)
-    tallies, class_words, class_starts = prose.tally_words(words, *lexicon()).tolist()
-    for names, values in (
-        (prose.TALLIES, tallies),
-        (_CLASS_WORDS, class_words),
-        (_CLASS_STARTS, class_starts),
-    ):
-        counts.update(zip(names, values, strict=False))
-    numbers = words[:, prose.NUMBER]
-    years = np.sort(numbers[(numbers >= _YEARS.start) & (numbers < _YEARS.stop)]) - _YEARS.start
-    counts["latest_year"], counts["median_year"] = (
-        (years[-1], years[len(years) // 2]) if len(years) else (0, 0)
-    )
-    return counts | count_outline(text, lines), prose.min_hash(words)
+def _count_prose(
+    texts: list[bytes], pages: list[Wikitext]
+) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
+    """The counts, the signatures and the terms."""
+    lines, tallies, signatures, terms, others = [], [], [], [], []
+    for text, page in zip(texts, pages, strict=True):
+        page_lines, words = prose.split_prose(text)
+        numbers = words[:, prose.NUMBER]
+        years = sorted(numbers[(numbers >= YEARS.start) & (numbers < YEARS.stop)].tolist()) or [YEARS.start]
+        lines.append(page_lines)
+        tallies.append(prose.tally_words(words, *lexicon()))
+        signatures.append(prose.min_hash(words))
+        terms.append(
+            term_bits(words, b"\n".join(page.links[Target.CATEGORY].values()), page.templates.values())
+        )
+        others.append((len(words), years[-1] - YEARS.start, years[len(years) // 2] - YEARS.start))
+    columns = dict(zip(("words", "latest_year", "median_year"), np.array(others, float).T, strict=True))
+    by_row = np.array(tallies, float).transpose(1, 2, 0)
+    for names, values in zip((prose.TALLIES, _CLASS_WORDS, _CLASS_STARTS), by_row, strict=True):
+        columns.update(zip(names, values, strict=False))
+    return columns | count_outlines(texts, lines), np.array(signatures), np.array(terms)
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
@@ -116,19 +132,30 @@ def _readability(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {name: np.where(columns["words"] > 0, score, 0.0) for name, score in scores.items()}
 
 
-def measure_pages(pages: Iterable[tuple[str, Wikitext]]) -> tuple[pd.DataFrame, np.ndarray]:
-    """The PAGE_FEATURES of titled pages whose cleanup tags are gone, and a min-hash signature of each."""
-    counted = [_count_page(page, title) for title, page in pages]
-    signatures = np.array([signature for _, signature in counted], np.int64).reshape(-1, prose.SIGNATURE_SIZE)
-    if not counted:
-        return pd.DataFrame(columns=PAGE_FEATURES, dtype=float), signatures
-    values = np.array([list(counts.values()) for counts, _ in counted], float)
-    columns = dict(zip(counted[0][0], values.T, strict=True))
+class Measures(NamedTuple):
+    """A row for each page."""
+
+    features: np.ndarray
+    """PAGE_FEATURES."""
+    signature: np.ndarray
+    """A min-hash of the prose."""
+    terms: np.ndarray
+    """See `terms`."""
+
+
+def measure_pages(pages: Iterable[tuple[str, Wikitext]]) -> Measures:
+    """Of titled pages whose cleanup tags are gone."""
+    if not (pages := list(pages)):
+        return Measures(*(np.empty((0, 0), dtype) for dtype in (np.float64, np.int64, np.uint8)))
+    columns, texts = count_markup(pages)
+    prose_columns, signatures, terms = _count_prose(texts, [page for _, page in pages])
+    columns |= prose_columns
     columns["difficult_words"] = columns["words"] - columns["easy_words"]
     columns["thousand_words"] = columns["words"] / 1000
     columns["thousand_paragraph_words"] = columns["paragraph_words"] / 1000
     columns |= {name: _ratio(columns[top], columns[bottom]) for name, (top, bottom) in _RATIOS.items()}
+    mean_square = _ratio(columns["squared_paragraph_words"], columns["paragraphs"])
+    variance = np.maximum(mean_square - columns["mean_paragraph_length"] ** 2, 0)
+    columns["paragraph_length_spread"] = _ratio(np.sqrt(variance), columns["mean_paragraph_length"])
     columns |= _readability(columns)
-    return pd.DataFrame(
-        np.column_stack([columns[name] for name in PAGE_FEATURES]), columns=PAGE_FEATURES
-    ), signatures
+    return Measures(np.column_stack([columns[name] for name in PAGE_FEATURES]), signatures, terms)

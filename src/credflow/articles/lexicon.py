@@ -1,6 +1,6 @@
 """The word classes of data/words.yaml as a hash table that the prose kernel reads."""
 
-from functools import cache, reduce
+from functools import cache
 
 import numpy as np
 
@@ -42,11 +42,9 @@ def lexicon() -> tuple[np.ndarray, np.ndarray]:
         for entry in word_classes()[name]:
             bits[entry] = bits.get(entry, 0) | 1 << bit
     # Keyed by the kernel that will look them up, one entry per line.
-    lines, words, _ = prose.split_prose(np.frombuffer("\n".join(bits).encode(), np.uint8))
-    word_keys = iter(words[:, prose.KEY].tolist())
-    keys, classes = np.zeros((2, 1 << (3 * len(bits)).bit_length()), np.int64)
-    for entry_bits, length in zip(bits.values(), lines[:, prose.LINE_WORDS].tolist(), strict=True):
-        key = reduce(prose.pair_key, [next(word_keys) for _ in range(length)])
-        slot = prose.find_slot(keys, key)
-        keys[slot], classes[slot] = key, entry_bits
-    return keys, classes
+    lines, words = prose.split_prose("\n".join(bits).encode())
+    lengths = lines[:, prose.LINE_WORDS]
+    first, last = words[lengths.cumsum() - lengths, prose.KEY], words[lengths.cumsum() - 1, prose.KEY]
+    return prose.hash_table(
+        np.where(lengths > 1, prose.pair_key(first, last), first), np.array([*bits.values()])
+    )

@@ -3,13 +3,10 @@
 import html
 import re
 from collections.abc import Sequence
-from enum import Enum
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
-
-from credflow.articles.wikitext import Wikitext
-from credflow.kernels import markup
 
 _OTHER_NAMESPACES = re.compile(
     r"(?:user|wikipedia|wp|project|template|help|portal|special|media|mediawiki|module|draft|book)(?: talk)?"
@@ -18,9 +15,11 @@ _OTHER_NAMESPACES = re.compile(
 )
 # Language codes are written in lower case, which tells "de:Berlin" from the article "CSI: Miami".
 _LANGUAGE = re.compile(rb"[a-z]{2,3}(?:-[a-z]{1,9}){0,2}|simple")
+_MEDIA = re.compile(rb"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gv]|webm)$", re.IGNORECASE)
+_FRAGMENT, _START = re.compile("#[^\0]*"), re.compile("\0(?![A-Z0-9])[: ]*([^\0]?)")
 
 
-class Target(Enum):
+class Target(StrEnum):
     ARTICLE = "article"
     CATEGORY = "category"
     FILE = "file"
@@ -29,8 +28,12 @@ class Target(Enum):
 
 
 def target_kind(target: bytes) -> Target:
+    if target.startswith(b"Category:"):  # The commonest case.
+        return Target.CATEGORY
+    if target[:1] == b"#":
+        return Target.OTHER
     if b":" not in target:
-        return Target.ARTICLE if target[:1] != b"#" else Target.OTHER
+        return Target.ARTICLE
     target = target.strip()
     # A leading colon links to a category, file or translation instead of attaching it to the page.
     is_attached = not target.startswith(b":")
@@ -38,6 +41,9 @@ def target_kind(target: bytes) -> Target:
     namespace = prefix.strip().lower().replace(b"_", b" ").decode(errors="replace")
     if is_attached and namespace in ("category", "file", "image"):
         return Target.CATEGORY if namespace == "category" else Target.FILE
+    # A dump does not list a namespace's other names, such as "Bild" for "Datei". No article ends like this.
+    if colon and is_attached and _MEDIA.search(target):
+        return Target.OTHER if namespace in ("media", "commons", "c") or b"//" in target else Target.FILE
     if colon and _OTHER_NAMESPACES.fullmatch(namespace):
         return Target.OTHER
     if colon and _LANGUAGE.fullmatch(prefix):
@@ -45,15 +51,15 @@ def target_kind(target: bytes) -> Target:
     return Target.ARTICLE
 
 
-def linked_titles(page: Wikitext) -> set[bytes]:
-    """The articles that a page links to, as it spells them."""
-    return {target for _, target in page.names(markup.LINK) if target_kind(target) is Target.ARTICLE}
+def canonical_titles(titles: Sequence[bytes]) -> list[str]:
+    """The titles as MediaWiki stores them: no fragment, single spaces, a capital first letter."""
+    text = html.unescape(b"\0".join([b"", *titles]).decode(errors="replace"))  # One text is much faster.
+    text = " ".join(_FRAGMENT.sub("", text).replace("_", " ").split()).replace(" \0", "\0")
+    return _START.sub(lambda start: "\0" + start[1].upper(), text).split("\0")[1:]
 
 
 def canonical_title(title: str) -> str:
-    """The title as MediaWiki stores it: no fragment, single spaces, a capital first letter."""
-    title = " ".join(html.unescape(title).partition("#")[0].replace("_", " ").split()).lstrip(": ")
-    return title[:1].upper() + title[1:]
+    return canonical_titles([title.encode()])[0]
 
 
 def text_keys(texts: Sequence[str]) -> np.ndarray:
@@ -61,6 +67,5 @@ def text_keys(texts: Sequence[str]) -> np.ndarray:
     return pd.util.hash_array(np.array(texts, dtype=object), categorize=False)
 
 
-def title_keys(titles: Sequence[str]) -> np.ndarray:
-    codes, distinct = pd.factorize(np.array(titles, dtype=object))
-    return text_keys([canonical_title(title) for title in distinct])[codes]
+def title_keys(titles: Sequence[bytes]) -> np.ndarray:
+    return text_keys(canonical_titles(titles))

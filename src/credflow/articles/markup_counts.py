@@ -3,12 +3,15 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from credflow.articles.links import Target, target_kind
-from credflow.articles.wikitext import Wikitext, plain_name
+from credflow.articles.links import Target
+from credflow.articles.wikitext import Wikitext, plain_name, without_html
 from credflow.kernels import markup
 
 # The first match names the count that a template adds to.
@@ -25,6 +28,7 @@ _TEMPLATE_KINDS = re.compile(
     r"|(?P<sister_links>commons.*|wiki(?:quote|source|species|books|news|voyage).*|wiktionary.*|portal.*|sister.*)"
     r"|(?P<coordinates>coord?(?:title.*|d|dm|dms)?)"
     r"|(?P<housekeeping_templates>use.*(?:dates|english)|persondata|authoritycontrol|shortdescription|italictitle)"
+    r"|(?P<conversions>convert|cvt)"
     r"|(?P<spacers>clear.*|clr|)"  # {{-}} has no letters.
     r"|(?P<magic_words>(?:defaultsort|displaytitle):.*)"
 )
@@ -36,7 +40,6 @@ _TEMPLATE_ACTIONS = {
     "magic_words": markup.DROP,
 }
 _LINK_ACTIONS = {
-    Target.ARTICLE: markup.SHOW_LINK,
     Target.OTHER: markup.SHOW_LABEL,
     Target.FILE: markup.HIDE,
     Target.CATEGORY: markup.DROP,
@@ -46,23 +49,21 @@ _LINK_ACTIONS = {
 _DEFAULT_ACTIONS = np.array([markup.SHOW_LINK, markup.HIDE, markup.HIDE, markup.HIDE_ALL, markup.CITE])
 
 _TOPICS = {
-    "about_living_person": rb"living people",
-    "about_person": rb" births| deaths|people",
-    "about_organisation": rb"compan|organi[sz]ation|establish|school|universit|groups",
-    "about_work": rb"albums|songs|singles|films|novels|books|games|series|episodes|software|characters",
-    "about_place": rb"populated places|villages|towns|cities|municipalit|communes|geography|buildings",
-    "about_species": rb"described in|genera|fauna|flora|species|idae\b",
-    "about_music": rb"music|albums|songs|singers|bands|record labels",
-    "about_sport": rb"sport|ball|player|cricket|olympic|athlet|hockey|rugby|racing|seasons",
-    "about_fiction": rb"fiction|comics|anime|manga|television|video games|characters",
-    "about_technology": rb"software|comput|internet|websites|technolog|electronic|engineering",
-    "about_education": rb"school|universit|college|education|academic|student",
-    "about_history": rb"history|century|ancient|battles|military|\bwars?\b|monarch|historic",
+    "about_living_person": r"living people",
+    "about_person": r" births| deaths|people",
+    "about_organisation": r"compan|organi[sz]ation|establish|school|universit|groups",
+    "about_work": r"albums|songs|singles|films|novels|books|games|series|episodes|software|characters",
+    "about_place": r"populated places|villages|towns|cities|municipalit|communes|geography|buildings",
+    "about_species": r"described in|genera|fauna|flora|species|idae\b",
+    "about_music": r"music|albums|songs|singers|bands|record labels",
+    "about_sport": r"sport|ball|player|cricket|olympic|athlet|hockey|rugby|racing|seasons",
+    "about_fiction": r"fiction|comics|anime|manga|television|video games|characters",
+    "about_technology": r"software|comput|internet|websites|technolog|electronic|engineering",
+    "about_education": r"school|universit|college|education|academic|student",
+    "about_history": r"history|century|ancient|battles|military|\bwars?\b|monarch|historic",
 }
-_TOPIC_PATTERNS = {name: re.compile(pattern) for name, pattern in _TOPICS.items()}
 _IMAGE = re.compile(rb"\.(?:jpe?g|png|gif|svg|tiff?|webp)\s*$", re.IGNORECASE)
 _SITE = re.compile(rb"://(?:www\d?\.)?([\w.-]+)")
-_BARE_CITATION = re.compile(rb">\s*\[?https?://[^\s<>]*+\s*</")
 _SITE_KINDS = re.compile(
     rb"(?P<self_published_links>facebook|myspace|twitter|youtube|instagram|linkedin|tumblr|blog|wordpress|imdb"
     rb"|discogs|wiki|geocities)"
@@ -70,12 +71,27 @@ _SITE_KINDS = re.compile(
     rb"|(?P<scholarly_links>books\.google|doi\.|jstor|ncbi|arxiv|springer|nature\.|archive\.org)"
     rb"|(?P<official_links>\.(?:gov|edu|mil|ac|int)\b)"
 )
-_CREDIT = re.compile(rb"\|\s*+(?:last1?|author1?)\s*+=\s*+\w")
-_ACCESS_DATE = re.compile(rb"access-?date\s*+=\s*+[\w[]|Retrieved|Accessed")
-_MANUAL_CITATION = re.compile(rb"\[\d\d?\]|\([A-Z][a-z]++(?: et al\.)?,? (?:19|20)\d\d[:,)]")
+# What is counted in each of a page's texts. Arrow's matcher takes a whole batch, and is the faster one.
+_PATTERNS = {
+    "wikitext": {
+        "manual_citations": r"\[\d\d?\]|\([A-Z][a-z]+(?: et al\.)?,? (?:19|20)\d\d[:,)]",
+        "html_tags": r"<(?i:br|b|i|u|p|font|center|big|li|ul|h\d)\b",
+        "isbns": "ISBN|isbn",
+    },
+    "references": {
+        "credited_citations": r"\|\s*(?:last1?|author1?)\s*=\s*\w",
+        "dated_citations": r"access-?date\s*=\s*[\w[]|Retrieved|Accessed",
+        "bare_citations": r">\s*\[?https?://[^\s<>]*\s*</",
+        "templated_citations": r">\s*\{\{",
+        "paged_citations": r"\bpp?\. ?\d|pages? ?= ?\d",
+    },
+    "links": {"lower_case_links": r"\n[a-z]", "qualified_links": r"\)\n"},
+}
 # Curly quotes, trade marks and bullets, which editors do not type.
-_PASTED = [character.encode() for character in "\u2019\u201c\u00ae\u2122\u2022"]
-_HTML_TAG = re.compile(rb"<(?:br|b|i|u|p|font|center|big|li|ul|h\d)\b", re.IGNORECASE)
+_PASTED = re.compile(b"\xe2(?:\x80[\x99\x9c\xa2]|\x84\xa2)")
+_REGISTERED = re.compile("\u00ae".encode())
+_TABLE_START, _TABLE_END = re.compile(rb"\{\|"), re.compile(rb"\|\}")
+_QUOTES = re.compile(rb"'''*")
 _SWITCH = re.compile(rb"__[A-Z]+__")
 _ENTITY = re.compile(rb"&#?\w{1,8};")
 _TITLE_WORD = re.compile(r"[a-z0-9]+")
@@ -89,76 +105,78 @@ def _template_kind(name: bytes) -> str | None:
 
 
 def _count_templates(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
-    kinds: Counter[str | None] = Counter()
-    names, fields = [], 0
-    for row, name in page.names(markup.TEMPLATE):
+    counts: dict[str, float] = dict.fromkeys([*_TEMPLATE_KINDS.groupindex, "infobox_fields"], 0)
+    names = set()
+    for row, name in page.templates.items():
         kind = _template_kind(name)
-        kinds[kind] += 1
-        if kind in _TEMPLATE_ACTIONS:
-            actions[row] = _TEMPLATE_ACTIONS[kind]
-        if kind == "infoboxes":
-            fields += page.text.count(b"=", page.spans[row, markup.START], page.spans[row, markup.END])
         if kind != "magic_words":
-            names.append(name)
-    counts: dict[str, float] = {kind: kinds[kind] for kind in _TEMPLATE_KINDS.groupindex}
+            names.add(name)
+        if kind:
+            counts[kind] += 1
+            actions[row] = _TEMPLATE_ACTIONS.get(kind, markup.HIDE)
+        if kind == "infoboxes":
+            counts["infobox_fields"] += page.text.count(b"=", *page.spans[row, markup.START :: 2].tolist())
     counts["reference_lists"] += len(page.rows(markup.REFERENCE_LIST))
-    return counts | {
-        "infobox_fields": fields,
-        "templates": len(names),
-        "distinct_templates": len(set(map(plain_name, names))),
-    }
+    counts["templates"] = len(page.templates) - counts["magic_words"]
+    counts["distinct_templates"] = len(set(map(plain_name, names)))
+    return counts
 
 
 def _count_links(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
-    targets: dict[Target, list[bytes]] = {kind: [] for kind in Target}
-    links = page.names(markup.LINK)
-    for row, target in links:
-        if b":" in target or target[:1] == b"#":  # All others are articles; this test halves the time.
-            kind = target_kind(target)
-            targets[kind].append(target)
-            actions[row] = _LINK_ACTIONS[kind]
-    categories = b"\n".join(targets[Target.CATEGORY]).lower()
+    for kind, action in _LINK_ACTIONS.items():
+        for row in page.links[kind]:
+            actions[row] = action
+    articles, files = page.links[Target.ARTICLE], page.links[Target.FILE]
+    distinct = len(set(articles.values()))
     return {
-        "internal_links": len(links)
-        - sum(len(targets[kind]) for kind in Target if kind is not Target.ARTICLE),
-        "language_links": len(targets[Target.LANGUAGE]),
-        "categories": len(targets[Target.CATEGORY]),
-        "files": len(targets[Target.FILE]),
-        "images": sum(_IMAGE.search(name) is not None for name in targets[Target.FILE]),
-    } | {name: pattern.search(categories) is not None for name, pattern in _TOPIC_PATTERNS.items()}
+        "internal_links": len(articles),
+        "distinct_links": distinct,
+        "repeated_links": len(articles) - distinct,
+        "language_links": len(page.links[Target.LANGUAGE]),
+        "categories": len(page.links[Target.CATEGORY]),
+        "files": len(files),
+        "images": sum(_IMAGE.search(name, max(len(name) - 16, 0)) is not None for name in files.values()),
+    }
 
 
-def _count_references(page: Wikitext) -> dict[str, float]:
+def _count_references(page: Wikitext) -> tuple[dict[str, float], bytes]:
+    """The counts, and the references that have a body."""
     bounds = page.spans[page.rows(markup.REFERENCE), markup.START :: 2].tolist()
     defined = [source for start, end in bounds if not (source := page.text[start:end]).endswith(b"/>")]
-    sources = b"".join(defined)
+    references = b"".join(defined)
     return {
         "sources": len(defined),
         "reused_citations": len(bounds) - len(defined),
         "offline_citations": sum(b"://" not in source for source in defined),
-        "credited_citations": len(_CREDIT.findall(sources)),
-        "dated_citations": len(_ACCESS_DATE.findall(sources)),
-        "manual_citations": len(_MANUAL_CITATION.findall(page.text)),
-        "bare_citations": len(_BARE_CITATION.findall(sources)),
-    }
+        # Not white space, of which a removed tag may leave some.
+        "source_bytes": len(references.translate(None, b" \n")),
+    }, references
 
 
-def _count_sites(page: Wikitext, title: str) -> dict[str, float]:
-    sites = Counter(map(bytes.lower, _SITE.findall(page.text)))
+@lru_cache(maxsize=1 << 16)
+def _site_kind(site: bytes) -> str | None:
+    match = _SITE_KINDS.search(site)
+    return match.lastgroup if match else None
+
+
+def _count_sites(page: Wikitext, references: bytes, title: str) -> dict[str, float]:
+    sites, cited = Counter(map(bytes.lower, _SITE.findall(page.text))), _SITE.findall(references)
     words = _TITLE_WORD.findall(title.partition(" (")[0].lower())
     names = [word.encode() for word in words if len(word) >= _MIN_NAME_LETTERS]
     # An organisation's site is often its initials, or its short name whole.
     short_names = {"".join(words).encode(), "".join(word[0] for word in words if len(word) > 3).encode()}
-    own = (
-        site for site in sites if any(name in site for name in names) or site.split(b".")[0] in short_names
-    )
+    every_site = b" ".join(sites)
+    own = {site for name in names if name in every_site for site in sites if name in site}
+    own.update(site for site in sites if site.partition(b".")[0] in short_names)
     kinds: dict[str, float] = dict.fromkeys(_SITE_KINDS.groupindex, 0)
     for site, count in sites.items():
-        if (match := _SITE_KINDS.search(site)) and match.lastgroup:
-            kinds[match.lastgroup] += count
+        if kind := _site_kind(site):
+            kinds[kind] += count
     return {
         "external_links": sites.total(),
+        "uncited_external_links": sites.total() - len(cited),
         "cited_sites": len(sites),
+        "reference_sites": len(set(map(bytes.lower, cited))),
         "top_site_links": max(sites.values(), default=0),
         "own_site_links": sum(sites[site] for site in own),
     } | kinds
@@ -170,19 +188,46 @@ def _character(entity: bytes) -> bytes:
     return b" " if character.isspace() else character.encode()
 
 
-def count_markup(page: Wikitext, title: str) -> tuple[dict[str, float], bytes]:
-    """The counts, and the page's prose with the marks of `kernels.markup` where things were taken out."""
+def _count_page(page: Wikitext, title: str) -> tuple[dict[str, float], dict[str, bytes]]:
+    """The counts, and the texts that the patterns and the prose kernels read."""
     actions = _DEFAULT_ACTIONS[page.spans[:, markup.KIND]]
-    counts = (
-        _count_templates(page, actions)
-        | _count_links(page, actions)
-        | _count_references(page)
-        | _count_sites(page, title)
+    counts, references = _count_references(page)
+    counts |= (
+        _count_templates(page, actions) | _count_links(page, actions) | _count_sites(page, references, title)
     )
-    counts["tables"] = len(page.rows(markup.TABLE))
-    counts["isbns"] = page.text.count(b"ISBN") + page.text.count(b"isbn")
-    counts["bold_phrases"] = page.text.count(b"'''") // 2
-    counts["html_tags"] = len(_HTML_TAG.findall(page.text))
-    prose = markup.render(np.frombuffer(page.text, np.uint8), page.spans, actions).tobytes()
-    counts["pasted_punctuation"] = sum(map(prose.count, _PASTED))
-    return counts, _ENTITY.sub(lambda entity: _character(entity[0]), _SWITCH.sub(b"", prose))
+    prose = without_html(markup.render(page.text, page.spans, actions))
+    # What is left in the prose is of tables that a template opens, or that nothing closes.
+    counts["tables"] = len(page.rows(markup.TABLE)) + max(
+        len(_TABLE_END.findall(prose)), len(_TABLE_START.findall(prose))
+    )
+    counts["pasted_punctuation"] = len(_PASTED.findall(prose)) + len(_REGISTERED.findall(prose))
+    quotes = Counter(map(len, _QUOTES.findall(page.text)))
+    counts["bold_phrases"] = sum(length // 3 * count for length, count in quotes.items()) // 2
+    counts["italic_phrases"] = quotes[2] // 2
+    return counts, {
+        "wikitext": page.text,
+        "references": references,
+        "links": b"\n".join([b"", *page.links[Target.ARTICLE].values(), b""]),
+        "categories": b"\n".join(page.links[Target.CATEGORY].values()).lower(),
+        "prose": _ENTITY.sub(lambda entity: _character(entity[0]), _SWITCH.sub(b"", prose)),
+    }
+
+
+def count_markup(pages: Iterable[tuple[str, Wikitext]]) -> tuple[dict[str, np.ndarray], list[bytes]]:
+    """The titled pages' counts, and their prose with the marks of `kernels.markup` where things were taken out."""
+    counted, texts = zip(*(_count_page(page, title) for title, page in pages), strict=True)
+    columns = dict(
+        zip(counted[0], np.array([list(counts.values()) for counts in counted], float).T, strict=True)
+    )
+    arrays = {
+        kind: pa.array([page[kind] for page in texts], pa.large_binary())
+        for kind in (*_PATTERNS, "categories")
+    }
+    for kind, patterns in _PATTERNS.items():
+        for name, pattern in patterns.items():
+            columns[name] = pc.count_substring_regex(arrays[kind], pattern).to_numpy().astype(float)
+    for name, pattern in _TOPICS.items():
+        columns[name] = np.array(pc.match_substring_regex(arrays["categories"], pattern), float)
+    for kind, name in (("links", "link_spaces"), ("categories", "category_spaces")):
+        columns[name] = pc.count_substring(arrays[kind], " ").to_numpy().astype(float)
+    return columns, [page["prose"] for page in texts]

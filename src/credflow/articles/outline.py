@@ -1,4 +1,4 @@
-"""Count how a page's words, citations and links are spread over its sections and paragraphs."""
+"""Count how words, citations and links are spread over sections and paragraphs, for many pages at once."""
 
 import re
 from dataclasses import dataclass
@@ -13,138 +13,163 @@ _CITATIONS, _LINKS, _HIDDEN, _URLS = (
     for mark in (markup.CITATION_MARK, markup.LINK_MARK, markup.HIDDEN_MARK, markup.URL_MARK)
 )
 _LEVEL_NAMES = {2: "section", 3: "subsection", 4: "subsubsection"}
+_DEEPEST = 6
 # Shorter lines are captions, labels and stray markup.
 MIN_PARAGRAPH_WORDS = 5
 
+# A kind of section is the number of its group here, or 0. The first four are appendices.
 _HEADING_KINDS = re.compile(
-    rb"(?P<references>(?:\w+ (?:and|&) )?(?:references?|(?:foot|end)?notes|sources?|citations|bibliography"
+    rb"((?:\w+ (?:and|&) )?(?:references?|(?:foot|end)?notes|sources?|citations|bibliography"
     rb"|works cited|literature)(?: (?:and|&) [\w ]+)?)"
-    rb"|(?P<external>external (?:links?|sites?|references?)|links|websites?)"
-    rb"|(?P<reading>further reading)"
-    rb"|(?P<see_also>see also)"
-    rb"|(?P<trivia>.*(?:trivia|miscellan|popular culture|cultural references).*|(?:\w+ )?facts)"
+    rb"|(external (?:links?|sites?|references?)|links|websites?)"
+    rb"|(further reading)"
+    rb"|(see also)"
+    rb"|(.*(?:trivia|miscellan|popular culture|cultural references).*|(?:\w+ )?facts)"
 )
+_REFERENCES, _EXTERNAL, _READING, _SEE_ALSO, _TRIVIA = range(1, 6)
 _TITLE_CASE = re.compile(rb"[a-z] ++[A-Z][a-z]")
-_MANDATORY = {"references", "external", "see_also"}
-_APPENDICES = {*_MANDATORY, "reading"}
+
+Columns = dict[str, np.ndarray]
 
 
-@dataclass(slots=True)
-class Section:
-    """A heading and the lines up to the next heading of any level. The lead has level 0."""
+@dataclass(frozen=True)
+class _ByPage:
+    """Sums and extremes of the marked items of each page; 0 for a page without any."""
 
-    level: int
-    kind: str | None
-    is_appendix: bool
-    words: int = 0
-    citations: int = 0
-    links: int = 0
-    items: int = 0
-    hidden: int = 0
-    urls: int = 0
-    total_words: int = 0
-    """With the words of its subsections."""
-    has_subsections: bool = False
+    page_of_item: np.ndarray
+    pages: int
+
+    def total(self, values: np.ndarray, marked: np.ndarray | bool = True) -> np.ndarray:
+        return np.bincount(self.page_of_item, values * marked, self.pages).astype(float)
+
+    def greatest(self, values: np.ndarray, marked: np.ndarray | bool = True) -> np.ndarray:
+        result = np.zeros(self.pages)
+        np.maximum.at(result, self.page_of_item, (values * marked).astype(float))
+        return result
+
+    def least(self, values: np.ndarray, marked: np.ndarray) -> np.ndarray:
+        greatest = self.greatest(values, marked)
+        return greatest - self.greatest(greatest[self.page_of_item] - values, marked)
 
 
 @lru_cache(maxsize=1 << 14)
-def _heading_kind(line: bytes) -> str | None:
+def _read_heading(line: bytes) -> tuple[int, bool]:
+    """Its kind, and whether it is in title case."""
     name = b" ".join(line.strip(bytes(range(33)) + b"=:").lower().split())
     match = _HEADING_KINDS.fullmatch(name[:100])
-    return match.lastgroup if match else None
+    return (match and match.lastindex) or 0, _TITLE_CASE.search(line) is not None
 
 
-def _split_sections(text: bytes, lines: np.ndarray) -> tuple[list[Section], np.ndarray]:
-    """The lead and the sections, and the index of the section that each line is in."""
+def _nest(level: np.ndarray, kind: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each section is in an appendix, and its words with its subsections'. Leads have level 0.
+
+    A subsection of an appendix takes its parent's `kind` if it has none.
+    """
+    places, before = np.arange(len(level)), np.concatenate([[0], words.cumsum()])
+    is_appendix, total_words = (kind > 0) & (kind < _TRIVIA), words.copy()
+    for depth in range(2, _DEEPEST + 1):
+        own = np.flatnonzero(level == depth)
+        parents = np.maximum.accumulate(places * (level < depth))[own]
+        is_appendix[own] |= is_appendix[parents]
+        kind[own] += (kind[own] == 0) * is_appendix[parents] * kind[parents]
+        ends = np.append(np.flatnonzero(level <= depth), len(level))
+        total_words[own] = before[ends[ends.searchsorted(own, "right")]] - before[own]
+    return is_appendix, total_words
+
+
+def _count_sections(
+    lines: np.ndarray, page_of_line: np.ndarray, headings: list[bytes], pages: int
+) -> tuple[Columns, np.ndarray]:
+    """The counts, and whether each line is in the body. A section runs to the next heading of any level."""
     is_heading = lines[:, prose.LEVEL] > 0
-    section_of_line = is_heading.cumsum()
-    parents: list[Section] = []
-    amounts = lines[:, [prose.LINE_WORDS, _CITATIONS, _LINKS, prose.LEVEL, _HIDDEN, _URLS]]
-    amounts[:, 3] = (amounts[:, 3] == prose.LIST_ITEM) | (amounts[:, 3] == prose.TABLE_ROW)
-    sums = np.zeros((section_of_line[-1] + 1, amounts.shape[1]), np.int64)
-    np.add.at(sums, section_of_line, amounts)
-    lead, *rest = sums.tolist()
-    sections = [Section(0, None, False, *lead)]
-    for (start, end, level), own in zip(lines[is_heading, : prose.LEVEL + 1].tolist(), rest, strict=True):
-        level, kind = max(level, 2), _heading_kind(text[start:end])
-        parents = [parent for parent in parents if parent.level < level]
-        is_appendix = kind in _APPENDICES or any(parent.is_appendix for parent in parents)
-        section = Section(level, kind or (parents[-1].kind if is_appendix else None), is_appendix, *own)
-        section.total_words = section.words
-        for parent in parents:
-            parent.total_words += section.words
-            parent.has_subsections = True
-        parents.append(section)
-        sections.append(section)
-    return sections, section_of_line
-
-
-def _count_sections(sections: list[Section]) -> dict[str, float]:
-    lead, *headed = sections
-    counts: dict[str, float] = {"headings": len(headed)}
-    for level, name in _LEVEL_NAMES.items():
-        lengths = [section.total_words for section in headed if section.level == level]
-        counts[f"{name}s"] = len(lengths)
-        counts[f"mean_{name}_length"] = sum(lengths) / max(len(lengths), 1)
-        counts[f"longest_{name}_length"] = max(lengths, default=0)
-        counts[f"shortest_{name}_length"] = min(lengths, default=0)
-    named = [section.kind for section in headed if section.level == 2 or section.kind == "trivia"]
-    body = [section for section in sections if not section.is_appendix and section.words]
-    leaves = [section for section in headed if not section.has_subsections]
-    return counts | {
-        "mandatory_sections": len(_MANDATORY.intersection(named)),
-        "reference_sections": named.count("references"),
-        "trivia_sections": named.count("trivia"),
-        "citations": sum(section.citations for section in sections),
-        "lead_words": lead.words,
-        "lead_citations": lead.citations,
-        "lead_links": lead.links,
-        "body_sections": len(body),
-        "uncited_sections": sum(not section.citations for section in body),
-        "empty_sections": sum(not (leaf.words or leaf.hidden or leaf.items or leaf.urls) for leaf in leaves),
-        "shortest_body_section": min(
-            (leaf.words for leaf in leaves if not leaf.is_appendix), default=lead.words
-        ),
-        "source_list_items": sum(one.items for one in headed if one.kind in ("references", "reading")),
-        "external_list_items": sum(one.items for one in headed if one.kind == "external"),
-        "footer_templates": sections[-1].hidden,
-    }
-
-
-def _count_paragraphs(body: np.ndarray) -> dict[str, float]:
-    """`body` is the lines outside the appendices."""
-    items = body[body[:, prose.LEVEL] == prose.LIST_ITEM, prose.LINE_WORDS]
-    is_paragraph = (body[:, prose.LEVEL] == prose.PARAGRAPH) & (
-        body[:, prose.LINE_WORDS] >= MIN_PARAGRAPH_WORDS
+    section_of_line = is_heading.cumsum() + page_of_line  # Each page starts with a lead, even an empty one.
+    count, headed = pages + len(headings), section_of_line[is_heading]
+    level, kind, is_title_case = np.zeros((3, count), np.int64)
+    level[headed] = np.maximum(lines[is_heading, prose.LEVEL], 2)
+    kind[headed], is_title_case[headed] = np.array([*map(_read_heading, headings)], int).reshape(-1, 2).T
+    words, citations, links, hidden, urls = (
+        np.bincount(section_of_line, lines[:, column], count)
+        for column in (prose.LINE_WORDS, _CITATIONS, _LINKS, _HIDDEN, _URLS)
     )
-    words, citations, links, urls = body[is_paragraph][
-        :, [prose.LINE_WORDS, _CITATIONS, _LINKS, _URLS]
-    ].T.tolist()
-    uncited = [length for length, cited in zip(words, citations, strict=True) if not cited]
-    run = longest_run = 0
-    for length, cited in zip(words, citations, strict=True):
-        run = 0 if cited else run + length
-        longest_run = max(longest_run, run)
-    return {
-        "paragraphs": len(words),
-        "paragraph_words": sum(words),
-        "paragraph_citations": sum(citations),
-        "longest_paragraph_length": max(words, default=0),
-        "uncited_paragraphs": len(uncited),
-        "uncited_words": sum(uncited),
-        "longest_uncited_run": longest_run,
-        "prose_links": sum(links),
-        "unlinked_paragraphs": links.count(0),
-        "prose_external_links": sum(urls),
-        "list_items": len(items),
-        "list_words": int(items.sum()),
+    items = np.bincount(section_of_line, lines[:, prose.LEVEL] < prose.PARAGRAPH, count)
+    is_appendix, total_words = _nest(level, kind, words)
+    is_lead, next_level = level == 0, np.append(level[1:], 0)
+    by_page = _ByPage(is_lead.cumsum() - 1, pages)
+    is_body, is_leaf = ~is_appendix & (words > 0), ~is_lead & (next_level <= level)
+    counts = {}
+    for depth, name in _LEVEL_NAMES.items():
+        counts[f"{name}s"] = by_page.total(level == depth)
+        counts[f"mean_{name}_length"] = by_page.total(total_words, level == depth) / np.maximum(
+            counts[f"{name}s"], 1
+        )
+        counts[f"longest_{name}_length"] = by_page.greatest(total_words, level == depth)
+        counts[f"shortest_{name}_length"] = by_page.least(total_words, level == depth)
+    mandatory = [by_page.greatest(kind == one, level == 2) for one in (_REFERENCES, _EXTERNAL, _SEE_ALSO)]
+    is_body_leaf = is_leaf & ~is_appendix
+    return counts | {
+        "headings": by_page.total(~is_lead),
+        "title_case_headings": by_page.total(is_title_case),
+        "mandatory_sections": np.sum(mandatory, axis=0),
+        "reference_sections": by_page.total(kind == _REFERENCES, level == 2),
+        "trivia_sections": by_page.total(kind == _TRIVIA),
+        "citations": by_page.total(citations),
+        "lead_words": words[is_lead],
+        "lead_citations": citations[is_lead],
+        "lead_links": links[is_lead],
+        "body_sections": by_page.total(is_body),
+        "uncited_sections": by_page.total(citations == 0, is_body),
+        "empty_sections": by_page.total(words + hidden + items + urls == 0, is_leaf),
+        "shortest_body_section": np.where(
+            by_page.total(is_body_leaf), by_page.least(words, is_body_leaf), words[is_lead]
+        ),
+        "source_list_items": by_page.total(items, (kind == _REFERENCES) | (kind == _READING)),
+        "external_list_items": by_page.total(items, kind == _EXTERNAL),
+        "footer_templates": hidden[next_level == 0],
+    }, ~is_appendix[section_of_line]
+
+
+def _count_paragraphs(body: np.ndarray, page_of_line: np.ndarray, pages: int) -> Columns:
+    """`body` is the lines outside the appendices."""
+    level, words = body[:, prose.LEVEL], body[:, prose.LINE_WORDS]
+    by_line = _ByPage(page_of_line, pages)
+    lists = {
+        "list_items": by_line.total(level == prose.LIST_ITEM),
+        "list_words": by_line.total(words, level == prose.LIST_ITEM),
+    }
+    is_paragraph = (level == prose.PARAGRAPH) & (words >= MIN_PARAGRAPH_WORDS)
+    by_page = _ByPage(page_of_line[is_paragraph], pages)
+    words, citations, links, urls, hidden = body[is_paragraph][
+        :, [prose.LINE_WORDS, _CITATIONS, _LINKS, _URLS, _HIDDEN]
+    ].T
+    is_uncited = citations == 0
+    run = (~is_uncited).cumsum() + by_page.page_of_item  # A cited paragraph, or a page, starts a new one.
+    return lists | {
+        "paragraphs": by_page.total(words > 0),
+        "paragraph_words": by_page.total(words),
+        "squared_paragraph_words": by_page.total(words**2),
+        "paragraph_citations": by_page.total(citations),
+        "top_paragraph_citations": by_page.greatest(citations),
+        "longest_paragraph_length": by_page.greatest(words),
+        "cited_paragraphs": by_page.total(~is_uncited),
+        "cited_words": by_page.total(words, ~is_uncited),
+        "uncited_paragraphs": by_page.total(is_uncited),
+        "uncited_words": by_page.total(words, is_uncited),
+        "longest_uncited_run": by_page.greatest(np.bincount(run, words * is_uncited)[run]),
+        "prose_links": by_page.total(links),
+        "unlinked_paragraphs": by_page.total(links == 0),
+        "prose_external_links": by_page.total(urls),
+        "prose_templates": by_page.total(hidden),
     }
 
 
-def count_outline(text: bytes, lines: np.ndarray) -> dict[str, float]:
-    """`lines` is what `kernels.prose.split_prose` makes of the rendered `text`."""
-    sections, section_of_line = _split_sections(text, lines)
-    in_body = np.array([not section.is_appendix for section in sections])[section_of_line]
-    headings = lines[lines[:, prose.LEVEL] > 0, : prose.LINE_END + 1].tolist()
-    title_case = sum(_TITLE_CASE.search(text, start, end) is not None for start, end in headings)
-    return _count_sections(sections) | _count_paragraphs(lines[in_body]) | {"title_case_headings": title_case}
+def count_outlines(texts: list[bytes], lines_of_pages: list[np.ndarray]) -> Columns:
+    """Each page's lines are what `kernels.prose.split_prose` makes of its rendered text."""
+    lines, pages = np.concatenate(lines_of_pages), len(texts)
+    page_of_line = np.repeat(np.arange(pages), list(map(len, lines_of_pages)))
+    bounds = np.column_stack([page_of_line, lines[:, : prose.LINE_END + 1]])[lines[:, prose.LEVEL] > 0]
+    headings = [texts[page][start:end] for page, start, end in bounds.tolist()]
+    counts, in_body = _count_sections(lines, page_of_line, headings, pages)
+    counts["characters"] = _ByPage(page_of_line, pages).total(
+        lines[:, prose.CHARACTERS], lines[:, prose.LINE_WORDS] > 0
+    )
+    return counts | _count_paragraphs(lines[in_body], page_of_line[in_body], pages)

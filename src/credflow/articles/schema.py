@@ -65,6 +65,9 @@ _EXTRA_SIZES = _names(
     hatnotes sister_links coordinates housekeeping_templates infobox_fields
     press_links scholarly_links official_links credited_citations dated_citations manual_citations
     title_case_headings pasted_punctuation
+    cited_paragraphs cited_words templated_citations paged_citations mean_source_length reference_sites
+    uncited_external_links distinct_links spaces_per_link spaces_per_category
+    templates_per_1000_words italics_per_1000_words conversions magic_words
     """
 )
 _EXTRA_BOUNDED = _names(
@@ -76,10 +79,15 @@ _EXTRA_BOUNDED = _names(
     about_living_person about_person about_organisation about_work about_place about_species
     about_music about_sport about_fiction about_technology about_education about_history
     past_tense_rate present_tense_rate
+    top_paragraph_citation_rate lead_word_rate paragraph_length_spread
+    repeated_link_rate lower_case_link_rate qualified_link_rate
     """
 )
 EXTRA_FEATURES = [*_EXTRA_SIZES, *_EXTRA_BOUNDED]
 """Features beyond the paper: where the citations and links are, what they point to, what the topic is."""
+
+ALL_FEATURES = FEATURES + EXTRA_FEATURES
+"""Saved models find their features by name. Add features freely, but never remove or redefine one."""
 
 COUNT_FEATURES = [
     *(name for name in _LENGTH if name != "information_to_noise"),

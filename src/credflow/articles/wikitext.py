@@ -3,25 +3,52 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from credflow.articles.links import Target, target_kind
 from credflow.kernels import markup
 
-# Tags whose body is not wikitext. A body stops at the next such opener, so unclosed ones cost linear time.
+_NOT_PROSE = (
+    rb"pre|math|chem|ce|source|syntaxhighlight|timeline|score|hiero|graph|imagemap|mapframe|maplink"
+    rb"|categorytree|inputbox|charinsert|templatedata|dynamicpagelist|quiz|phonos"
+)
+_INVISIBLE = rb"includeonly|indicator"
+_OPAQUE = rb"nowiki|gallery|%s|%s" % (_NOT_PROSE, _INVISIBLE)
+# Comments, and tags whose body is not wikitext. A body stops at the next such opener, so that unclosed ones
+# cost linear time. MediaWiki parses the body of an `outer` tag by itself: whatever opens in it ends with it.
 _UNPARSED = re.compile(
     rb"<(?:!--.*?(?:-->|\Z)"
-    rb"|(?P<tag>nowiki|pre|math|chem|source|syntaxhighlight|timeline|score|hiero|graph|imagemap|gallery)\b"
-    rb"[^<>]*+(?<!/)>(?P<body>(?:[^<]++|<(?!/?(?P=tag)\b))*+)</(?P=tag)\s*>)",
+    rb"|(?P<outer>ref|poem)(?=[\s>])[^<>]*+(?<!/)>(?=[^<]*+<(?!/ref))"
+    rb"(?P<inner>(?:[^<]++|<(?!/?(?P=outer)\b))*+)</(?P=outer)\s*>"
+    rb"|(?P<tag>%s)(?=[\s>])[^<>]*+(?<!/)>(?P<body>(?:[^<]++|<(?!/?(?P=tag)\b))*+)</(?P=tag)\s*>"
+    rb"|(?P<rest>includeonly)>(?:[^<]++|<(?!/includeonly))*+(?:</includeonly\s*>)?)" % _OPAQUE,
     re.DOTALL | re.IGNORECASE,
 )
+# The other tags that MediaWiki allows. Anything else in angle brackets is text, and so is "a<b and c>d".
+_KNOWN_TAG = re.compile(
+    rb"</?(?:[bipqsu](?:\s*+/?|\s++[\w-]++\s*+=[^<>]*+)"
+    rb"|(?:abbr|bdi|bdo|big|blockquote|(?P<space>br)|caption|center|cite|code|data|dd|del|dfn|div|dl|dt|em|font"
+    rb"|h[1-6r]|ins|kbd|li|link|mark|meta|ol|r[bpt]|rtc|ruby|samp|small|span|strike|strong|sub|sup|table|t[dhrt]"
+    rb"|time|ul|var|wbr|ref|references|poem|noinclude|onlyinclude|section|templatestyles|translate|tvar|%s)"
+    rb"(?:[\s/][^<>]*+)?)>" % _OPAQUE,
+    re.IGNORECASE,
+)
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_CLOSES_TABLE = re.compile(
+    rb"\s*(?:template:)?(?:!\)|(?:.*[\s_/-])?(?:end|bottom|footer)|end[ _]?(?:box|table))\s*", re.IGNORECASE
+)
 _MARKUP_BYTES = b"[]{}<>|=*#\n"
+_TARGETS = tuple(Target)
+_COLON, _HASH = b":#"
 _CONTROL_BYTES = bytes(range(9))
 
 
 def _replace_unparsed(match: re.Match[bytes]) -> bytes:
+    if match["outer"]:
+        before, after = match.start("inner") - match.start(), match.end("inner") - match.start()
+        return match[0][:before] + _UNPARSED.sub(_replace_unparsed, match["inner"]) + match[0][after:]
     tag = (match["tag"] or b"").lower()
     if tag == b"nowiki":
         return match["body"].translate(None, _MARKUP_BYTES)
@@ -30,12 +57,39 @@ def _replace_unparsed(match: re.Match[bytes]) -> bytes:
         return b"".join(
             b"[[File:%s]]" % name.translate(None, _MARKUP_BYTES) for name in names if b"." in name
         )
-    return bytes([markup.HIDDEN_MARK]) if tag else b""
+    return bytes([markup.HIDDEN_MARK]) if tag and tag not in _INVISIBLE.split(b"|") else b""
 
 
 def _without_unparsed(text: bytes) -> bytes:
     """The text less comments, formulas and code, with each picture of a gallery as a file link."""
     return _UNPARSED.sub(_replace_unparsed, text.translate(None, _CONTROL_BYTES))
+
+
+def without_html(prose: bytes) -> bytes:
+    return _KNOWN_TAG.sub(lambda tag: b" " if tag["space"] else b"", prose)
+
+
+def _with_tables_closed(text: bytes, spans: np.ndarray) -> bytes:
+    """The text with a `|}` after each template, such as {{end}}, that ends a table which has none."""
+    pieces, at, covered = [], 0, 0
+    open_tables, section_end = 0, -1
+    for kind, start, name_end, end in spans.tolist():
+        if start < covered:
+            continue
+        covered = end
+        if section_end < start:  # A table that is still open at a heading stays text.
+            open_tables, section_end = 0, text.find(b"\n==", start) % (len(text) + 1)
+        if kind == markup.TABLE and not end:
+            open_tables += 1
+        elif (
+            open_tables
+            and kind == markup.TEMPLATE
+            and end
+            and _CLOSES_TABLE.fullmatch(text, start + 2, name_end)
+        ):
+            pieces += [text[at:end], b"\n|}"]
+            at, open_tables = end, open_tables - 1
+    return b"".join([*pieces, text[at:]])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -58,8 +112,12 @@ class Wikitext:
 
     @classmethod
     def _locate(cls, text: bytes) -> "Wikitext":
-        spans = markup.find_spans(np.frombuffer(text, np.uint8))
-        return cls(text, spans[spans[:, markup.END] > 0])
+        spans = markup.find_spans(text)
+        is_closed = spans[:, markup.END] > 0
+        if not is_closed.all() and markup.TABLE in spans[~is_closed, markup.KIND]:
+            spans = markup.find_spans(text := _with_tables_closed(text, spans))
+            is_closed = spans[:, markup.END] > 0
+        return cls(text, spans[is_closed])
 
     def without(self, stretches: Iterable[Sequence[int]]) -> "Wikitext":
         """The page less these (start, end) stretches, which may overlap."""
@@ -72,12 +130,27 @@ class Wikitext:
     def rows(self, kind: int) -> np.ndarray:
         return (self.spans[:, markup.KIND] == kind).nonzero()[0]
 
-    def names(self, kind: int) -> list[tuple[int, bytes]]:
-        """The row of each link with its target, or of each template with its name."""
+    def _names(self, kind: int) -> tuple[list[int], list[bytes]]:
         rows, text = self.rows(kind), self.text
-        starts, ends = self.spans[rows, markup.START : markup.NAME_END + 1].T.tolist()
-        names = [text[start + 2 : end] for start, end in zip(starts, ends, strict=True)]
-        return list(zip(rows.tolist(), names, strict=True))
+        starts, ends = self.spans[rows, markup.START] + 2, self.spans[rows, markup.NAME_END]
+        return rows.tolist(), [
+            text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def templates(self) -> dict[int, bytes]:
+        """Each template's row and name."""
+        return dict(zip(*self._names(markup.TEMPLATE), strict=True))
+
+    @cached_property
+    def links(self) -> dict[Target, dict[int, bytes]]:
+        """For each kind of link, the rows and the targets."""
+        articles = dict(zip(*self._names(markup.LINK), strict=True))
+        links = {kind: articles if kind is Target.ARTICLE else {} for kind in _TARGETS}
+        for row in [row for row, target in articles.items() if _COLON in target or _HASH in target]:
+            target = articles.pop(row)
+            links[target_kind(target)][row] = target
+        return links
 
     def nesting(self) -> int:
         """The depth of the most deeply nested span."""

@@ -1,45 +1,70 @@
-"""`credflow flaws`: from a MediaWiki dump to a ranked worklist."""
+"""`credflow flaws`: from a MediaWiki dump to ranked worklists."""
 
+import atexit
+import gc
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from credflow.articles.schema import FLAWS
 from credflow.errors import InputError
 
+if TYPE_CHECKING:
+    from credflow.flaws.worklist import Worklists
 
-def _describe(report: dict[str, Any], worklist: Path) -> str:
-    held_out, corpus = report["held_out"], report["corpus"]
-    skipped = ", ".join(
-        f"{count:,} {cause.replace('_', ' ')}" for cause, count in corpus["skipped"].items() if count
-    )
-    lines = [
-        f"Read {corpus['pages']:,} pages" + (f" (skipped: {skipped})." if skipped else "."),
-        f"Held out, on {held_out['tagged']:,} articles tagged {FLAWS[report['flaw']]} "
-        f"and {held_out['untagged']:,} untagged:",
-        f"  ROC AUC {held_out['auc']:.3f} "
-        f"(95% interval {held_out['auc_low']:.3f} to {held_out['auc_high']:.3f})",
-        f"  a score above 0.5 finds {held_out['recall']:.0%} of the tagged "
-        f"and flags {held_out['untagged_flagged']:.0%} of the untagged",
-        f"Listed {report['listed']:,} of {corpus['untagged']:,} untagged articles in {worklist}.",
-        "For a list with a guaranteed precision, run `credflow certify` on that file.",
-    ]
-    if corpus["partial"] and report["flaw"] == "orphan":
+
+def _describe_corpus(corpus: dict[str, Any]) -> str:
+    skipped = dict(corpus["skipped"])
+    files = skipped.pop("other_file")
+    causes = ", ".join(f"{count:,} {cause.replace('_', ' ')}" for cause, count in skipped.items() if count)
+    line = f"Read {corpus['pages']:,} pages" + (f" (skipped: {causes})." if causes else ".")
+    if files:
+        names = ", ".join(map(repr, corpus["other_files"][:3])) + (", ..." if files > 3 else "")
+        line += f" Passed over {files:,} other file{'s' * (files > 1)}: {names}"
+    return line
+
+
+def _describe(worklists: "Worklists", folders: dict[str, Path], superseded: list[str], out: Path) -> str:
+    from credflow.flaws.folder import SUPERSEDED
+    from credflow.flaws.pages import caveats, findings
+
+    reports = [worklist.report for worklist in worklists.lists.values()]
+    lines = [_describe_corpus(reports[0]["corpus"])]
+    for report in reports:
         lines.append(
-            "Warning: this dump is partial, so its in-links say little about which articles are orphans."
+            f"Listed {report['listed']:,} of {report['ranked']:,} articles without the tag "
+            f"in {folders[report['flaw']] / 'worklist.csv'} (and .html, .wiki)."
         )
+        lines += [f"  {line}" for line in findings(report)]
+    lines += [f"Skipped: {reason}." for reason in worklists.skipped.values()]
+    lines += caveats(reports)
+    if superseded:
+        lines.append(f"Moved the earlier files of {', '.join(superseded)} to {out / SUPERSEDED}.")
+    lines.append(f"Saved the model: rank other articles with --model {out}.")
+    lines.append("For a list with a guaranteed precision, run `credflow certify` on a worklist.csv.")
     return "\n".join(lines)
 
 
 def flaws(
     dumps: Annotated[
         list[Path],
-        typer.Argument(metavar="DUMP", help="MediaWiki XML dumps, or folders of dumps or of wikitext files."),
+        typer.Argument(metavar="DUMP", help="MediaWiki XML dumps, wikitext files, or folders of either."),
     ],
-    flaw: Annotated[str, typer.Option(help=f"One of: {', '.join(FLAWS)}.")],
-    out: Annotated[Path, typer.Option(help="Folder for worklist.csv and report.json.")],
+    out: Annotated[Path, typer.Option(help="Folder for the lists, report.json and the model.")],
+    flaw: Annotated[
+        list[str] | None,
+        typer.Option(
+            help=f"One of {', '.join(FLAWS)}; all; or any template's name. Repeat it for several.",
+            show_default="those of --model",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Start from the model that an earlier run saved in its --out."),
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="Most articles to list.")] = 100_000,
     max_tagged: Annotated[int, typer.Option(min=1, help="Most tagged articles to train on.")] = 5000,
     max_untagged: Annotated[int, typer.Option(min=1, help="Most untagged articles to train on.")] = 50_000,
@@ -48,7 +73,7 @@ def flaws(
         int | None, typer.Option(min=1, help="Processes.", show_default="the cores, up to 8")
     ] = None,
 ) -> None:
-    """Rank a Wikipedia dump's untagged articles by how likely they have a flaw.
+    """Rank Wikipedia articles by how likely they have a flaw that they are not tagged with.
 
     It learns from the articles that editors tagged, and scores each only by models that never saw it.
 
@@ -56,17 +81,23 @@ def flaws(
     Example:
       credflow flaws examples/encyclopedia.xml.bz2 --flaw unreferenced --out worklist
     """
+    # Importing and compiling make little garbage, and looking for it would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from joblib import cpu_count
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, ProgressColumn
 
-    from credflow.flaws.worklist import make_worklist
-    from credflow.tables.writing import write_json, write_sheet
+    from credflow.flaws.folder import write_worklists
+    from credflow.flaws.worklist import make_worklists
 
+    if not flaw and not model:
+        raise InputError(f"give --flaw (all, any template, or one of {', '.join(FLAWS)}) or --model")
     try:
         out.mkdir(parents=True, exist_ok=True)  # Fail now, not after hours of reading.
+        tempfile.TemporaryFile(dir=out).close()
     except OSError as error:
-        raise InputError(f"cannot create the folder {out}: {error.strerror}") from error
+        raise InputError(f"cannot write to the folder {out}: {error.strerror}") from error
     console = Console(stderr=True)
     columns: list[str | ProgressColumn] = [*Progress.get_default_columns(), MofNCompleteColumn(), "pages"]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -77,9 +108,11 @@ def flaws(
             task = progress.add_task(name, total=pages)
             return lambda count: progress.advance(task, count)
 
-        worklist = make_worklist(
+        worklists = make_worklists(
             dumps,
             flaw,
+            model=model,
+            scratch=out,
             top=top,
             max_tagged=max_tagged,
             max_untagged=max_untagged,
@@ -87,6 +120,4 @@ def flaws(
             workers=workers or min(cpu_count(), 8),
             on_pass=on_pass,
         )
-    write_sheet(worklist.articles, out / "worklist.csv")
-    write_json(worklist.report, out / "report.json")
-    typer.echo(_describe(worklist.report, out / "worklist.csv"))
+    typer.echo(_describe(worklists, *write_worklists(worklists, out), out))

@@ -1,4 +1,8 @@
-"""Cross-validated ROC AUC with intervals over articles, by DeLong's placement values."""
+"""Cross-validated ROC AUC with intervals over articles, by DeLong's placement values.
+
+scikit-learn's grouped folds and SciPy's ranks would do, but the first takes seconds on a worklist's groups and
+importing either doubles the time of a small `credflow flaws` (benchmarks/worklists.py).
+"""
 
 import numpy as np
 
@@ -28,11 +32,21 @@ def margin(influence: np.ndarray, groups: np.ndarray) -> float:
     return _Z_95 * float(np.sqrt(np.sum(np.bincount(groups, influence) ** 2)))
 
 
+def wilson_interval(share: np.ndarray | float, trials: int) -> tuple[np.ndarray, np.ndarray]:
+    """A 95% interval for a share of so many trials."""
+    pull = _Z_95**2 / trials
+    centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return (centre - half) / (1 + pull), (centre + half) / (1 + pull)
+
+
 def deal_folds(y: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
-    """A fold for each row. A group stays whole, and the groups with positives are spread evenly."""
+    """A fold for each row. A group stays whole, and the groups with positives are spread evenly.
+
+    `y` may have several columns, of which the first are spread the most evenly.
+    """
     _, group_of_row = np.unique(groups, return_inverse=True)
-    has_positive = np.bincount(group_of_row, y) > 0
-    order = np.lexsort((rng.random(len(has_positive)), ~has_positive))
+    has_none = [np.bincount(group_of_row, column) == 0 for column in y.reshape(len(y), -1).T]
+    order = np.lexsort((rng.random(group_of_row.max() + 1), *reversed(has_none)))
     return (order.argsort() % folds)[group_of_row]
 
 

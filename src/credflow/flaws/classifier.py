@@ -30,7 +30,7 @@ def _candidates(value: Any, default: Sequence[float], name: str) -> list[float]:
 
 
 class PUClassifier(ClassifierMixin, BaseEstimator):
-    """Learn from positive (y = 1) and unlabelled (y = 0) rows. Of any two labels, the greater is positive.
+    """Learn from positive (y = 1) and unlabelled (y = 0) rows.
 
     Parameters
     ----------
@@ -49,6 +49,9 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     counts
         The columns (positions or a mask) of which the two-stage methods take log1p. By default, those that
         hold only whole numbers from 0 up.
+    pos_label
+        The label of the positive rows. It may be left out where the labels are booleans, 1 and 0, or 1 and -1.
+        `classes_` has it last, so high scores and the last column of `predict_proba` always mean positive.
     random_state
         As in scikit-learn.
 
@@ -66,6 +69,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         gamma: float | Sequence[float] | None = None,
         C: float | Sequence[float] | None = None,
         counts: ArrayLike | None = None,
+        pos_label: Any = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.method = method
@@ -74,6 +78,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.gamma = gamma
         self.C = C
         self.counts = counts
+        self.pos_label = pos_label
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Tags:
@@ -89,11 +94,25 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"Only binary classification is supported. y has {len(classes)} classes.")
         if len(classes) < 2:
             raise InputError("y has one class only, and needs both positive (1) and unlabelled (0) rows")
+        classes = self._positive_last(classes)
         is_positive = labels == classes[1]
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         self.model_ = self._fit_model(rows[is_positive], rows[~is_positive], rng)
         self.classes_ = classes
         return self
+
+    def _positive_last(self, classes: np.ndarray) -> np.ndarray:
+        found = classes.tolist()
+        if self.pos_label is None and found not in ([0, 1], [-1, 1]):
+            raise InputError(
+                f"y has the labels {found[0]!r} and {found[1]!r}: name the positive one with pos_label"
+            )
+        if self.pos_label is not None and self.pos_label not in found:
+            raise InputError(
+                f"pos_label must be one of the labels {found[0]!r} and {found[1]!r}, not {self.pos_label!r} "
+                "(cross_val_predict renumbers labels, so give it y == label instead)"
+            )
+        return classes[::-1] if self.pos_label == found[0] else classes
 
     def _fit_model(self, P: np.ndarray, U: np.ndarray, rng: np.random.Generator) -> Ensemble | TwoStage:
         if self.method not in METHODS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from credflow.flaws.auc import placements
-from credflow.flaws.ensemble import at_most
+from credflow.flaws.forest import at_most
 from credflow.flaws.protocol import TEST_POSITIVES
 from credflow.flaws.scaling import Scaler
 from credflow.flaws.svm import SVMModel, fit_svm, svm_grid

@@ -1,181 +1,200 @@
-"""Rank a dump's untagged articles by how likely they have a flaw, learning from its tagged ones."""
+"""Rank articles by how likely they have a flaw that they are not tagged with, learning from the tagged ones."""
 
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
-from credflow.articles.batches import OnPages
-from credflow.articles.catalogue import make_catalogue
-from credflow.articles.corpus import Corpus, draw_articles, measure_articles, measure_corpus
-from credflow.articles.dumps import Sources, find_parts
-from credflow.articles.schema import EXTRA_FEATURES, FEATURES, FLAWS
-from credflow.articles.tags import template_role
+from credflow.articles.catalogue import Catalogue
+from credflow.articles.corpus import OnPass, measured_blocks, scan_corpus, summarise
+from credflow.articles.schema import FLAWS
+from credflow.articles.site import page_address
+from credflow.articles.sources import Sources
+from credflow.articles.templates import Templates
 from credflow.errors import InputError
-from credflow.flaws.auc import deal_folds, influences, margin, placements, shortage
-from credflow.flaws.classifier import PUClassifier
-from credflow.flaws.ensemble import Ranks
-from credflow.flaws.metrics import balanced_f1, balanced_precision
+from credflow.flaws.adaptation import adapt
+from credflow.flaws.evaluation import estimated_flawed, held_out_figures
+from credflow.flaws.model import Member, Model, Training, fit_member
+from credflow.flaws.names import parse_flaws, question
+from credflow.flaws.reasons import Reasons
+from credflow.flaws.saved import load_model
+from credflow.flaws.training import draw_training, why_not_learnable
 
-FOLDS = 5
-_COLUMNS = FEATURES + EXTRA_FEATURES
-_STANDOUTS = 3
-_BATCHES_SCORED_AT_ONCE = 32
-
-OnPass = Callable[[str, int | None], OnPages | None]
-"""Told each pass's name and its number of pages, if known. It may return a function to tell of progress."""
+COLUMNS = ["id", "title", "score", "link", "stands_out", "other_tags", "question"]
 
 
 @dataclass(frozen=True)
 class Worklist:
     articles: pd.DataFrame
-    """`id`, `title`, `score`, `link` and `stands_out`, likeliest first."""
+    """COLUMNS, likeliest first."""
     report: dict[str, Any]
     """How well held-out scores predict the tags, and what the corpus holds."""
+    model: Model
 
 
-def flaw_slug(name: str) -> str:
-    """The flaw with this slug, name or template."""
-    slug = template_role(name.encode())
-    if slug not in FLAWS:
-        raise InputError(f"unknown flaw {name!r}; choose from {', '.join(FLAWS)}")
-    return slug
+@dataclass(frozen=True)
+class Worklists:
+    lists: dict[str, Worklist]
+    skipped: dict[str, str]
+    """For each flaw without a list, the reason."""
+    model: Model
 
 
-class _Standouts:
-    """Names the features in which an article differs from untagged ones the way that tagged ones do."""
+class _Best:
+    """The `top` best of the rows added. Ties go to the earlier article."""
 
-    def __init__(self, tagged: np.ndarray, untagged: np.ndarray) -> None:
-        self.ranks = Ranks.fit(tagged, untagged)
-        ranks = self.ranks.transform(untagged)
-        self.centre = ranks.mean(axis=0)
-        self.direction = self.ranks.transform(tagged).mean(axis=0) - self.centre
-        self.typical = np.median(untagged, axis=0)
-        standardised = StandardScaler().fit_transform(ranks)
-        self.news = 1 - np.abs(standardised.T @ standardised / len(ranks))
-        np.fill_diagonal(self.news, 0)
+    def __init__(self, top: int) -> None:
+        self.top, self.threshold = top, -np.inf
+        self._blocks: list[pd.DataFrame] = []
 
-    def describe(self, values: np.ndarray) -> list[str]:
-        pull = (self.ranks.transform(values) - self.centre) * self.direction * (values != self.typical)
-        pull = np.maximum(pull, 0)
-        phrases: list[list[str]] = [[] for _ in values]
-        for _ in range(_STANDOUTS):
-            columns = pull.argmax(axis=1)
-            for row in np.flatnonzero(pull.max(axis=1) > 0):
-                phrases[row].append(self._phrase(columns[row], values[row, columns[row]]))
-            pull *= self.news[columns]  # A feature that says the same again is no news.
-        return ["; ".join(row) for row in phrases]
+    def add(self, rows: pd.DataFrame) -> None:
+        self._blocks.append(rows)
+        if sum(map(len, self._blocks)) >= 2 * self.top:
+            self._blocks = [self.table()]
+            self.threshold = self._blocks[0]["score"].iloc[-1]
 
-    def _phrase(self, column: int, value: float) -> str:
-        own, typical = (
-            f"{number:.3g}" if abs(number) < 100 else f"{number:.0f}"
-            for number in (value, self.typical[column])
+    def table(self) -> pd.DataFrame:
+        merged = pd.concat(self._blocks)
+        return merged.iloc[np.lexsort((merged.index, -merged["score"]))[: self.top]]
+
+
+def _rank(
+    catalogue: Catalogue,
+    model: Model,
+    local: Member | None,
+    tags: dict[str, str],
+    drawn: np.ndarray,
+    top: int,
+    on_pass: OnPass,
+) -> tuple[list[pd.DataFrame], np.ndarray]:
+    """Each flaw's list; and the log-odds of the drawn articles, with and without `local`."""
+    is_tagged = [catalogue.tagged(tags[flaw]) for flaw in model.flaws]
+    best = [_Best(top) for _ in model.flaws]
+    drawn_numbers = np.flatnonzero(drawn)
+    drawn_odds = np.empty((2, len(model.flaws), len(drawn_numbers)))
+    progress = on_pass("Scoring", len(catalogue))
+    for numbers, arrays in measured_blocks(catalogue, None, ["terms", "id", "title", "site", "banners"]):
+        log_odds, parts, without_local = model.explain(
+            arrays["features"], arrays["terms"], catalogue.title_keys[numbers], local
         )
-        return f"{_COLUMNS[column].replace('_', ' ')} {own} (typical {typical})"
+        is_drawn = drawn[numbers]
+        drawn_odds[..., drawn_numbers.searchsorted(numbers[is_drawn])] = np.array([log_odds, without_local])[
+            ..., is_drawn
+        ]
+        links = list(map(page_address, arrays["site"], arrays["title"]))
+        columns = {
+            "id": arrays["id"],
+            "title": arrays["title"],
+            "link": links,
+            "other_tags": arrays["banners"],
+        }
+        block, reasons = pd.DataFrame(columns, numbers, dtype=str), Reasons(arrays["features"])
+        for place, scores in enumerate((0.5 + 0.5 * np.tanh(log_odds / 2)).round(6)):
+            rows = np.flatnonzero(~is_tagged[place][numbers] & (scores >= best[place].threshold))
+            words = pd.array(reasons.describe(rows, parts[place, rows]), str)
+            best[place].add(block.iloc[rows].assign(score=scores[rows], stands_out=words))
+        if progress:
+            progress(len(numbers))
+    return [rows.table().reset_index(drop=True) for rows in best], drawn_odds
 
 
-def _score(models: list[PUClassifier], values: np.ndarray, fold_of_row: np.ndarray) -> np.ndarray:
-    scores = np.empty(len(values))
-    for fold in np.unique(fold_of_row):
-        scores[fold_of_row == fold] = models[fold].predict_proba(values[fold_of_row == fold])[:, 1]
-    return scores.round(6)
-
-
-def _held_out_figures(y: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> dict[str, Any]:
-    auc, influence = influences(y, placements(y, scores))
-    half = margin(influence, groups)
-    recall, flagged = np.mean(scores[y] > 0.5), np.mean(scores[~y] > 0.5)
-    figures = {
-        "auc": auc,
-        "auc_low": max(auc - half, 0.0),
-        "auc_high": min(auc + half, 1.0),
-        "recall": recall,
-        "untagged_flagged": flagged,
-        "balanced_precision": balanced_precision(recall, flagged),
-        "balanced_f1": balanced_f1(recall, flagged),
+def _figures(flaw: str, training: Training, log_odds: np.ndarray, untagged: int) -> dict[str, Any]:
+    rows = training.labels[flaw] | training.untagged
+    y, log_odds = training.labels[flaw][rows], log_odds[rows]
+    return {
+        "held_out": held_out_figures(y, log_odds, training.groups[rows]),
+        "estimated_flawed": estimated_flawed(y, log_odds, untagged),
     }
-    sizes = {"tagged": int(y.sum()), "untagged": int((~y).sum()), "folds": FOLDS}
-    return sizes | {name: round(float(value), 4) for name, value in figures.items()}
 
 
-def _unseen_articles(
-    corpus: Corpus, unseen: np.ndarray, workers: int, on_pages: OnPages | None
-) -> Iterator[pd.DataFrame]:
-    batches = measure_articles(corpus.catalogue, unseen, with_links=False, workers=workers, on_pages=on_pages)
-    while tables := [batch.table for batch in islice(batches, _BATCHES_SCORED_AT_ONCE)]:
-        table = pd.concat(tables)
-        yield table.assign(in_links=corpus.in_links[table.index])
+def _as_saved(flaws: list[str], saved: Model, templates: Templates) -> list[str]:
+    """Each flaw once, under the name that the saved model has for it, if any."""
+    names = {templates.tag(flaw): flaw for flaw in reversed(saved.flaws)}
+    for flaw in flaws:
+        tag = templates.tag(flaw)
+        names.setdefault(tag, tag if tag in FLAWS else flaw)
+    return list(dict.fromkeys(names[templates.tag(flaw)] for flaw in flaws))
 
 
-def _best(
-    kept: pd.DataFrame | None, table: pd.DataFrame, scores: np.ndarray, standouts: _Standouts, top: int
-) -> pd.DataFrame:
-    """The `top` best of the rows kept so far and of these. Ties go to the earlier article."""
-    table = table.assign(score=scores)
-    if kept is not None and len(kept) == top:
-        table = table[scores >= kept["score"].iloc[-1]]
-    links = [
-        site + quote(title.replace(" ", "_"), "/:(),")
-        for site, title in zip(table["site"], table["title"], strict=True)
-    ]
-    rows = table[["id", "title", "score"]].assign(
-        link=links, stands_out=standouts.describe(table[_COLUMNS].to_numpy())
-    )
-    merged = rows if kept is None else pd.concat([kept, rows])
-    return merged.iloc[np.lexsort((merged.index, -merged["score"]))[:top]]
-
-
-def make_worklist(
+def make_worklists(
     sources: Sources,
-    flaw: str,
+    flaws: str | Iterable[str] | None = None,
     *,
+    model: Model | str | Path | None = None,
     top: int = 100_000,
     max_tagged: int = 5000,
     max_untagged: int = 50_000,
     seed: int = 0,
     workers: int = 1,
+    scratch: str | Path | None = None,
     on_pass: OnPass = lambda name, pages: None,
-) -> Worklist:
-    """The `top` likeliest untagged articles. Memory holds the training draw and the list, never the text.
+) -> Worklists:
+    """For each flaw, the `top` likeliest articles that lack its tag. All are measured once, into `scratch`.
 
-    One model is trained per fold of the draw. A drawn article is scored by the model that held out its whole
-    group, and any other article by one of the same models, so that all scores share a scale.
+    `model` is a saved model to start from, or its folder. `flaws` are by default that model's. No article is
+    scored by a learner that saw it, here or in the saved model's training.
     """
-    flaw = flaw_slug(flaw)
-    catalogue = make_catalogue(find_parts(sources), workers, on_pass("Reading tags", None))
-    is_tagged = catalogue.flaws[:, list(FLAWS).index(flaw)]
-    drawn = draw_articles(catalogue, {flaw: max_tagged}, max_untagged, seed)
-    _require_enough(flaw, is_tagged[drawn], np.flatnonzero(drawn))  # Before the costly pass, and again after.
-    corpus = measure_corpus(catalogue, drawn, workers, on_pass("Measuring articles", catalogue.pages))
-    table = corpus.table
-    values, y, groups = table[_COLUMNS].to_numpy(), table[flaw].to_numpy(), table["group"].to_numpy()
-    _require_enough(flaw, y, groups)
+    if min(top, max_tagged, max_untagged, workers) < 1 or seed < 0:
+        raise InputError("top, max_tagged, max_untagged and workers must be at least 1, and seed at least 0")
+    saved = model if isinstance(model, Model) else Model([], []) if model is None else load_model(model)
+    asked = parse_flaws(flaws or []) if flaws or not saved.flaws else saved.flaws
+    # One BLAS thread, so that rounding does not depend on the machine's cores.
+    with tempfile.TemporaryDirectory(prefix=".credflow-", dir=scratch) as folder, threadpool_limits(1):
+        custom = [flaw for flaw in asked if flaw not in FLAWS]
+        catalogue, templates = scan_corpus(
+            sources, Path(folder), asked=custom, workers=workers, on_pass=on_pass
+        )
+        tags = {flaw: templates.tag(flaw) for flaw in _as_saved(asked, saved, templates)}
+        on_pass("Learning", None)
+        drawn, training = draw_training(catalogue, tags, max_tagged, max_untagged, seed)
+        reasons = {
+            flaw: why_not_learnable(flaw, training, catalogue) for flaw in tags if flaw not in saved.flaws
+        }
+        note = f" (the saved model has only {', '.join(saved.flaws)})" if saved.flaws else ""
+        skipped = {flaw: reason + note for flaw, reason in reasons.items() if reason}
+        if not (usable := [flaw for flaw in tags if flaw not in skipped]):
+            others = f". Nor can the other {len(skipped) - 1} be learnt" if len(skipped) > 1 else ""
+            raise InputError(next(iter(skipped.values())) + others)
+        local = fit_member(training, usable, seed, workers)
+        adapted = adapt(saved, local, usable, training)
+        local = local and adapted.members[-1]
+        tables, log_odds = _rank(catalogue, adapted, local, tags, drawn, top, on_pass)
+        corpus = summarise(catalogue, len(catalogue))
+        lists = {}
+        for place, (flaw, table) in enumerate(zip(usable, tables, strict=True)):
+            lacks_tag = ~catalogue.tagged(tags[flaw])
+            untagged = int((lacks_tag & catalogue.untagged).sum())
+            report = {
+                "flaw": flaw,
+                "question": question(flaw),
+                "seed": seed,
+                "listed": len(table),
+                "ranked": int(lacks_tag.sum()),
+            }
+            report |= _figures(flaw, training, log_odds[0, place], untagged)
+            if flaw in saved.flaws:
+                report["local_weight"] = round(local.weights[flaw], 3) if local else 0
+                report["saved_model_alone"] = _figures(flaw, training, log_odds[1, place], untagged)[
+                    "held_out"
+                ]["auc"]
+            lists[flaw] = Worklist(
+                table.assign(question=question(flaw))[COLUMNS], report | {"corpus": corpus}, adapted
+            )
+    return Worklists(lists, skipped, adapted)
 
-    rng = np.random.default_rng(seed)
-    fold_of_row = deal_folds(y, groups, FOLDS, rng)
-    models = [
-        PUClassifier(random_state=state).fit(values[fold_of_row != fold], y[fold_of_row != fold])
-        for fold, state in enumerate(rng.integers(2**31, size=FOLDS).tolist())
-    ]
-    scores = _score(models, values, fold_of_row)
-    standouts = _Standouts(values[y], values[~y])
-    kept = _best(None, table[~y], scores[~y], standouts, top)
 
-    unseen = catalogue.untagged & ~drawn
-    if unseen.any():
-        for batch in _unseen_articles(corpus, unseen, workers, on_pass("Scoring the rest", catalogue.pages)):
-            batch_scores = _score(models, batch[_COLUMNS].to_numpy(), batch.index.to_numpy() % FOLDS)
-            kept = _best(kept, batch, batch_scores, standouts, top)
-    held_out = _held_out_figures(y, scores, groups)
-    report = {"flaw": flaw, "seed": seed, "listed": len(kept), "held_out": held_out, "corpus": corpus.summary}
-    return Worklist(kept.reset_index(drop=True).astype({"link": str, "stands_out": str}), report)
-
-
-def _require_enough(flaw: str, y: np.ndarray, groups: np.ndarray) -> None:
-    if reason := shortage(y, groups, FOLDS):
-        raise InputError(f"cannot learn {FLAWS[flaw]}: the dump gives {reason}")
+def make_worklist(sources: Sources, flaw: str | None = None, **options: Any) -> Worklist:
+    """`make_worklists` for one flaw, which may be left out if `model` has just one."""
+    if flaw is not None and len(parse_flaws(flaw)) > 1:
+        raise InputError(f"{flaw!r} is several flaws; make_worklists takes those")
+    if flaw is None and (model := options.get("model")) is not None:
+        options["model"] = model = model if isinstance(model, Model) else load_model(model)
+        if len(model.flaws) > 1:
+            raise InputError(f"name one of the model's flaws: {', '.join(model.flaws)}")
+    (worklist,) = make_worklists(sources, flaw, **options).lists.values()
+    return worklist

@@ -122,7 +122,7 @@ def cross_validate(
     workers: int = 1,
 ) -> Outcomes:
     """The articles and folds depend on neither `learners` nor `workers`, so separate calls are paired."""
-    from credflow.flaws.ensemble import at_most
+    from credflow.flaws.forest import at_most
 
     tasks = []
     for flaw, rng in zip(FLAWS, np.random.default_rng(seed).spawn(len(FLAWS)), strict=True):

@@ -1,0 +1,35 @@
+"""What the benchmarks of flaw learning share: a whole corpus as training data."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from credflow.articles.corpus import scan_corpus
+from credflow.articles.schema import ALL_FEATURES
+from credflow.flaws.training import draw_training
+
+EVERY = 10**9
+
+
+def read_training(sources, tags=None):
+    """Every article, its features by name, and how many different banners it has."""
+    with tempfile.TemporaryDirectory() as folder:
+        catalogue, _ = scan_corpus(sources, Path(folder))
+        _, training = draw_training(catalogue, tags or {}, EVERY, EVERY, 0)
+        banners = np.zeros(len(catalogue), int)
+        for numbers, block in catalogue.stream(["banners"]):
+            banners[numbers] = [
+                len(names.split("; ")) * bool(names) for names in block["banners"].to_pylist()
+            ]
+    return training, pd.DataFrame(training.features, columns=ALL_FEATURES), banners
+
+
+def subset(training, rows):
+    arrays = {
+        name: getattr(training, name)[rows]
+        for name in ("features", "terms", "title_keys", "groups", "untagged", "typical")
+    }
+    return replace(training, **arrays, labels={name: y[rows] for name, y in training.labels.items()})

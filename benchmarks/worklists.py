@@ -1,0 +1,85 @@
+"""What a user of `credflow flaws` waits for, beside an earlier release; and the libraries that it passes over."""
+
+import side_by_side  # isort: skip
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold
+from xopen import xopen
+
+from credflow.articles.dumps import open_compressed
+from credflow.flaws.auc import deal_folds
+from credflow.papers.flaws.corpora.public import dang_ignat_sources
+
+PROJECT = Path(__file__).parents[1]
+EXAMPLE = [PROJECT / "examples" / "encyclopedia.xml.bz2", "--flaw", "unreferenced"]
+
+
+def python(source, cache, *arguments):
+    """The CPU seconds and the wall seconds of a process that imports credflow from `source`."""
+    environment = os.environ | {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": str(cache)}
+    cpu, wall = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
+    subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=True, capture_output=True)
+    return np.array([sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu, time.perf_counter() - wall])
+
+
+options = side_by_side.parser(__doc__)
+options.add_argument("--baseline", type=Path, required=True, help="a checkout of the release to compare with")
+options.add_argument("--repeats", type=int, default=2, help="the best of so many runs counts")
+arguments = options.parse_args()
+sample = dang_ignat_sources(arguments.data_dir)
+rows = {
+    "the example, first run after installing": (EXAMPLE, EXAMPLE),
+    "the example, later runs": (EXAMPLE, EXAMPLE),
+    "the sample, one flaw": ([*sample, "--flaw", "refimprove"],) * 2,
+    "the sample, one flaw before and all ten now": (
+        [*sample, "--flaw", "refimprove"],
+        [*sample, "--flaw", "all"],
+    ),
+}
+seconds = {name: np.full((2, 2), np.inf) for name in rows}
+for _ in range(arguments.repeats):
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, commands in rows.items():
+            for side, checkout in enumerate([arguments.baseline, PROJECT]):
+                if side == 0 and "all ten" in name:
+                    seconds[name][0] = seconds["the sample, one flaw"][0]
+                    continue
+                out = Path(scratch) / str(side)
+                command = ["-m", "credflow.cli", "flaws", *commands[side], "--out", out, "--workers", 1]
+                seconds[name][side] = np.minimum(
+                    seconds[name][side], python(checkout / "src", out / "numba", *command)
+                )
+for name, (before, now) in seconds.items():
+    print(
+        f"{name}: {before[0]:.2f} to {now[0]:.2f} CPU seconds, {before[1]:.2f} to {now[1]:.2f} on the clock"
+    )
+
+rng = np.random.default_rng(0)
+y, groups = rng.random(20_000) < 0.04, np.arange(20_000)
+libraries = {
+    "folds for 20,000 groups": lambda: deal_folds(y, groups, 5, rng),
+    "  by StratifiedGroupKFold": lambda: list(StratifiedGroupKFold(5).split(y, y, groups)),
+    "one .bz2 part": lambda: open_compressed(sample[0]).read(),
+    "  by xopen": lambda: xopen(sample[0], "rb", threads=0).read(),
+    "importing what the command needs": lambda: python(
+        PROJECT / "src", "", "-c", "import credflow.flaws.folder"
+    ),
+    "  and scipy.stats": lambda: python(
+        PROJECT / "src", "", "-c", "import credflow.flaws.folder, scipy.stats"
+    ),
+    "  and scikit-learn": lambda: python(
+        PROJECT / "src", "", "-c", "import credflow.flaws.folder, sklearn.preprocessing"
+    ),
+}
+for name, work in libraries.items():
+    print(f"{name}: {side_by_side.timed(work, arguments.repeats)[1]:.3f} s")
+first, later, one, ten = (round(float(before[0] / now[0]), 2) for before, now in seconds.values())
+side_by_side.finish(ten, first_run=first, later_runs=later, one_flaw=one)
