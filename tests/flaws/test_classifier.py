@@ -98,11 +98,10 @@ def test_counts_take_logarithms():
     np.testing.assert_allclose(scores[1:], [scores[0]] * 2, atol=1e-6)
 
 
-def test_constant_features_give_even_odds_or_a_named_cause():
+def test_constant_features_tell_no_row_from_another():
     X, y = np.ones((50, 3)), np.arange(50) < 10
     np.testing.assert_allclose(PUClassifier().fit(X, y).predict_proba(X), 0.5, atol=0.01)
-    with pytest.raises(InputError, match="no reliable negatives"):
-        PUClassifier("two_stage_2014").fit(X, y)
+    assert np.ptp(PUClassifier("two_stage_2014").fit(X, y).decision_function(X)) == 0
 
 
 @pytest.mark.parametrize(
