@@ -136,7 +136,7 @@ def geometric_mean(ratios):
 
 if __name__ == "__main__":
     options = side_by_side.parser(__doc__)
-    options.add_argument("--seeds", type=int, default=30)
+    options.add_argument("--seeds", type=int, default=30, help="runs in each cell")
     options.add_argument("--simulated", action="store_true", help="the simulated shapes, not the public sets")
     options = options.parse_args()
     seeds, details = range(100, 100 + options.seeds), {}

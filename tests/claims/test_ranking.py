@@ -323,3 +323,10 @@ def test_a_quote_from_a_long_post_is_the_words_around_the_effect():
     run = ranked(mentions)
     quote = evidence_table(run.graph, mentions, [0], run.trust)["quote"][0]
     assert "gave me nausea" in quote and len(quote) < 400 and not run.graph.unused
+
+
+def test_readings_rank_alike_whether_or_not_their_range_is_narrow():
+    rng = np.random.default_rng(0)
+    truth, errors = rng.integers(15, size=600), np.rint(rng.normal(size=(600, 6)))
+    narrow, wide = (ranked(answers(truth[:, None] * step + errors, truth)[0]).scores for step in (1, 100))
+    assert np.sort(narrow) == pytest.approx(np.sort(wide), abs=1e-4)

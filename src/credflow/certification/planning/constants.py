@@ -23,9 +23,9 @@ class Planner:
     slope_changes: float = 0.55
     drops: float = 0.09
     rises: float = 0.14
-    # Where a model gives chances, they count as this many labels in each bin. Unlike the rest, this was
-    # chosen on the development sets of docs/ranking.md.
-    chance_labels: float = 0.4
+    # Where a model gives chances, they count as this many labels in each bin. On the development sets of
+    # docs/ranking.md no weight did better than none, and too modest chances lost output.
+    chance_labels: float = 0.0
 
     # A test takes about draws_factor * (standard deviation / margin) ** 2 draws, give or take draws_spread times.
     draws_factor: float = 2.3

@@ -5,6 +5,17 @@ import numpy as np
 from credflow.claims.ranking.votes import Votes
 
 NEIGHBOURS = 6  # on each side
+MOST_GRADES = 11  # on a scale this coarse, each grade is learned as a class
+
+
+def are_readings(subject: np.ndarray, number: np.ndarray) -> bool:
+    """Whether the numbers lie on a fine scale, where rivals fall close together, and are not codes of classes."""
+    if not np.isfinite(number).all() or len(np.unique(number[:100_000])) <= MOST_GRADES:
+        return False
+    number = np.clip(number, -1e150, 1e150)
+    sizes = np.bincount(subject)
+    within = number - (np.bincount(subject, number) / sizes)[subject]
+    return bool(within @ within < (len(number) - len(sizes)) * number.var() / 2)
 
 
 def nearby_support(votes: Votes, number: np.ndarray) -> np.ndarray:

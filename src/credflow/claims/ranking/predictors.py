@@ -3,13 +3,14 @@
 import numpy as np
 from scipy import sparse
 
+from credflow.claims.codes import BLANK
 from credflow.claims.graph import ClaimGraph
 from credflow.claims.ranking.accuracy import one_coin
 from credflow.claims.ranking.confusion import confusion_model
 from credflow.claims.ranking.corroboration import standardised, supporters_record
 from credflow.claims.ranking.given import category_columns, numeric_columns, taught_by_agreement
 from credflow.claims.ranking.logistic import hedged, log_odds
-from credflow.claims.ranking.nearby import nearby_support
+from credflow.claims.ranking.nearby import are_readings, nearby_support
 from credflow.claims.ranking.regression import Columns, Regression
 from credflow.claims.ranking.rivalry import users_answer_once
 from credflow.claims.ranking.votes import Votes, one_hot, stance_votes, vote_matrix
@@ -137,7 +138,9 @@ def far_ahead(graph: ClaimGraph) -> np.ndarray:
 
 def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
     """`one_answer` says whether a subject's statements are taken for rival answers to a question."""
-    votes = Votes(vote_matrix(graph, graph.voter, graph.voted), graph.subject, graph.value)
+    readings = are_readings(graph.subject, np.append(graph.numbers, np.nan)[graph.value])
+    classes = np.full_like(graph.value, BLANK) if readings else graph.value
+    votes = Votes(vote_matrix(graph, graph.voter, graph.voted), graph.subject, classes)
     prior, signals, columns = (_among_answers if one_answer else _among_listings)(graph, votes)
     if len(graph.denied):
         prior, of_denials, deniers = _with_denials(graph, votes, prior, 0.5 if one_answer else 0.2)
