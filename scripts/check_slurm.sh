@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tiny workflow on a one-node Slurm on loopback, and checks its CSVs against a local run's.
+# Its articles are the example dump in several files, whose table is also checked against a single job's.
 # For a throwaway Debian machine, as root, after: apt-get install slurmctld slurmd slurm-client munge
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
@@ -8,7 +9,7 @@ if [ -e /etc/slurm/slurm.conf ]; then
   echo "This machine already has a Slurm configuration, which this script would replace." >&2
   exit 1
 fi
-pip install --quiet --constraint "$project/constraints.txt" --editable "$project[slurm]"
+pip install --quiet --constraint "$project/constraints.txt" snakemake-executor-plugin-slurm
 
 scratch=$(mktemp -d)
 daemons=()
@@ -38,8 +39,10 @@ for daemon in slurmctld slurmd; do
 done
 timeout 60 bash -c 'until sinfo --noheader --format %t | grep -qx idle; do sleep 1; done'
 
+python "$project/tests/workflow/split_dump.py" write "$scratch/dumps"
 run() {
-  snakemake --snakefile "$project/Snakefile" --configfile "$project/tests/workflow/tiny.yaml" "$@"
+  snakemake --snakefile "$project/Snakefile" --configfile "$project/tests/workflow/tiny.yaml" "$@" \
+    --config articles="$scratch/dumps"
 }
 run --directory "$scratch/cluster" --profile "$project/profiles/slurm" --cores "$(nproc)" \
   --slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2
@@ -47,3 +50,4 @@ run --directory "$scratch/local" --cores all --quiet all
 cd "$scratch/local/results/tiny"
 find . -name '*.csv' -print0 | xargs -0 -I {} cmp {} "$scratch/cluster/results/tiny/{}"
 echo "Slurm and a local run agree on all $(find . -name '*.csv' | wc -l) CSV files."
+python "$project/tests/workflow/split_dump.py" check "$scratch/dumps" "$scratch/cluster"

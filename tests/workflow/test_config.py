@@ -12,7 +12,9 @@ DEFAULTS = yaml.safe_load((PROJECT / "config.yaml").read_text())
 
 
 @pytest.mark.parametrize("overlay", sorted((PROJECT / "config").glob("*.yaml")))
-def test_shipped_overlays_are_valid(overlay):
+def test_shipped_overlays_are_valid(overlay, tmp_path, monkeypatch):
+    (tmp_path / "data" / "enwiki").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path)
     assert check_settings(DEFAULTS | yaml.safe_load(overlay.read_text())).run == overlay.stem
 
 

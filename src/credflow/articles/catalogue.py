@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from credflow.articles.batches import PART_SHIFT
 from credflow.articles.scan import ARTICLE, SKIP_CAUSES
 from credflow.articles.templates import Templates, template_title
 from credflow.errors import InputError
@@ -62,9 +63,13 @@ class Catalogue:
     Memory holds a few numbers a page. The rest stays in the scans, and `stream` reads it.
     """
 
-    def __init__(self, scans: Sequence[Path]) -> None:
+    def __init__(self, scans: Sequence[Path], part_numbers: Sequence[int] | None = None) -> None:
+        """`part_numbers` order the scans, if each is of one part that was scanned as number 0."""
         self.scans = list(scans)
         index = {name: self._column(name) for name in _INDEX}
+        if part_numbers:
+            sizes = [pq.read_metadata(path).num_rows for path in scans]
+            index["position"] += np.repeat(part_numbers, sizes) << PART_SHIFT
         current = np.flatnonzero(_is_last(index["position"]))
         is_file = index["skip"][current] == _OTHER_FILE
         self._file_rows, pages = current[is_file], current[~is_file]

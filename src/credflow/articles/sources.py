@@ -196,3 +196,8 @@ def find_parts(sources: Sources) -> list[Part]:
     if not parts:
         raise InputError("no dump or folder of articles was given")
     return parts
+
+
+def list_dumps(source: str | Path) -> list[Path]:
+    """A path for each part of a source, such that `find_parts(path)[-1]` is that part."""
+    return [part.path if isinstance(part, Dump) else Path(source) for part in find_parts(source)]

@@ -32,6 +32,11 @@ def save(result: Any, path: Path) -> None:
     else:
         with path.open("wb") as file:
             pickle.dump(result, file, protocol=5)
+    seal(path)
+
+
+def seal(path: Path) -> None:
+    """Mark a file as complete. A stage that writes its own output calls this."""
     _checksum_file(path).write_text(_checksum(path))
 
 
@@ -40,6 +45,8 @@ def load(path: Path) -> Any:
     if not checksum.exists() or checksum.read_bytes() != _checksum(path).encode():
         path.unlink(missing_ok=True)
         raise InputError(f"{path} was damaged and has been removed; run the same command again to rebuild it")
+    if path.suffix == ".scan":  # too large to hold, so its readers stream it
+        return path
     if path.suffix == ".parquet":
         import pandas as pd
 

@@ -154,6 +154,8 @@ class Experiment:
         for earlier in stage.after:
             self._provide(job, earlier)
         label = "".join(self.paper.methods.short_name(str(value)) for value in part.values())
+        if "dump" in part:
+            job.fingerprints.add(files_hash([part["dump"]], self.paper.own_files))
         if "method" in part:
             method = self.paper.methods.find(part.pop("method"))
             assert method  # the settings are checked

@@ -18,7 +18,7 @@ class Stage:
 
     function: str  # "module:function", from the paper's package
     rule: str = ""
-    format: Literal["pickle", "parquet", "npz"] = "pickle"
+    format: Literal["pickle", "parquet", "npz", "scan"] = "pickle"
     # A parameter, and the setting that lists its values. Each value is a job, and the result is their list.
     each: tuple[str, str] | None = None
     after: Sequence[str] = ()  # stages to wait for, though no parameter names them

@@ -91,6 +91,10 @@ def test_a_dump_given_by_address_is_downloaded_once(tmp_path, loopback):
     folder, address = loopback
     write_dump([Page("1", "Ash", b"The ash is a tree that grows in woods.")], folder / "dump.xml.gz")
     for _ in range(2):
-        corpus = own.read([f"{address}/dump.xml.gz"], tmp_path / "data", 5, 5, seed=0, threads=1)
+        dumps, data_dir = [f"{address}/dump.xml.gz"], tmp_path / "data"
+        scans, rescans = [tmp_path / "1.scan"], [tmp_path / "2.scan"]
+        own.scan_dump(dumps[0], data_dir, 1, scans[0])
+        own.rescan_dump(dumps[0], own.plan_rescans(scans, dumps, 5, 5, 0), data_dir, 1, rescans[0])
+        corpus = own.read(dumps, scans, rescans, data_dir, 5, 5, seed=0)
         assert corpus.table["title"].tolist() == ["Ash"] and corpus.files[0].is_relative_to(tmp_path / "data")
         (folder / "dump.xml.gz").unlink(missing_ok=True)

@@ -55,6 +55,17 @@ class FlawSettings(SettingsBlock):
         return sorted(set(strategies))
 
     @property
+    def dumps(self) -> list[str]:
+        """What is scanned by a job each: a dump, an address, or a folder for whatever else it holds."""
+        from credflow.articles.sources import list_dumps  # the other corpora need no XML parser
+
+        found = (
+            [source] if source.startswith(("http://", "https://")) else list_dumps(source)
+            for source in self.articles
+        )
+        return list(dict.fromkeys(str(dump) for dumps in found for dump in dumps))
+
+    @property
     def tested_sets(self) -> list[str]:
         return list(TRAINING_SETS)
 

@@ -7,7 +7,15 @@ CORPORA = Registry("credflow.papers.flaws.corpora", "load")
 METHODS = Registry("credflow.papers.flaws.methods", "learners")
 
 STAGES = {
-    "articles": Stage("corpora.corpus:with_checksums", "read_articles", threads=8, mem_mb=4000, runtime=720),
+    # Only a user's own corpus needs the first three. The sizes suit the whole English Wikipedia.
+    "scans": Stage(
+        "corpora.own:scan_dump", "scan_dump", "scan", each=("dump", "dumps"), threads=4, runtime=240
+    ),
+    "scan_plan": Stage("corpora.own:plan_rescans", "plan_rescans", mem_mb=8000, runtime=60),
+    "rescans": Stage(
+        "corpora.own:rescan_dump", "rescan_dump", "scan", each=("dump", "dumps"), threads=2, runtime=120
+    ),
+    "articles": Stage("corpora.corpus:with_checksums", "read_articles", threads=8, mem_mb=8000, runtime=120),
     "partial_wiki": Stage("corpora.corpus:is_partial"),
     # The fits wait for this, or each would compile the solver for itself.
     "solver": Stage("experiment:compile_solver", "compile_solver"),

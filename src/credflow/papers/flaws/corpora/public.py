@@ -16,6 +16,7 @@ from pathlib import Path
 
 import yaml
 
+from credflow.articles.corpus import read_articles
 from credflow.articles.dumps import Page, write_dump
 from credflow.articles.links import canonical_title
 from credflow.articles.sources import find_parts
@@ -23,7 +24,6 @@ from credflow.articles.wikitext import Wikitext
 from credflow.downloads import checksum, fetch
 from credflow.errors import InputError
 from credflow.kernels import markup
-from credflow.papers.flaws.corpora import own
 from credflow.papers.flaws.corpora.corpus import Articles
 
 NAME = "dang-ignat"
@@ -132,5 +132,6 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
 
 
 def load(data_dir: str, tagged_per_flaw: int, untagged: int, seed: int, threads: int) -> Articles:
-    sources = [str(file.absolute()) for file in dang_ignat_sources(data_dir)]
-    return own.read(sources, data_dir, tagged_per_flaw, untagged, seed, threads)
+    files = [file.absolute() for file in dang_ignat_sources(data_dir)]
+    sizes = {"tagged_per_flaw": tagged_per_flaw, "untagged": untagged}
+    return Articles(*read_articles(files, **sizes, seed=seed, workers=threads), files)
