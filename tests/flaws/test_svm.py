@@ -44,6 +44,14 @@ def test_grid_matches_scikit_learn(sizes):
     np.testing.assert_allclose(svm_grid(X, y, X_test, gammas, costs), expected, atol=5e-3)
 
 
+@pytest.mark.parametrize("sizes", [(100, 100), (20, 800)])
+def test_a_cell_does_not_depend_on_the_other_gammas(sizes):
+    X, y, X_test = overlapping(*sizes)
+    gammas, costs = np.exp2(np.arange(-55, 4, 2)), [1.0, 512.0]
+    alone = [svm_grid(X, y, X_test, [gamma], costs)[0] for gamma in gammas]
+    np.testing.assert_array_equal(svm_grid(X, y, X_test, gammas, costs), alone)
+
+
 @pytest.mark.parametrize("sizes", [(50, 50), (400, 900)])
 @pytest.mark.parametrize("cost", [0.01, 1.0, 32.0])
 def test_linear_matches_scikit_learn(sizes, cost):

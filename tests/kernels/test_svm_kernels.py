@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from credflow.flaws.svm.gram import gram_matrix, kernel_sums, padded_matrix
 from credflow.kernels.svm_newton import descend, move, newton_step
 from credflow.kernels.svm_smo import smo
-from credflow.kernels.svm_tiles import factorise, fourth_power
+from credflow.kernels.svm_tiles import factorise
 
 
 def rbf(a, b, gamma):
@@ -42,13 +42,6 @@ def test_kernel_matrix_and_sums(rows, features, gamma):
 def test_exponential_is_accurate_to_the_last_digits():
     points = np.linspace(0, 8, 500)[:, None]
     np.testing.assert_allclose(gram_matrix(points, 1.0)[0, :500], np.exp(-(points[:, 0] ** 2)), rtol=1e-15)
-
-
-def test_fourth_power_quadruples_gamma():
-    points = np.random.default_rng(0).normal(size=(30, 4))
-    gram = gram_matrix(points, 0.1)
-    fourth_power(gram.ravel())
-    np.testing.assert_allclose(gram[:30, :30], rbf(points, points, 0.4), rtol=1e-12)
 
 
 @pytest.mark.parametrize("size", [1, 2, 8, 22, 23, 24, 47, 95, 96, 97, 250])

@@ -151,14 +151,6 @@ def kernel_block(left: np.ndarray, right: np.ndarray, first: int, least: float, 
                     values[k] = series * power_of_two if exponent > cutoff else 0.0
 
 
-@njit(cache=True)
-def fourth_power(values: np.ndarray) -> None:
-    """Turn flat RBF kernel values into those of four times the gamma, in place."""
-    for k in range(len(values)):
-        square = values[k] * values[k]
-        values[k] = square * square if square * square > NEGLIGIBLE else 0.0
-
-
 @njit(cache=True, error_model="numpy", fastmath={"contract"})
 def factorise(
     gram: np.ndarray, free: np.ndarray, residual: np.ndarray, ridge: float, out: np.ndarray

@@ -7,7 +7,6 @@ import numpy as np
 from credflow.flaws.svm.dual import TOLERANCE, DenseSolver, Dual, largest
 from credflow.flaws.svm.gram import gram_matrix, kernel_sums, padded_matrix
 from credflow.kernels.svm_newton import move
-from credflow.kernels.svm_tiles import fourth_power
 
 # The most rows whose Gram matrix is held at once: 72 MB, and as much again for its factor.
 MAX_BLOCK_ROWS = 3000
@@ -24,21 +23,12 @@ class PathSolver:
         rows = min(len(y), MAX_BLOCK_ROWS)
         self._dense = DenseSolver(rows)
         self._storage = padded_matrix(rows, rows).ravel()
-        self._stored_gamma: float | None = None
 
     def solutions(self, gamma: float | None, costs: Sequence[float]) -> Iterator[Dual]:
         """The solved dual at each of the ascending `costs`. Each is overwritten by the next."""
         if len(self._y) <= (MAX_BLOCK_ROWS if gamma else 4 * _side(gamma)):
-            return self._climb(self._whole_gram(gamma), self._y, costs, TOLERANCE)
+            return self._climb(gram_matrix(self._points, gamma, self._storage), self._y, costs, TOLERANCE)
         return self._by_blocks(gamma, costs)
-
-    def _whole_gram(self, gamma: float | None) -> np.ndarray:
-        previous, self._stored_gamma = self._stored_gamma, gamma
-        if previous is None or gamma != 4 * previous:
-            return gram_matrix(self._points, gamma, self._storage)
-        gram = padded_matrix(len(self._y), len(self._y), self._storage)
-        fourth_power(gram.ravel())
-        return gram
 
     def _climb(
         self, gram: np.ndarray, y: np.ndarray, costs: Sequence[float], tolerance: float
@@ -59,7 +49,6 @@ class PathSolver:
 
     def _by_blocks(self, gamma: float | None, costs: Sequence[float]) -> Iterator[Dual]:
         """Solve for the rows near the margin with the others held fixed, until no row is wrong."""
-        self._stored_gamma = None
         dual = Dual.at_zero(self._y, costs[0])
         self._adopt(
             dual, *(self._rbf_start(gamma, costs[0]) if gamma else self._linear_start(costs[0])), gamma
