@@ -63,6 +63,7 @@ def test_any_title_names_a_wikitext_file_and_other_files_are_counted(folder, tmp
         ".git/HEAD": b"ref",
         "._Ash.txt": b"\0",
         "README": b"Hi",
+        "out/worklist.wiki": b"An earlier list",
     }
     source = folder(dict.fromkeys(titles, b"Some text.") | others)
     with tarfile.open(tmp_path / "in.tar.gz", "w:gz") as archive:
@@ -72,6 +73,13 @@ def test_any_title_names_a_wikitext_file_and_other_files_are_counted(folder, tmp
         assert (summary["pages"], summary["skipped"]) == (len(titles), {"other_file": len(others)})
         assert summary["other_files"] == sorted(f"in/{name}" for name in others)
     assert read(source / "Amazon.com")[0].index.tolist() == ["Amazon.com"]
+
+
+def test_a_dump_is_never_taken_for_an_article(folder):
+    source = folder({"export.txt": xml(page(1, "A", "Text."))})
+    with pytest.raises(InputError, match=r"export\.txt is a MediaWiki dump"):
+        read(source)
+    assert read(source / "export.txt")[0].index.tolist() == ["A"]
 
 
 def test_a_damaged_archive_or_one_of_dumps_is_named(tmp_path):

@@ -97,7 +97,7 @@ def test_any_template_can_be_the_flaw(tmp_path, pages, written, asked):
     worklist = make_worklist(tmp_path / "dump.xml", asked)
     assert worklist.report["held_out"]["tagged"] == sum(b"{{Advert" in page.text for page in pages)
     assert worklist.report["held_out"]["auc"] > 0.9
-    assert "sales word" in worklist.articles["stands_out"][0]
+    assert "typical of advertising" in worklist.articles["stands_out"][0]
 
 
 def test_an_unlisted_template_does_not_give_itself_away(tmp_path, pages):

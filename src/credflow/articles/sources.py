@@ -26,7 +26,7 @@ _UNREADABLE_STARTS = {b"7z\xbc\xaf\x27\x1c": "7z", b"PK\x03\x04": "zip", b"Rar!\
 # Any other ending may be part of a title, as in "Amazon.com", "Web 2.0" and "Node.js".
 _OTHER_TEXT = re.compile(
     r"\.(?:csv|tsv|jsonl?|ndjson|ya?ml|toml|ini|md|rst|html?|css|svg|ipynb|py|sh|sql|log|md5|sha\d+|bak|tmp)$|~$"
-    r"|^(?:README|LICENSE|Makefile)(?:\.txt)?$|(?:md5|sha\d+)sums(?:\.txt)?$",
+    r"|^(?:README|LICENSE|Makefile)(?:\.txt)?$|(?:md5|sha\d+)sums(?:\.txt)?$|(?:^|-)worklist\.wiki$",
     re.IGNORECASE,
 )
 # A title can start with a period too, as ".38 Special" does.
@@ -52,6 +52,10 @@ def _file_page(name: PurePath, read: Callable[[int], bytes], where: object) -> P
     content = read(2 * MAX_PAGE_BYTES)
     if b"\0" in content and not is_marked:
         return _other_file(name)
+    if (root := _ROOT.match(content, 0, _HEAD_BYTES)) and root[1] == b"mediawiki":
+        raise InputError(
+            f"{where} is a MediaWiki dump among wikitext files; give it by itself, or end its name in .xml"
+        )
     page_id = unicodedata.normalize("NFC", _other_file(name.with_name(stem)).id)
     title = unquote(page_id.rpartition("/")[2]).replace("_", " ")
     if len(content) == 2 * MAX_PAGE_BYTES:

@@ -15,6 +15,7 @@ from credflow.flaws.ranks import Ranks
 _REGRESSION_UNLABELLED_PER_POSITIVE = 30
 # Over the root of the number of positives, this is the regression's C for one positive.
 _REGRESSION_COST = 4.0
+_BLOCK_ROWS = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,9 @@ class Ensemble:
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         """The log-odds of being positive rather than unlabelled, were the two equally common."""
+        return np.concatenate([self._score(X[at : at + _BLOCK_ROWS]) for at in range(0, len(X), _BLOCK_ROWS)])
+
+    def _score(self, X: np.ndarray) -> np.ndarray:
         ranks = self.ranks.transform(X)
         return (self.forest.explain(as_bytes(ranks))[0] + self.regression.decision_function(ranks - 0.5)) / 2
 

@@ -12,9 +12,10 @@ import numpy as np
 from credflow.kernels import trees
 
 LEAF = 0xFFFF
-"""In place of a feature."""
+"""In place of a feature. A table of more columns than this uses the greatest 32-bit number."""
 ALL_POSITIVE = 255
 _FEATURE_SHARE = 0.3
+_CACHED_ROWS = 512
 
 
 def at_most(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -65,7 +66,9 @@ class Forest:
         is_split = nodes[:, trees.LEFT] > 0
         return cls(
             np.array([len(tree) for tree in grown]),
-            np.where(is_split, nodes[:, trees.FEATURE], LEAF).astype(np.uint16),
+            np.where(is_split, nodes[:, trees.FEATURE], -1).astype(
+                np.uint16 if rows.shape[1] < LEAF else np.uint32
+            ),
             (nodes[:, trees.CUT] * is_split).astype(np.uint8),
             (ALL_POSITIVE * nodes[:, trees.POSITIVES] / nodes[:, trees.ROWS]).round().astype(np.uint8),
         )
@@ -77,14 +80,17 @@ class Forest:
     @cached_property
     def lefts(self) -> np.ndarray:
         """Each node's first child, or 0. Before it come the roots, and the children of the earlier nodes."""
-        is_split = self.features != LEAF
+        is_split = self.features != np.iinfo(self.features.dtype).max
         roots_so_far = np.repeat(np.arange(1, len(self.sizes) + 1), self.sizes)
         return ((roots_so_far + 2 * (is_split.cumsum() - 1)) * is_split).astype(np.uint32)
 
     def explain(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log-odds of being positive, were both classes equally common, and each column's part in them."""
         credit = np.zeros(rows.shape, np.int32)
-        trees.add_votes(self.roots, self.features, self.cuts, self.lefts, self.shares, rows, credit)
+        for block in (slice(start, start + _CACHED_ROWS) for start in range(0, len(rows), _CACHED_ROWS)):
+            trees.add_votes(
+                self.roots, self.features, self.cuts, self.lefts, self.shares, rows[block], credit[block]
+            )
         size, prior_votes = len(self.sizes), self.shares[self.roots].sum() / ALL_POSITIVE
         gain = credit.sum(axis=1) / ALL_POSITIVE
         # One more tree that votes as the roots do keeps unanimous odds finite.

@@ -170,27 +170,29 @@ REASONS = (
     Reason(
         "promotional_word_rate",
         lambda a: a.promotional_word_rate >= 0.004,
-        '{promotional_words:sales word} such as "solutions"',
+        "{promotional_words:word} typical of advertising",
     ),
     Reason(
         "peacock_word_rate",
         lambda a: a.peacock_word_rate >= 0.002,
-        '{peacock_words:praising word} such as "renowned"',
+        "{peacock_words:word} of praise",
     ),
     Reason(
         "personal_word_rate",
         lambda a: a.personal_word_rate >= 0.001,
-        '{personal_words:personal word} such as "we" or "you"',
+        '{personal_words:word} like "we" or "you"',
     ),
     Reason(
         "argument_word_rate auxiliary_rate",
         lambda a: a.argument_word_rate >= 0.006,
-        '{argument_words:arguing word} such as "however"',
+        "{argument_words:word} typical of argument",
     ),
     Reason(
-        "weasel_word_rate", lambda a: a.weasel_word_rate > 0, '{weasel_words:vague phrase} such as "some say"'
+        "weasel_word_rate",
+        lambda a: a.weasel_word_rate > 0,
+        '{weasel_words:vague phrase} of the kind "some say"',
     ),
-    Reason("doubt_word_rate", lambda a: a.doubt_word_rate >= 0.001, '{doubt_words:hedge} such as "possibly"'),
+    Reason("doubt_word_rate", lambda a: a.doubt_word_rate >= 0.001, "{doubt_words:word} of doubt"),
     Reason(
         "present_tense_rate past_tense_rate",
         lambda a: a.present_tense_rate > 3 * a.past_tense_rate + 0.01,

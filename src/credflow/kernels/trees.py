@@ -111,8 +111,8 @@ def add_votes(
 
     A row's credits and the roots' shares add up to the shares in its leaves, which are its votes.
     """
-    for row in range(len(X)):
-        for tree in range(len(roots)):
+    for tree in range(len(roots)):
+        for row in range(len(X)):
             node = roots[tree]
             while lefts[node]:
                 feature = features[node]
