@@ -82,6 +82,7 @@ def test_spans_never_cross(garbage):
         ("a<ref>Lee 2001 <!-- check page</ref> b <!-- c --> d", "a b d"),
         ("a<REF name=x>{{cite|<!-- p</ref > b<ref><nowiki>c</ref> d <nowiki>e</nowiki>", "a b d e"),
         ("a<ref>b<!-- <ref>c</ref> --></ref> d <!-- <ref> --> e</ref>", "a d e"),
+        ("a<references><ref name=b>c</ref><!-- d</references> e", "a e"),
         ("<poem>a <!-- b</poem> c", "a c"),
         ("a <ce>H2O + x</ce> b <includeonly>c d</includeonly> e <noinclude>f</noinclude>", "a b e f"),
         ('a <mapframe zoom=3>{"type": "Feature"}</mapframe> b <maplink>{"x": 1}</maplink><mapframe/>', "a b"),

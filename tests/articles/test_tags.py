@@ -100,6 +100,7 @@ def test_labels(text, flaws, has_banner):
             "Uncat",
             "Nocat",
         ),
+        *("Abbreviations", "Format footnotes", "Neologism", "Over coverage", "USgovtPOV", "Few cats", "Spam"),
     ],
 )
 def test_banners_that_name_none_of_the_ten_flaws(name):
@@ -134,6 +135,9 @@ def test_templates_that_only_look_like_tags(name):
         ("Cleanup-cite", "unreferenced"),
         ("Wkfy", "wikify"),
         ("Dep", "wikify"),
+        ("Wf", "wikify"),
+        ("Notverifiable", "unreferenced"),
+        ("No content", "empty_section"),
     ],
 )
 def test_other_names_of_flaws(name, flaw):

@@ -20,7 +20,7 @@ _OPAQUE = rb"nowiki|gallery|%s|%s" % (_NOT_PROSE, _INVISIBLE)
 # cost linear time. MediaWiki parses the body of an `outer` tag by itself: whatever opens in it ends with it.
 _UNPARSED = re.compile(
     rb"<(?:!--.*?(?:-->|\Z)"
-    rb"|(?P<outer>ref|poem)(?=[\s>])[^<>]*+(?<!/)>(?=[^<]*+<(?!/ref))"
+    rb"|(?P<outer>ref|references|poem)(?=[\s>])[^<>]*+(?<!/)>(?=[^<]*+<(?!/ref))"
     rb"(?P<inner>(?:[^<]++|<(?!/?(?P=outer)\b))*+)</(?P=outer)\s*>"
     rb"|(?P<tag>%s)(?=[\s>])[^<>]*+(?<!/)>(?P<body>(?:[^<]++|<(?!/?(?P=tag)\b))*+)</(?P=tag)\s*>"
     rb"|(?P<rest>includeonly)>(?:[^<]++|<(?!/includeonly))*+(?:</includeonly\s*>)?)" % _OPAQUE,

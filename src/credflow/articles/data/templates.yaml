@@ -2,7 +2,7 @@
 # Letter case, spaces, hyphens, underscores and question marks do not matter. "=" joins the names of one
 # template. "#" is a number, "*" matches anything, and a space beside it must be there:
 # "expand *" is not "Expanded universe".
-# The lists cover the article tags of Twinkle and the templates that AutoWikiBrowser knows by name.
+# The lists cover the article tags of Twinkle and the English cleanup templates in AutoWikiBrowser's WikiRegexes.
 # Every banner also stands for its variants, which name no flaw: "X section", "section X", "BLP X", "X inline".
 
 flaws:
@@ -10,7 +10,7 @@ flaws:
     advert, promotional, advertisement, advertising, ad, adv, promo, promotion, promotional tone, like ad,
     advertorial, cleanup advert, cleanup ad, brochure, spam article, like advert, advertise
   empty_section: >-
-    empty section, section empty, empty sect, empty sec, blank section, no content section
+    empty section, section empty, empty sect, empty sec, blank section, no content, no content section
   no_footnotes: >-
     no footnotes, no footnote, no inline, no inline citations, no inline references, no inline refs,
     no inline sources, no citations, inline, inline citations, inline citations needed, inline refs needed,
@@ -37,10 +37,10 @@ flaws:
     uncited article, no references, no reference, no refs, no ref, no sources, no source, references,
     references needed, refs needed, needs references, needs refs, need refs, needs sources, cite sources,
     cleanup sources, cleanup cite, unverified, unr, nr, unref article, unreferenced art, unrefrenced,
-    unrefreenced
+    unrefreenced, unrefart, unreference article, unreferences article, not verifiable
   # Wikify was retired in 2012; Underlinked and Dead end took over its request for links.
   wikify: >-
-    wikify, wikify-date, wikification, wikifi, wfy, wkfy, wikfy, wiki, cleanup wikify, underlinked, internal links,
+    wikify, wikify-date, wikification, wikifi, wikifying, wf, wfy, wkfy, wikfy, wiki, cleanup wikify, underlinked, internal links,
     dead end, dead end page, dep, nuevo internal links, needs links, more links
 
 # Banners that hold other banners: nested, or as parameters such as "orphan = May 2010".
@@ -59,7 +59,7 @@ banners: >-
   split sections, split dab, split portions, split off, split to, split from, split sequence, move portions,
   lead too short = too short = short lead = intro too short = inadequate lead, lead too long = intro too long =
   intro length, lead missing = no lead = intro missing, lead rewrite = intro rewrite, lead extra info,
-  very long = too long, long plot = plot, all plot, more plot, no plot, hook,
+  very long = too long = long, long plot = plot, all plot, more plot, no plot, hook,
   more footnotes needed = more footnotes = more inline = more inline citations,
   one source = single source = 1 source, third party = independent sources, unreliable sources, self-published,
   user-generated, sources exist, no significant coverage, no significant coverage (sports), ref expand,
@@ -70,22 +70,30 @@ banners: >-
   cleanup tone, inappropriate person, essay-like = essay, unencyclopedic, resume-like = like resume = resume,
   cleanup press release = news release = press release, fanpov = fansite, fancruft, peacock = puffery,
   weasel = weasel words, buzzword = buzzwords, coi = conflict of interest, autobiography, undisclosed paid = upe,
-  paid contributions, ai-generated, unbalanced, undue weight = undue, cherry picked, too few opinions, recentism,
-  criticism section, disputed = accuracy, dispute about, totally disputed, hoax, fringe theories, contradict,
+  paid contributions, ai-generated, unbalanced, undue weight = undue, cherry picked, too few opinions,
+  recentism = recent, criticism section = criticisms,
+  disputed = accuracy, dispute about, totally disputed, hoax, fringe theories, contradict,
   contradict other, contradiction, self-contradictory, misleading, speculation, synthesis, off-topic, confusing,
   unfocused, context, technical, jargon, expert needed = expert = expert subject, expert subject multiple,
-  expert verify, cleanup rewrite = rewrite, cleanup reorganize = reorganize = restructure = organize, sections,
-  too many sections = condense, prose = list to prose, laundry, listcruft, list table, make table,
+  expert verify, cleanup rewrite = rewrite, cleanup reorganize = reorganize = restructure = organize,
+  sections = need sections = needs sections = cleanup sections, abbreviations, alumni, biblio, colloquial, crystal,
+  format footnotes, bad format, incoherent, local, magazine, mos, moslow, neologism, over coverage, prune, proseline,
+  usgovtpov, blp dispute, cleanup spam = spam,
+  too many sections = condense, prose = list to prose, laundry = laundry lists, listcruft, list table, make table,
   excessive examples = example farm, over-quotation = quote farm, trivia, in popular culture, overly detailed,
   overlinked, overcoloured = overcolored, dark mode problems, repetition, generalize, in-universe, vg-in-universe,
-  fiction, game cleanup, game guide, how-to = manual, travel guide, textbook, story, memorial, obituary, review,
+  fiction, game cleanup = video game cleanup,
+  game guide, how-to = manual, travel guide, textbook, story, memorial, obituary, review,
   editorial, debate, pro and con list = procon, external links = too many links, too many see alsos,
   too many photos, famous players, update = outdated = out of date, outdated as of, update eb, incomplete,
-  incomplete table, missing information, lacking overview, histinfo, improve, further reading cleanup,
+  incomplete table, missing information, lacking overview, histinfo = historical information needed,
+  improve, further reading cleanup,
   uncategorized = uncategorised = uncat = uncategorized stub = uncategorised stub = categorize = categorise =
   classify = cat needed = cats needed = category needed = categories needed = category requested =
-  categories requested = no cat = no cats = needs cat = needs cats,
-  improve categories = cat improve = more cat = more categories, dablinks, copypaste, copyvio, close paraphrasing,
+  categories requested = no cat = no cats = no category = no categories = needs cat = needs cats,
+  improve categories = improve cats = cat improve = category improve = categories improve = ci = cleanup cat =
+  more cat = more cats = more category = more categories = few cats = few categories,
+  dablinks, copypaste, copyvio, close paraphrasing,
   non-free, rough translation, not english, unreviewed, new unreviewed article, userspace draft,
   proposed deletion*, dated prod, prod blp*, article for deletion*, afdm, ambox,
   db, db reason, db multiple, db nonsense, db test, db vandalism, db hoax, db repost, db banned, db author,
@@ -98,7 +106,8 @@ inline: >-
   ref needed = source needed = citation required, citation broken, broken citation, full, full citation*, page needed, pn,
   volume needed, issue, issue needed, date needed, date missing, year needed, year missing, author missing,
   title missing, episode needed, isbn missing, *citation needed, *source needed, better source,
-  better reference, dead link = dead = dl = broken link, nris dead link, bare url*, clarify = clarification needed = clarify me = clarification,
+  better reference, dead link = dead = dl = dl-s = broken link = link broken = 404 = cleanup link,
+  nris dead link, bare url*, clarify = clarification needed = clarify me = clarification,
   elucidate, explain, vague, ambiguous, specify, nonspecific, quantify, huh, what, who, whom, by whom, to whom,
   says who, according to whom, when, where, which, why, how, examples, example needed, definition needed,
   attribution needed, dubious, or, syn, user-generated source, opinion, lopsided, peacock term, weasel word, verify source,
