@@ -231,3 +231,20 @@ def test_the_command_s_worklist_feeds_certify(tmp_path, pages):
     selected = pd.read_csv(tmp_path / "audit" / "selected.csv", dtype={"id": str}).merge(answers, on="id")
     assert selected["label"].sum() >= 20
     assert selected["label"].mean() >= 0.9
+
+
+def test_a_sheet_hides_the_model_s_view_and_no_label_carries_over_to_another_flaw(tmp_path, example):
+    def certify():
+        arguments = ["certify", tmp_path / "worklist.csv", "--out", tmp_path / "audit"]
+        return CliRunner().invoke(app, list(map(str, arguments))).exit_code
+
+    sheet = tmp_path / "audit" / "to_label.csv"
+    for flaw, word in (("unreferenced", "sources"), ("advert", "advertisement")):
+        run("flaws", example, "--flaw", flaw, "--out", tmp_path)
+        assert certify() == 3
+        asked = pd.read_csv(sheet)
+        assert set(asked["id"]) == set(pd.read_csv(tmp_path / "worklist.csv")["id"])
+        assert asked["question"].str.contains(word).all() and not {"score", "stands_out"} & set(asked)
+        assert not (tmp_path / "audit" / "selected.csv").exists()
+        asked.assign(label=1).to_csv(sheet, index=False)
+        assert certify() == 0
