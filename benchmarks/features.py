@@ -8,6 +8,7 @@ from itertools import islice
 import mwparserfromhell
 import numpy as np
 import pandas as pd
+from flaw_data import cpu_timed
 
 from credflow.articles.features import PAGE_FEATURES, measure_pages
 from credflow.articles.sources import find_parts
@@ -63,8 +64,8 @@ pages = list(islice((page for part in parts for page in part.pages()), arguments
 texts = [page.text.decode() for page in pages]
 
 ours(pages[:1])  # Compile.
-features, our_time = side_by_side.timed(lambda: ours(pages))
-_, peer_time = side_by_side.timed(lambda: [mwparserfromhell.parse(text).strip_code() for text in texts])
+features, our_time = cpu_timed(lambda: ours(pages))
+_, peer_time = cpu_timed(lambda: [mwparserfromhell.parse(text).strip_code() for text in texts])
 
 reference = [reference_counts(page) for page in pages[::4]]
 agreement = {}

@@ -1,5 +1,6 @@
-"""What the benchmarks of flaw learning share: a whole corpus as training data."""
+"""What the benchmarks of flaw learning share: a whole corpus as training data, and a clock."""
 
+import resource
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -33,3 +34,15 @@ def subset(training, rows):
         for name in ("features", "terms", "title_keys", "groups", "untagged", "typical")
     }
     return replace(training, **arrays, labels={name: y[rows] for name, y in training.labels.items()})
+
+
+def cpu_timed(work):
+    """The result of `work()`, and the CPU seconds that it and its child processes took."""
+
+    def clock():
+        return sum(
+            sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+        )
+
+    start = clock()
+    return work(), clock() - start

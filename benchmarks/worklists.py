@@ -3,14 +3,13 @@
 import side_by_side  # isort: skip
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from flaw_data import cpu_timed
 from sklearn.model_selection import StratifiedGroupKFold
 from xopen import xopen
 
@@ -23,11 +22,10 @@ EXAMPLE = [PROJECT / "examples" / "encyclopedia.xml.bz2", "--flaw", "unreference
 
 
 def python(source, cache, *arguments):
-    """The CPU seconds and the wall seconds of a process that imports credflow from `source`."""
+    """The CPU seconds of a process that imports credflow from `source`."""
     environment = os.environ | {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": str(cache)}
-    cpu, wall = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=True, capture_output=True)
-    return np.array([sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu, time.perf_counter() - wall])
+    command = [sys.executable, *map(str, arguments)]
+    return cpu_timed(lambda: subprocess.run(command, env=environment, check=True, capture_output=True))[1]
 
 
 options = side_by_side.parser(__doc__)
@@ -44,7 +42,7 @@ rows = {
         [*sample, "--flaw", "all"],
     ),
 }
-seconds = {name: np.full((2, 2), np.inf) for name in rows}
+seconds = {name: np.full(2, np.inf) for name in rows}
 for _ in range(arguments.repeats):
     with tempfile.TemporaryDirectory() as scratch:
         for name, commands in rows.items():
@@ -58,9 +56,7 @@ for _ in range(arguments.repeats):
                     seconds[name][side], python(checkout / "src", out / "numba", *command)
                 )
 for name, (before, now) in seconds.items():
-    print(
-        f"{name}: {before[0]:.2f} to {now[0]:.2f} CPU seconds, {before[1]:.2f} to {now[1]:.2f} on the clock"
-    )
+    print(f"{name}: {before:.2f} to {now:.2f} CPU seconds")
 
 rng = np.random.default_rng(0)
 y, groups = rng.random(20_000) < 0.04, np.arange(20_000)
@@ -80,6 +76,6 @@ libraries = {
     ),
 }
 for name, work in libraries.items():
-    print(f"{name}: {side_by_side.timed(work, arguments.repeats)[1]:.3f} s")
-first, later, one, ten = (round(float(before[0] / now[0]), 2) for before, now in seconds.values())
+    print(f"{name}: {min(cpu_timed(work)[1] for _ in range(arguments.repeats)):.3f} CPU seconds")
+first, later, one, ten = (round(float(before / now), 2) for before, now in seconds.values())
 side_by_side.finish(ten, first_run=first, later_runs=later, one_flaw=one)
