@@ -30,10 +30,16 @@ confidence: 0.9  # least chance that the certified method meets tau
 articles: simulated  # simulated, dang-ignat, or dumps (paths, addresses) or folders of dumps or wikitext
 tagged_per_flaw: 1220  # most tagged articles read per flaw
 untagged: 54000  # most untagged articles read
+flaws: all  # or some of: advert, empty_section, no_footnotes, notability, original_research, orphan, primary_sources, refimprove, unreferenced, wikify
 training_positives: 1000  # most tagged articles to train on per flaw; times `scale` if they are simulated
+untagged_ratio: 5  # untagged articles in a block per training positive; a training set has one to four blocks
+test_positives: 110  # tagged articles set aside for the test, per flaw
 outer_folds: 5  # folds that the test rotates through where a flaw has too few articles to set one aside
+kernels: [rbf, linear]  # of the SVM: Tables 2, 3 and 5 are RBF, Table 4 is linear
+gammas: [2^-15, 2^-13, 2^-11, 2^-9, 2^-7, 2^-5, 2^-3, 2^-1, 2^1, 2^3]  # of the RBF grid; plain numbers will do too
+costs: [2^-5, 2^-3, 2^-1, 2^1, 2^3, 2^5, 2^7, 2^9, 2^11, 2^13, 2^15]  # its values of C; Tables 2 and 3 use the highest
 tuning_sets: [U1.1, U5.2]  # training sets on which gamma and C are tuned: any of U1.0 to U10.3
-tuning_strategies: [2, 3, 4]  # strategies on which they are tuned
+tuning_strategies: [2, 3, 4]  # strategies that share the tuned gamma; each other one gets its own
 full_grid: false  # true tunes on all 40 sets and all four strategies
 
 # Beyond the paper

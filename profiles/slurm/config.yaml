@@ -6,7 +6,6 @@ latency-wait: 60
 
 # Jobs of a few seconds share an allocation.
 groups:
-  score_on_set: scores
   make_monotonicity: artifacts
   make_recall_vs_labels: artifacts
   make_ratio_to_baseline: artifacts
@@ -19,8 +18,8 @@ groups:
   make_table5_best_gamma: artifacts
   make_training_sets: artifacts
   make_kernel_grid: artifacts
+  make_learning_curve: artifacts
   credibility_verdicts: artifacts
   flaws_verdicts: artifacts
 group-components:
-  scores: 10
   artifacts: 7

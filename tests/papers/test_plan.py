@@ -30,7 +30,10 @@ def new_jobs(before, after):
         ({"taus": [0.8, 0.82, 0.85]}, []),  # the same thresholds in all
         ({"strengths": [1]}, ["gibbs_convergence", "gibbs_grid", "run_method"]),
         ({"data_dir": "elsewhere", "untagged": 7}, []),  # simulated corpora read neither
-        ({"tuning_sets": ["U1.1", "U2.0"]}, ["score_on_set"] * 40 + ["tune_on_set"]),
+        ({"tuning_sets": ["U1.1", "U2.0"]}, ["fit_rbf"] * 2),
+        ({"gammas": [0.1]}, ["fit_learning_curve", *["fit_rbf"] * 2]),
+        ({"kernels": "rbf"}, ["fit_learning_curve", "fit_linear"]),
+        ({"flaws": "advert"}, [*["compare_learners"] * 3, "fit_learning_curve", "fit_linear"]),
         ({"comparison_repeats": 3}, ["compare_learners"] * 3),
     ],
 )
@@ -125,15 +128,19 @@ def swept(plan, **sweep):
 def test_a_sweep_plans_each_table_once_for_the_settings_that_affect_it(plan):
     assert swept(plan, mira_labels=[10, 20], outer_folds=[3, 4]) == [
         ("credibility", {"mira_labels": "10"}),
-        ("flaws", {"outer_folds": "3"}),
-        ("flaws", {"outer_folds": "4"}),
+        *[("flaws", {"outer_folds": "3"})] * 2,  # Tables 2 and 4
+        *[("flaws", {"outer_folds": "4"})] * 2,
         ("credibility", {"mira_labels": "20"}),
     ]
     assert (
         swept(plan, claims=["book", "simulated"], scale=[0.1, 0.2]).count(("credibility", {"claims": "book"}))
         == 1
     )
-    assert len(swept(plan, seed=[4])) == 2
+    assert len(swept(plan, seed=[4])) == 3
+    assert swept(plan, gammas=[[0.1], [0.2, 0.3]]) == [
+        ("flaws", {"gammas": "0.1"}),
+        ("flaws", {"gammas": "0.2 0.3"}),
+    ]
     with pytest.raises(InputError, match="depends on comparison_folds"):
         swept(plan, comparison_folds=[2, 3])
 

@@ -20,7 +20,7 @@ TINY = Path(__file__).with_name("tiny.yaml")
 FIGURES = [
     *(f"credibility/simulated/{stem}" for stem in ["monotonicity", "recall_vs_labels", "ratio_to_baseline"]),
     *(f"credibility/simulated/{stem}" for stem in ["calibration", "guarantee"]),
-    *(f"flaws/{stem}" for stem in ["training_sets", "kernel_grid", "beyond_the_paper"]),
+    *(f"flaws/{stem}" for stem in ["training_sets", "kernel_grid", "learning_curve", "beyond_the_paper"]),
 ]
 TABLES = [
     "replication",
@@ -120,7 +120,7 @@ def test_only_what_a_setting_affects_is_rerun(finished):
     assert planned(finished) == {}
     jobs = planned(finished, "--config", "mira_labels=50")
     assert jobs["run_method"] == jobs["make_table1"] == 1
-    assert not {"gibbs_grid", "make_monotonicity", "score_on_set"} & set(jobs)
+    assert not {"gibbs_grid", "make_monotonicity", "fit_rbf"} & set(jobs)
 
 
 def test_a_target_builds_only_what_it_needs(tmp_path):
@@ -153,7 +153,7 @@ def test_another_run_leaves_the_first_untouched(finished):
 
 def test_a_killed_run_resumes_on_one_core_to_the_same_numbers(finished, tmp_path):
     targets = ["table1", "table2_strategies_rbf"]
-    for sign in ["results/cache/grid/*/*.log", "results/cache/scores/*/*.log"]:
+    for sign in ["results/cache/grid/*/*.log", "results/cache/rbf_fits/*/*.log"]:
         run = subprocess.Popen(
             command(tmp_path, *targets, cores=1), stderr=subprocess.DEVNULL, start_new_session=True
         )
@@ -225,7 +225,7 @@ def package(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "rerun", "kept"),
     [
-        ("kernels/gibbs.py", {"gibbs_grid": 1}, {"read_claims", "score_on_set"}),
+        ("kernels/gibbs.py", {"gibbs_grid": 1}, {"read_claims", "fit_rbf"}),
         ("papers/credibility/methods/mira.py", {"run_method": 1}, {"gibbs_grid", "make_monotonicity"}),
         ("papers/flaws/corpora/data/moments.npz", {"read_articles": 1}, {"read_claims"}),
     ],

@@ -8,6 +8,7 @@ strengths: [0, 2]
 grid_points: 81
 budget: 200
 other_budgets: [100]
+flaws: [advert, notability]
 tuning_sets: [U1.1]
 tuning_strategies: [2]
 outer_folds: 3

@@ -1,6 +1,6 @@
 """Compare PU learners per flaw by repeated outer cross-validation, with paired intervals over articles."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -120,18 +120,23 @@ def cross_validate(
     max_tagged: int,
     max_untagged: int,
     workers: int = 1,
+    flaws: Collection[str] = FLAWS,
 ) -> Outcomes:
-    """The articles and folds depend on neither `learners` nor `workers`, so separate calls are paired."""
+    """The articles and folds depend on none of `learners`, `workers` and `flaws`, so separate calls are paired."""
     from credflow.flaws.forest import at_most
 
-    tasks = []
+    tasks = {}
     for flaw, rng in zip(FLAWS, np.random.default_rng(seed).spawn(len(FLAWS)), strict=True):
+        if flaw not in flaws:
+            continue
         tagged = at_most(np.flatnonzero(table[flaw]), max_tagged, rng)
         rows = table.iloc[
             np.concatenate([tagged, at_most(np.flatnonzero(table["untagged"]), max_untagged, rng)])
         ]
-        tasks.append(delayed(_cross_validate)(rows, rows[flaw].to_numpy(), learners, folds, repeats, rng))
-    return dict(zip(FLAWS.values(), Parallel(workers, prefer="threads")(tasks), strict=True))
+        tasks[FLAWS[flaw]] = delayed(_cross_validate)(
+            rows, rows[flaw].to_numpy(), learners, folds, repeats, rng
+        )
+    return dict(zip(tasks, Parallel(workers, prefer="threads")(tasks.values()), strict=True))
 
 
 def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
@@ -141,7 +146,7 @@ def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
     """
     rows: list[dict[str, object]] = []
     compared = []
-    for flaw in FLAWS.values():
+    for flaw in outcomes[0]:
         parts = [part for by_flaw in outcomes if isinstance(part := by_flaw[flaw], Outcome)]
         if len(parts) < len(outcomes):
             rows.append(
@@ -158,13 +163,14 @@ def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS).astype({"tagged": "Int64", "untagged": "Int64"})
 
 
-def compare_learners(table: pd.DataFrame, learners: Mapping[str, Learner], **options: int) -> pd.DataFrame:
+def compare_learners(table: pd.DataFrame, learners: Mapping[str, Learner], **options: Any) -> pd.DataFrame:
     return summarise([cross_validate(table, learners, **options)])
 
 
 def validate_learners(
     articles: Articles,
     method: Mapping[str, Learner],
+    flaws: Sequence[str],
     comparison_folds: int,
     comparison_repeats: int,
     seed: int,
@@ -172,5 +178,11 @@ def validate_learners(
     share = min(max(articles.scale, _LEAST_SHARE), 1.0)
     sizes = {"max_tagged": round(MAX_TAGGED * share), "max_untagged": round(MAX_UNTAGGED * share)}
     return cross_validate(
-        articles.table, method, folds=comparison_folds, repeats=comparison_repeats, seed=seed, **sizes
+        articles.table,
+        method,
+        folds=comparison_folds,
+        repeats=comparison_repeats,
+        seed=seed,
+        flaws=flaws,
+        **sizes,
     )

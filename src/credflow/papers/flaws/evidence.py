@@ -1,111 +1,154 @@
-"""Test results over all 40 sets, with 95% intervals that resample articles, not sets."""
+"""Every test outcome. A metric is an array of draws, as in `resampling`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import partial
 
 import numpy as np
 
-from credflow.flaws.auc import placements
+from credflow.errors import InputError
 from credflow.flaws.metrics import balanced_f1, balanced_precision
-from credflow.papers.flaws.design import MODELS, TRAINING_SETS
-from credflow.papers.flaws.results import SetScores
+from credflow.papers.flaws.design import BLOCKS, CRITERIA, Model, balanced_models
+from credflow.papers.flaws.resampling import SIDES, Resampling, with_intervals
+from credflow.papers.flaws.results import ClassOutcome, Fits, Grid, Tested
 from credflow.papers.flaws.splits import Splits
 
 METRICS = ("recall", "flagged", "precision", "f1", "auc")
-RESAMPLES = 1000
-
-
-def interval(draws: np.ndarray) -> tuple[float, float, float]:
-    """The estimate, which is the first of `draws`, and the central 95% of the others."""
-    low, high = np.quantile(draws[1:], [0.025, 0.975])
-    return float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0]))
-
-
-class _TestClass:
-    """One flaw's tagged or untagged test articles. Outcomes have the axes set, model and article.
-
-    `weights` has a row per draw and a column per article. `prior` holds the weights by draw of the
-    prior's hit (the first row) and its miss.
-    """
-
-    def __init__(
-        self, flagged: np.ndarray, placement: np.ndarray, weights: np.ndarray, prior: np.ndarray
-    ) -> None:
-        self.flagged, self.prior, self.weight = flagged, prior, weights.sum(axis=1)
-        self.hits = np.tensordot(np.array([flagged, placement]), weights.T, axes=1)
-
-    def means(self, sets: Sequence[int], model: int, pooled: int) -> np.ndarray:
-        """Draws of the share flagged and the mean placement. The `pooled` flaws share one prior."""
-        hit, miss = self.prior / pooled
-        return (self.hits[:, sets, model].mean(axis=1) + hit) / (self.weight + hit + miss)
+_SIDE_OF = {"recall": "tagged", "flagged": "untagged"}
+_FROM_RATES = {"precision": balanced_precision, "f1": balanced_f1}
 
 
 class Evidence:
-    """Every test outcome. A metric is an array of draws: the estimate, then Bayesian bootstrap resamples.
+    def __init__(self, resampling: Resampling, flaws: Sequence[str], fits: Sequence[Fits]) -> None:
+        self.resampling, self.flaws = resampling, list(flaws)
+        self.tested: dict[tuple[str, Model], Tested] = {
+            (one.flaw, model): tested for one in fits for model, tested in one.tested.items()
+        }
+        self.grids: dict[str, list[Grid]] = {one.flaw: one.grids for one in fits if one.grids}
+        self.gammas = {one.flaw: one.gammas for one in fits if one.gammas}
+        self.incidents: Counter[str] = sum((one.incidents for one in fits), Counter())
+        self.kernels = sorted({model.kernel for _, model in self.tested}, reverse=True)
+        self._rates: dict[object, np.ndarray] = {}
 
-    An article has the same weight wherever it is tested, so differences between draws are paired.
-    """
-
-    def __init__(self, splits: Splits, scores: Sequence[SetScores]) -> None:
-        """`scores` is in the order of `TRAINING_SETS`."""
-        self.incidents: Counter[str] = sum((one.incidents for one in scores), Counter())
-        tested = np.unique(np.concatenate([fold.test.rows for fold in splits.folds]))
-        rng = np.random.default_rng(splits.seed)
-        weights = np.vstack([np.ones(len(tested)), rng.exponential(size=(RESAMPLES, len(tested)))])
-        # Jeffreys' half a hit and half a miss keep 30 hits out of 30 from reading as a certainty.
-        prior = np.dstack([np.zeros((2, 2)), rng.gamma(0.5, size=(2, 2, RESAMPLES))])
-        self._classes: dict[str, list[_TestClass]] = {}
-        for flaw, places in splits.by_flaw().items():
-            tests = [splits.folds[place].test for place in places]
-            by_fold = [np.array([one.decisions[place] for one in scores]) for place in places]
-            # Ranked within a fold: different folds' decision values share no scale.
-            ranked = [
-                np.apply_along_axis(partial(placements, np.isin(test.rows, test.tagged)), -1, values)
-                for values, test in zip(by_fold, tests, strict=True)
-            ]
-            flagged, placement = np.concatenate(by_fold, axis=-1) > 0, np.concatenate(ranked, axis=-1)
-            rows = np.concatenate([test.rows for test in tests])
-            is_tagged = np.isin(rows, np.concatenate([test.tagged for test in tests]))
-            columns = tested.searchsorted(rows)
-            self._classes[flaw] = [
-                _TestClass(flagged[..., side], placement[..., side], weights[:, columns[side]], pair)
-                for side, pair in zip((is_tagged, ~is_tagged), prior, strict=True)
-            ]
-
-    @property
-    def flaws(self) -> list[str]:
-        return list(self._classes)
+    def replaced(
+        self,
+        resampling: Resampling,
+        tested: Mapping[tuple[str, Model], Tested],
+        grids: Mapping[str, list[Grid]],
+    ) -> "Evidence":
+        """A copy in which some outcomes are others."""
+        other = copy(self)
+        other.resampling, other._rates = resampling, {}
+        other.tested, other.grids = {**self.tested, **tested}, {**self.grids, **grids}
+        return other
 
     def test_positives(self, flaw: str) -> int:
-        return self._classes[flaw][0].flagged.shape[-1]
+        return sum(len(fold.test.tagged) for fold in self.resampling.folds[flaw])
 
-    def recall_by_set(self, kernel: str, strategy: int) -> np.ndarray:
-        """A row per flaw and a column per training set."""
-        model = MODELS.index((kernel, strategy))
-        return np.array([tagged.flagged[:, model].mean(axis=-1) for tagged, _ in self._classes.values()])
+    def _rate(
+        self, flaw: str, model: Model, side: str, sets: tuple[str, ...] | None, pooled: int
+    ) -> np.ndarray:
+        """Draws of the share flagged. The `pooled` flaws share one prior."""
+        if (key := (flaw, model, side, sets, pooled)) not in self._rates:
+            tested, resampling = self.tested[flaw, model], self.resampling
+            outcome: ClassOutcome = getattr(tested, side)
+            flags = outcome.flags[[tested.sets.index(name) for name in sets]] if sets else outcome.flags
+            flags, articles = flags.astype(np.float32), flags.shape[1]
+            rate = flags.sum(axis=0) @ resampling.test_weights(flaw, side) / len(flags)
+            rate += flags.sum(axis=1) @ resampling.block_weights(sets or tested.sets) / articles
+            rate += outcome.retuned[: len(rate)]
+            hit, miss = resampling.prior[side]
+            worth = pooled / (1 / articles + 1 / resampling.positives(flaw))
+            self._rates[key] = (worth * rate.clip(0, 1) + hit) / (worth + hit + miss)
+        return self._rates[key]
+
+    def _metric(
+        self, metric: str, flaw: str, model: Model, sets: tuple[str, ...] | None, pooled: int
+    ) -> np.ndarray:
+        rate = partial(self._rate, flaw, model, sets=sets, pooled=pooled)
+        if metric in _SIDE_OF:
+            return rate(_SIDE_OF[metric])
+        if metric in _FROM_RATES:
+            return _FROM_RATES[metric](*map(rate, SIDES))
+        tested = self.tested[flaw, model]
+        above, below = (
+            getattr(tested, side).placements @ self.resampling.test_weights(flaw, side) for side in SIDES
+        )
+        return np.clip(above + below - below[0] + tested.retuned_auc[: len(above)], 0, 1)
+
+    def by_flaw(
+        self,
+        metric: str,
+        models: Sequence[Model],
+        flaws: Sequence[str] | None = None,
+        sets: tuple[str, ...] | None = None,
+    ) -> np.ndarray:
+        """A row of draws per flaw: the outcomes pooled over `sets`, then averaged over `models`. AUC is of all sets."""
+        pool = flaws or self.flaws
+        return np.array(
+            [sum(self._metric(metric, flaw, model, sets, len(pool)) for model in models) for flaw in pool]
+        ) / len(models)
 
     def draws(
         self,
-        kernel: str,
-        strategies: Iterable[int],
+        metric: str,
+        models: Sequence[Model],
         flaws: Sequence[str] | None = None,
-        sets: Iterable[str] = TRAINING_SETS,
-    ) -> dict[str, np.ndarray]:
-        """Each of `METRICS`, from the outcomes pooled over `sets`, then averaged over strategies and flaws."""
-        places = [list(TRAINING_SETS).index(name) for name in sets]
-        pool = [self._classes[flaw] for flaw in flaws or self.flaws]
-        parts = []
-        for strategy in strategies:
-            model = MODELS.index((kernel, strategy))
-            for classes in pool:
-                (recall, above), (flagged, below) = (one.means(places, model, len(pool)) for one in classes)
-                auc = np.clip(above + below - below[0], 0, 1)
-                parts.append(
-                    [recall, flagged, balanced_precision(recall, flagged), balanced_f1(recall, flagged), auc]
-                )
-        return dict(zip(METRICS, np.mean(parts, axis=0), strict=True))
+        sets: tuple[str, ...] | None = None,
+    ) -> np.ndarray:
+        return self.by_flaw(metric, models, flaws, sets).mean(axis=0)
+
+    def by_set(self, rate: str, model: Model) -> np.ndarray:
+        """The estimates of "recall" or "flagged", with a row per flaw and a column per training set."""
+        outcomes = (getattr(self.tested[flaw, model], _SIDE_OF[rate]) for flaw in self.flaws)
+        return np.array([outcome.by_set for outcome in outcomes])
+
+    def mean(self, rate: str, models: Sequence[Model]) -> float:
+        return float(np.mean([self.by_set(rate, model).mean() for model in models]))
+
+    def recall_by_block(self, models: Sequence[Model]) -> np.ndarray:
+        """Draws over the four sets that start at each block. The axes are flaw, block and draw."""
+        rows = []
+        for flaw in self.flaws:
+            flags = np.mean([self.tested[flaw, model].tagged.flags for model in models], axis=0)
+            by_block = flags.reshape(BLOCKS, -1, flags.shape[1]).mean(axis=1)
+            rows.append(by_block @ self.resampling.test_weights(flaw, "tagged"))
+        return np.array(rows)
 
 
-def gather_evidence(splits: Splits, scores: Sequence[SetScores]) -> Evidence:
-    return Evidence(splits, scores)
+def curve_point(flaw: str, samples: Sequence[Evidence]) -> Iterator[dict[str, object]]:
+    """A row per kernel and criterion: the mean of strategies 2 to 4, and of the samples."""
+    variants = [(kernel, criterion) for kernel in samples[0].kernels for criterion in CRITERIA]
+    for models in dict.fromkeys(tuple(balanced_models(*variant)) for variant in variants):
+        draws = {
+            name: np.mean([one.draws(name, models, [flaw]) for one in samples], axis=0) for name in METRICS
+        }
+        yield {
+            "flaw": flaw,
+            "positives": samples[0].resampling.positives(flaw),
+            "kernel": models[0].kernel,
+            "tuned_by": models[0].tuned_by or "nothing",
+            **with_intervals(draws),
+        }
+
+
+def studied_flaws(splits: Splits, flaws: Sequence[str]) -> list[str]:
+    if studied := [flaw for flaw in flaws if flaw in splits.folds]:
+        return studied
+    reasons = "; ".join(f"{flaw} has {splits.skipped[flaw]}" for flaw in flaws)
+    raise InputError(f"no flaw in the setting flaws has enough articles: {reasons}")
+
+
+def gather_rbf(splits: Splits, flaws: Sequence[str], rbf_fits: Sequence[Fits]) -> Evidence:
+    return gather_both(splits, flaws, rbf_fits, [])
+
+
+def gather_linear(splits: Splits, flaws: Sequence[str], linear_fits: Sequence[Fits]) -> Evidence:
+    return gather_both(splits, flaws, [], linear_fits)
+
+
+def gather_both(
+    splits: Splits, flaws: Sequence[str], rbf_fits: Sequence[Fits], linear_fits: Sequence[Fits]
+) -> Evidence:
+    return Evidence(Resampling(splits), studied_flaws(splits, flaws), [*rbf_fits, *linear_fits])

@@ -1,100 +1,127 @@
-"""The fits on one training set U_i.j, for every flaw: the grid on validation articles, and the test."""
+"""One flaw's models on every training set, and their outcomes on its test articles."""
 
-import warnings
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
-from credflow.articles.schema import FLAWS
-from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
-from credflow.flaws.scaling import Scaler
-from credflow.flaws.svm import IterationCapWarning, linear_decisions, rbf_decisions, svm_grid
-from credflow.flaws.two_stage import (
-    NoReliableNegativesError,
-    labelled_against,
-    naive_bayes_log_odds,
-    select_negatives,
+from credflow.flaws.auc import placements
+from credflow.flaws.protocol import STRATEGIES
+from credflow.papers.flaws.design import (
+    CRITERIA,
+    ONE_OF_EACH_SIZE,
+    OWN_GAMMA_SET,
+    TRAINING_SETS,
+    Model,
+    balanced_models,
+    model,
 )
-from credflow.papers.flaws.design import MODELS, TRAINING_SETS
-from credflow.papers.flaws.results import CAPPED, NO_NEGATIVES, SetScores, SetValidation
-from credflow.papers.flaws.splits import Fold, HeldOut, Splits
-
-_linear = partial(linear_decisions, cost=LINEAR_COST)
-_grid = partial(svm_grid, gammas=np.exp2(LOG2_GAMMAS), costs=np.exp2(LOG2_COSTS))
-
-
-@dataclass
-class _FirstStage:
-    """One fold's scaled rows and Naive Bayes scores, ready for any strategy and SVM."""
-
-    positives: np.ndarray
-    unlabelled: np.ndarray
-    held_out: np.ndarray
-    log_odds: np.ndarray
-    entropy: list[int]
-
-    @classmethod
-    def run(cls, splits: Splits, fold: Fold, training_set: str, held_out: HeldOut) -> "_FirstStage":
-        training = splits.features[np.concatenate([fold.positives, fold.unlabelled(training_set)])]
-        scaler = Scaler.fit(training)
-        P, U = np.split(scaler.transform(training), [len(fold.positives)])
-        entropy = [splits.seed, list(FLAWS).index(fold.flaw), fold.number, *TRAINING_SETS[training_set]]
-        return cls(
-            P, U, scaler.transform(splits.features[held_out.rows]), naive_bayes_log_odds(P, U), entropy
-        )
-
-    def decisions(self, strategy: int, svm: Callable[..., np.ndarray], incidents: Counter[str]) -> np.ndarray:
-        """`svm(X, y, held_out)` against the strategy's negatives. With none, every article is flagged."""
-        rng = np.random.default_rng(self.entropy)
-        try:
-            negatives = self.unlabelled[select_negatives(self.log_odds, len(self.positives), strategy, rng)]
-        except NoReliableNegativesError:
-            incidents[NO_NEGATIVES] += 1
-            return np.ones(len(self.held_out))
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", IterationCapWarning)
-            values = svm(*labelled_against(self.positives, negatives), self.held_out)
-        for warning in caught:
-            incidents[CAPPED] += warning.category is IterationCapWarning
-            warnings.warn(warning.message, stacklevel=1)
-        return values
+from credflow.papers.flaws.resampling import RESAMPLES
+from credflow.papers.flaws.results import ClassOutcome, Fits, Tested
+from credflow.papers.flaws.splits import Fold, Splits
+from credflow.papers.flaws.training import TrainingSet
+from credflow.papers.flaws.tuning import Search, Tuning
 
 
-def _rates(decisions: np.ndarray, held_out: HeldOut) -> np.ndarray:
-    """Recall and the share of untagged articles flagged, along a new last axis."""
-    parts = np.split(decisions > 0, [len(held_out.tagged)], axis=-1)
-    return np.stack([part.mean(axis=-1) for part in parts], axis=-1)
+def _tested(
+    folds: Sequence[Fold], sets: Sequence[str], decisions: Sequence[np.ndarray], retuned: np.ndarray
+) -> Tested:
+    """`decisions` has an array for each fold, with a row per set."""
+    # Ranked within a fold: different folds' decision values share no scale.
+    ranked = [
+        np.mean([placements(fold.test.is_tagged, row) for row in rows], axis=0)
+        for fold, rows in zip(folds, decisions, strict=True)
+    ]
+    flags, shares = np.concatenate(decisions, axis=1) > 0, np.concatenate(ranked)
+    tagged = np.concatenate([fold.test.is_tagged for fold in folds])
+    recall, flagged, auc = retuned
+    return Tested(
+        tuple(sets),
+        ClassOutcome(flags[:, tagged], shares[tagged], recall),
+        ClassOutcome(flags[:, ~tagged], shares[~tagged], flagged),
+        auc,
+    )
 
 
-def validate_on_set(splits: Splits, training_set: str, tuned_strategies: Sequence[int]) -> SetValidation:
-    """Every RBF cell and the linear SVM on the validation articles, averaged over the strategies."""
-    rbf = np.zeros((len(splits.folds), len(LOG2_GAMMAS), len(LOG2_COSTS), 2))
-    linear = np.zeros((len(splits.folds), 2))
-    incidents: Counter[str] = Counter()
-    for place, fold in enumerate(splits.folds):
-        stage = _FirstStage.run(splits, fold, training_set, fold.validation)
-        for strategy in tuned_strategies:
-            rbf[place] += _rates(stage.decisions(strategy, _grid, incidents), fold.validation)
-            linear[place] += _rates(stage.decisions(strategy, _linear, incidents), fold.validation)
-    return SetValidation(rbf / len(tuned_strategies), linear / len(tuned_strategies), incidents)
+def _decisions_on_set(
+    training: Callable[[], TrainingSet], name: str, tuning: Tuning, models: Sequence[Model]
+) -> dict[Model, np.ndarray]:
+    """Of one strategy's models. A gamma is fitted once, and not at all if the grid has it."""
+    strategy, search = models[0].strategy, tuning.search
+    places = {one: int(tuning.choices[one.tuned_by][0]) for one in models}
+    if (name, strategy) in tuning.decisions:
+        return {one: tuning.decisions[name, strategy][place] for one, place in places.items()}
+    distinct = sorted(set(places.values()))
+    values = training().rbf(strategy, [search.gammas[place] for place in distinct], search.costs[-1:])
+    return {one: values[distinct.index(place), 0] for one, place in places.items()}
 
 
-def score_on_set(splits: Splits, training_set: str, chosen_gammas: Sequence[float]) -> SetScores:
-    """Every model's decision values on the test articles, given a gamma for each fold."""
+def run_rbf(
+    features: np.ndarray,
+    folds: Sequence[Fold],
+    searches: Sequence[Search],
+    sets: Mapping[Model, Sequence[str]],
+) -> Fits:
+    """Tune each fold, then test each model on its `sets`. The first search gives the grid that is kept."""
+    fits = Fits(folds[0].flaw, gammas={one: [] for one in sets})
+    decisions: dict[Model, list[np.ndarray]] = defaultdict(list)
+    retuned = {one: np.zeros((3, RESAMPLES + 1)) for one in sets}
+    for fold in folds:
+        tunings = [Tuning(features, fold, search, fits.incidents) for search in searches]
+        fits.grids.append(tunings[0].grid)
+        tuning_of = {strategy: tuning for tuning in tunings for strategy in tuning.search.strategies}
+        by_set: dict[str, dict[Model, np.ndarray]] = defaultdict(dict)
+        for name in TRAINING_SETS:
+            training = cache(partial(TrainingSet, features, fold, name, fold.test.rows, fits.incidents))
+            for strategy, tuning in tuning_of.items():
+                if models := [one for one in sets if one.strategy == strategy and name in sets[one]]:
+                    by_set[name] |= _decisions_on_set(training, name, tuning, models)
+        for one, names in sets.items():
+            tuning = tuning_of[one.strategy]
+            decisions[one].append(np.array([by_set[name][one] for name in names]))
+            retuned[one] += tuning.retuned(one.strategy, one.tuned_by) / len(folds)
+            fits.gammas[one].append(tuning.search.gammas[tuning.choices[one.tuned_by][0]])
+    fits.tested = {one: _tested(folds, names, decisions[one], retuned[one]) for one, names in sets.items()}
+    return fits
+
+
+def run_linear(features: np.ndarray, folds: Sequence[Fold], sets: Sequence[str]) -> Fits:
+    fits, models = Fits(folds[0].flaw), balanced_models("linear")
     decisions = []
-    incidents: Counter[str] = Counter()
-    for fold, gamma in zip(splits.folds, chosen_gammas, strict=True):
-        stage = _FirstStage.run(splits, fold, training_set, fold.test)
-        svms = {"rbf": partial(rbf_decisions, gamma=gamma, cost=RBF_COST), "linear": _linear}
-        decisions.append(np.array([stage.decisions(s, svms[kernel], incidents) for kernel, s in MODELS]))
-    return SetScores(decisions, incidents)
+    for fold in folds:
+        trainings = (TrainingSet(features, fold, name, fold.test.rows, fits.incidents) for name in sets)
+        decisions.append(
+            np.array([[training.linear(one.strategy) for one in models] for training in trainings])
+        )
+    for place, one in enumerate(models):
+        untuned = np.zeros((3, RESAMPLES + 1))
+        fits.tested[one] = _tested(folds, sets, [values[:, place] for values in decisions], untuned)
+    return fits
 
 
-def compile_solver() -> None:
-    """Run every kernel once, so that parallel jobs find them in Numba's cache."""
-    X = np.random.default_rng(0).random((1000, 30))
-    y = np.resize([1.0, -1.0], len(X))
-    svm_grid(X, y, X, [2.0**-7, 2.0**-5], [RBF_COST])
+def fit_rbf(
+    splits: Splits,
+    flaw: str,
+    gammas: Sequence[float],
+    costs: Sequence[float],
+    tuned_sets: Sequence[str],
+    tuned_strategies: Sequence[int],
+) -> Fits:
+    """A strategy that had no say in the flaw's gamma gets its own, so that each has its best shot."""
+    if flaw in splits.skipped:
+        return Fits(flaw)
+    searches = [Search(tuned_strategies, tuned_sets, gammas, costs)] + [
+        Search([strategy], [OWN_GAMMA_SET], gammas, costs[-1:])
+        for strategy in STRATEGIES
+        if strategy not in tuned_strategies
+    ]
+    sets = {model("rbf", strategy, by): tuple(TRAINING_SETS) for strategy in STRATEGIES for by in CRITERIA}
+    if 1 not in tuned_strategies or len(tuned_sets) < len(TRAINING_SETS):
+        sets[model("rbf", 1, "f1")] = ONE_OF_EACH_SIZE
+    return run_rbf(splits.features, splits.folds[flaw], searches, sets)
+
+
+def fit_linear(splits: Splits, linear_flaws: Sequence[str]) -> list[Fits]:
+    studied = [flaw for flaw in linear_flaws if flaw in splits.folds]
+    return [run_linear(splits.features, splits.folds[flaw], list(TRAINING_SETS)) for flaw in studied]

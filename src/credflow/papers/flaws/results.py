@@ -1,47 +1,71 @@
-"""What the fits hand on, and the choice of gamma from validation articles."""
+"""What the fits hand on."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from credflow.flaws.metrics import balanced_f1
-from credflow.flaws.protocol import LOG2_GAMMAS
+from credflow.papers.flaws.design import Model
 
 NO_NEGATIVES = "had no reliable negatives, and so flag every article"
 CAPPED = "reached the solver's iteration cap"
 
 
 @dataclass(frozen=True)
-class SetValidation:
-    """Recall and the share of untagged articles flagged (the last axis), by fold (the first)."""
+class ClassOutcome:
+    """One model on a flaw's tagged, or untagged, test articles, in the order of the folds."""
 
-    rbf: np.ndarray
-    """The middle axes are gamma and C."""
-    linear: np.ndarray
-    incidents: Counter[str]
+    flags: np.ndarray
+    """A row per training set and a column per article."""
+    placements: np.ndarray
+    """By article: the share of the other class that it is ranked correctly against, over all sets."""
+    retuned: np.ndarray
+    """By draw: the change in the share flagged when resampled validation articles choose gamma again."""
 
-    def chosen_log2_gammas(self) -> np.ndarray:
-        """Each fold's best gamma at the highest C, the smallest of any tie.
-
-        Folds are not pooled: one fold's validation articles are another's test articles.
-        """
-        recall, flagged = np.moveaxis(self.rbf[:, :, -1], -1, 0)
-        return np.array(LOG2_GAMMAS)[balanced_f1(recall, flagged).argmax(axis=1)]
+    @cached_property
+    def by_set(self) -> np.ndarray:
+        return self.flags.mean(axis=1)
 
 
 @dataclass(frozen=True)
-class SetScores:
-    decisions: list[np.ndarray]
-    """By fold: a row for each of `MODELS`, a column for each of the fold's `test.rows`."""
-    incidents: Counter[str]
+class Tested:
+    sets: tuple[str, ...]
+    tagged: ClassOutcome
+    untagged: ClassOutcome
+    retuned_auc: np.ndarray
 
 
-def mean_validation(tuning: Sequence[SetValidation]) -> SetValidation:
-    rbf, linear = np.mean([one.rbf for one in tuning], 0), np.mean([one.linear for one in tuning], 0)
-    return SetValidation(rbf, linear, sum((one.incidents for one in tuning), Counter()))
+@dataclass(frozen=True)
+class Cells:
+    """The share of the tuning fits that flag articles. The first axes are gamma and C."""
+
+    tagged: np.ndarray
+    """By article."""
+    flagged: np.ndarray
+    """The mean over untagged articles."""
+    deviations: np.ndarray
+    """By recall or share flagged, and fit: its distance from its strategy's mean. They sum to an error."""
+
+    @property
+    def recall(self) -> np.ndarray:
+        return self.tagged.mean(axis=-1)
 
 
-def choose_gammas(validation: SetValidation) -> np.ndarray:
-    return 2.0 ** validation.chosen_log2_gammas()
+@dataclass(frozen=True)
+class Grid:
+    """One fold's grid. Only `validation` chooses; `test` says what a choice is worth."""
+
+    validation: Cells
+    test: Cells
+
+
+@dataclass
+class Fits:
+    """One kernel on one flaw."""
+
+    flaw: str
+    tested: dict[Model, Tested] = field(default_factory=dict)
+    grids: list[Grid] = field(default_factory=list)  # by fold
+    gammas: dict[Model, list[float]] = field(default_factory=dict)  # by fold
+    incidents: Counter[str] = field(default_factory=Counter)

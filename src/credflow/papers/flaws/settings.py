@@ -1,21 +1,45 @@
 """The flaw paper's settings."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
+from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import STRATEGIES
-from credflow.papers.flaws.design import TRAINING_SETS
+from credflow.papers.flaws.design import KERNELS, TRAINING_SETS
 from credflow.papers.flaws.stages import CORPORA, METHODS
-from credflow.papers.setting_types import Count, OneOrMore, SettingsBlock
+from credflow.papers.setting_types import Count, Number, OneOrMore, SettingsBlock
+
+LONGEST_GRID_AXIS = 40
+
+
+def _power_of_two(value: Any) -> Any:
+    """The grid is written as on the slides: 2^-15."""
+    power = re.fullmatch(r"\s*2\s*(?:\^|\*\*)\s*([-+]?\d{1,3}(?:\.\d+)?)\s*", str(value))
+    return 2.0 ** float(power[1]) if power else value
+
+
+def _slug(name: Any) -> Any:
+    return re.sub(r"[\s-]+", "_", name.strip().lower()) if isinstance(name, str) else name
+
+
+GridValue = Annotated[Number, Field(ge=1e-9, le=1e9), BeforeValidator(_power_of_two)]
+Name = Annotated[str, BeforeValidator(_slug)]
 
 
 class FlawSettings(SettingsBlock):
     articles: OneOrMore[str]
     tagged_per_flaw: Count
     untagged: Count
+    flaws: OneOrMore[Name]
     training_positives: Annotated[Count, Field(ge=5)]
+    untagged_ratio: Annotated[Count, Field(le=20)]
+    test_positives: Annotated[Count, Field(ge=5, le=5000)]
     outer_folds: Annotated[Count, Field(ge=3, le=20)]
+    kernels: OneOrMore[Name]
+    gammas: OneOrMore[GridValue]
+    costs: OneOrMore[GridValue]
     tuning_sets: OneOrMore[str]
     tuning_strategies: OneOrMore[Annotated[Count, Field(le=len(STRATEGIES))]]
     full_grid: bool
@@ -42,6 +66,27 @@ class FlawSettings(SettingsBlock):
             raise ValueError("should include two_stage, which the others are compared with")
         return list(dict.fromkeys(["two_stage", *map(METHODS.checked, learners)]))
 
+    @field_validator("flaws")
+    @classmethod
+    def _known_flaws(cls, names: list[str]) -> list[str]:
+        if not set(names) <= {*FLAWS, "all"}:
+            raise ValueError(f"should be all, or some of {', '.join(FLAWS)}")
+        return [flaw for flaw in FLAWS if flaw in names or "all" in names]
+
+    @field_validator("kernels")
+    @classmethod
+    def _known_kernels(cls, names: list[str]) -> list[str]:
+        if not set(names) <= set(KERNELS):
+            raise ValueError(f"should be {' or '.join(KERNELS)}, or both")
+        return [kernel for kernel in KERNELS if kernel in names]
+
+    @field_validator("gammas", "costs")
+    @classmethod
+    def _rising(cls, values: list[float]) -> list[float]:
+        if len(set(values)) > LONGEST_GRID_AXIS:
+            raise ValueError(f"should have at most {LONGEST_GRID_AXIS} values")
+        return sorted(set(values))
+
     @field_validator("tuning_sets")
     @classmethod
     def _known_sets(cls, names: list[str]) -> list[str]:
@@ -66,8 +111,12 @@ class FlawSettings(SettingsBlock):
         return list(dict.fromkeys(str(dump) for dumps in found for dump in dumps))
 
     @property
-    def tested_sets(self) -> list[str]:
-        return list(TRAINING_SETS)
+    def rbf_flaws(self) -> list[str]:
+        return self.flaws if "rbf" in self.kernels else []
+
+    @property
+    def linear_flaws(self) -> list[str]:
+        return self.flaws if "linear" in self.kernels else []
 
     @property
     def tuned_sets(self) -> list[str]:

@@ -18,29 +18,29 @@ STAGES = {
     "articles": Stage("corpora.corpus:with_checksums", "read_articles", threads=8, mem_mb=8000, runtime=120),
     "partial_wiki": Stage("corpora.corpus:is_partial"),
     # The fits wait for this, or each would compile the solver for itself.
-    "solver": Stage("experiment:compile_solver", "compile_solver"),
+    "solver": Stage("training:compile_solver", "compile_solver"),
     "splits": Stage("splits:split_corpus", "split_articles"),
-    "tuning": Stage(
-        "experiment:validate_on_set",
-        "tune_on_set",
-        each=("training_set", "tuned_sets"),
+    "rbf_fits": Stage(
+        "experiment:fit_rbf",
+        "fit_rbf",
+        each=("flaw", "rbf_flaws"),
         after=["solver"],
         mem_mb=1500,
         runtime=240,
     ),
-    "validation": Stage("results:mean_validation"),
-    "chosen_gammas": Stage("results:choose_gammas"),
-    "scores": Stage(
-        "experiment:score_on_set",
-        "score_on_set",
-        each=("training_set", "tested_sets"),
-        after=["solver"],
-        mem_mb=1500,
-        runtime=30,
+    "linear_fits": Stage("experiment:fit_linear", "fit_linear", after=["solver"], mem_mb=1500, runtime=30),
+    "smaller_fits": Stage(
+        "curve:fit_smaller", "fit_learning_curve", after=["solver"], mem_mb=1500, runtime=60
     ),
-    "evidence": Stage("evidence:gather_evidence"),
-    "test_caveats": Stage("summaries:caveats_of_tests"),
-    "tuning_caveats": Stage("summaries:caveats_of_tuning"),
+    # A table of one kernel waits for no fit of the other.
+    "rbf_evidence": Stage("evidence:gather_rbf"),
+    "linear_evidence": Stage("evidence:gather_linear"),
+    "evidence": Stage("evidence:gather_both"),
+    "corpus_notes": Stage("summaries:describe_corpus"),
+    "gamma_note": Stage("summaries:describe_tuning"),
+    "choices": Stage("choices:compare_choices"),
+    "setup": Stage("rules:describe_setup"),
+    "slides": Stage("published:printed_tables"),
     "outcomes": Stage(
         "comparison:validate_learners",
         "compare_learners",

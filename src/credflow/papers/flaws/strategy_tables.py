@@ -1,69 +1,117 @@
 """What Tables 2 and 4 share: they differ in the kernel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import STRATEGIES, TEST_POSITIVES
-from credflow.papers.flaws.design import (
-    KERNELS,
-)
+from credflow.papers.flaws.controls import plant_mean_recalls
+from credflow.papers.flaws.design import KERNELS, model
 from credflow.papers.flaws.evidence import Evidence
+from credflow.papers.flaws.published import STRATEGY_TABLES
 from credflow.papers.flaws.rules import (
-    pooled,
-    recall_claim,
+    CLOSE,
+    STAND_IN,
+    Setup,
+    estimate,
+    require_kernels,
+    require_same_experiment,
 )
-from credflow.papers.flaws.splits import Splits
-from credflow.papers.flaws.summaries import (
-    metric_columns,
-    with_intervals,
+from credflow.papers.flaws.summaries import BY_F1, GAMMA, as_text, beside, bracketed, metrics_of
+from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, Claim, Estimate
+
+MISSES_NOTE = (
+    f"False negatives (fn) are per {TEST_POSITIVES} test positives, over the flaws and the 40 training sets."
 )
-from credflow.papers.verdicts import Claim, Estimate
+# The slides' columns, and the format of each.
+_LAYOUT = {
+    "fn_mean": ("fn average", ".2f"),
+    "fn_median": ("fn median", ".3g"),
+    "fn_min": ("fn minimum", ".0f"),
+    "fn_max": ("fn maximum", ".0f"),
+    "recall": ("Recall average", ".2f"),
+    "recall_median": ("Recall median", ".2f"),
+}
 
-MISSES_NOTE = "False negatives (fn) are per 110 test positives, over all flaws and the 40 training sets."
 
-
-def strategy_numbers(
-    evidence: Evidence, kernel: str, recall: Mapping[int, float], false_negatives: Mapping[int, float]
-) -> pd.DataFrame:
-    """A row per strategy, beside the published means."""
+def strategy_numbers(evidence: Evidence, kernel: str) -> pd.DataFrame:
+    """A row per strategy, beside the published one."""
     rows = []
-    for strategy in recall:
-        recalls = evidence.recall_by_set(kernel, strategy)
+    for strategy, theirs in STRATEGY_TABLES[kernel].items():
+        run = kernel in evidence.kernels
+        recalls = evidence.by_set("recall", model(kernel, strategy)) if run else np.array([np.nan])
         missed = TEST_POSITIVES * (1 - recalls)
         rows.append(
             {
                 "strategy": strategy,
                 **{f"fn_{name}": getattr(np, name)(missed) for name in ("mean", "median", "min", "max")},
                 "recall_median": np.median(recalls),
-                **with_intervals(evidence.draws(kernel, [strategy])),
-                "published_fn_mean": false_negatives[strategy],
-                "published_recall": recall[strategy],
+                **metrics_of(evidence, kernel, strategy),
+                **{f"published_{name}": value for name, value in theirs.items()},
             }
         )
     return pd.DataFrame(rows)
 
 
-def show_strategies(table: pd.DataFrame) -> pd.DataFrame:
+def strategy_headlines(table: pd.DataFrame, label: str) -> pd.DataFrame:
+    run = table.dropna(subset="recall")
+    return run[["recall", "flagged", "f1", "auc"]].assign(series=run["strategy"].map(label.format))
+
+
+def _other_metrics(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "strategy": table["strategy"].map(lambda strategy: f"{strategy} {STRATEGIES[strategy]}"),
-            "fn mean": table["fn_mean"].map("{:.1f}".format),
-            **{name: table[f"fn_{name}"].map("{:.0f}".format) for name in ("median", "min", "max")},
-            **metric_columns(table),
+            "Strategy": table["strategy"].map(lambda strategy: f"{strategy} {STRATEGIES[strategy]}"),
+            "Recall": bracketed(table, f"{prefix}recall"),
+            "Flagged": bracketed(table, f"{prefix}flagged"),
+            "Precision": as_text(table[f"{prefix}precision"]),
+            "F1": bracketed(table, f"{prefix}f1"),
+            "AUC": as_text(table[f"{prefix}auc"]),
         }
     )
 
 
-def measure_mean(splits: Splits, evidence: Evidence, *, kernel: str, strategy: int, metric: str) -> Estimate:
-    return pooled(splits, evidence, evidence.draws(kernel, [strategy])[metric])
+def show_strategies(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    cells = {
+        heading: beside(as_text(table[name], form), as_text(table[f"published_{name}"], form))
+        for name, (heading, form) in _LAYOUT.items()
+    }
+    tuned = f"{BY_F1}recall" in table
+    heading = f"Ours, with {GAMMA} chosen by recall (the slides')" if tuned else "Ours (the slides')"
+    shown = {heading: pd.DataFrame({"Strategy": table["strategy"], **cells})}
+    if table["recall"].notna().any():
+        shown["The same models, with what the slides do not measure"] = _other_metrics(table, "")
+        if tuned:
+            shown[f"With {GAMMA} chosen by balanced F1 instead"] = _other_metrics(table, BY_F1)
+    return shown
 
 
-def recall_claims(source: str, kernel: str, published: Mapping[int, float]) -> Iterator[Claim]:
-    for strategy, recall in published.items():
-        claim = f"Strategy {strategy} has recall {recall:.2f} with the {KERNELS[kernel]} kernel"
-        yield recall_claim(
-            source, claim, recall, partial(measure_mean, kernel=kernel, strategy=strategy, metric="recall")
+def measure_mean_recall(evidence: Evidence, setup: Setup, *, kernel: str, strategy: int) -> Estimate:
+    require_kernels(evidence, kernel)
+    models = [model(kernel, strategy)]
+    draws = evidence.draws("recall", models)
+    require_same_experiment(setup, kernel, FLAWS, f"{draws[0]:.2f}")
+    return estimate(evidence, draws, flagged=evidence.mean("flagged", models))
+
+
+def recall_claims(source: str, kernel: str) -> Iterator[Claim]:
+    flags = "It also flags {flagged:.0%} of the untagged articles, which the slides do not measure."
+    for strategy, row in STRATEGY_TABLES[kernel].items():
+        recall = row["recall"]
+        yield Claim(
+            source,
+            f"Strategy {strategy} has recall {recall:.2f} with the {KERNELS[kernel]} kernel",
+            f"{recall:.2f}",
+            "mean recall",
+            partial(measure_mean_recall, kernel=kernel, strategy=strategy),
+            at_least=round(recall - CLOSE, 2),
+            at_most=min(round(recall + CLOSE, 2), 1),
+            id=f"{kernel}_recall_of_strategy_{strategy}",
+            control=plant_mean_recalls,
+            says=f"Strategy {strategy} ({STRATEGIES[strategy]} negatives) misses {row['fn_mean']:g} of "
+            f"{TEST_POSITIVES} tagged articles on average, a recall of {recall:.2f}.",
+            why={HOLDS: flags, INCONCLUSIVE: flags, FAILS: f"{flags} {STAND_IN}"},
         )

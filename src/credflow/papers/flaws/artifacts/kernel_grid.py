@@ -1,57 +1,66 @@
-"""Balanced F1 on validation articles over the grid of gamma and C, with the paper's choice for each flaw marked."""
+"""Recall on validation articles over the grid of gamma and C, with the paper's choice for each flaw marked.
 
+A dot marks a cell that flags most untagged articles too.
+"""
+
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from credflow.articles.schema import FLAWS
-from credflow.papers.flaws.artifacts.table5_best_gamma import validation_cells
-from credflow.papers.flaws.drawing import BEST_BY_F1, BEST_BY_RECALL, PUBLISHED_CHOICE
-from credflow.papers.flaws.results import SetValidation
-from credflow.papers.flaws.splits import Splits
+from credflow.papers.flaws.drawing import BEST_BY_F1, BEST_BY_RECALL, PUBLISHED_CHOICE, panel_per_flaw
+from credflow.papers.flaws.evidence import Evidence
+from credflow.papers.flaws.grid_cells import validation_cells
+from credflow.papers.flaws.summaries import NOT_RUN, describe_fits, power
 from credflow.plots.style import panels
 
-TITLE = "Balanced F1 over gamma and C"
+TITLE = "Recall over gamma and C"
+_MARKS = {
+    "flags_most": {"marker": ".", "markersize": 1.5, "color": "black", "linestyle": "none"}
+    | {"label": "flags most untagged articles"},
+    "published": PUBLISHED_CHOICE | {"label": "the slides' choice", "clip_on": False},
+    "best_by_recall": BEST_BY_RECALL,
+    "best_by_f1": BEST_BY_F1,
+}
 
 
-def numbers(splits: Splits, validation: SetValidation) -> pd.DataFrame:
-    return validation_cells(splits, validation)
+def numbers(rbf_evidence: Evidence, gammas: list[float], costs: list[float]) -> pd.DataFrame:
+    return validation_cells(rbf_evidence, gammas, costs)
 
 
-def notes(tuning_caveats: list[str]) -> list[str]:
-    return [
-        "The RBF figure is the best of 110 cells, and so optimistic. Flagging everything has F1 = 0.67.",
-        *tuning_caveats,
-    ]
+def notes(
+    rbf_evidence: Evidence, tuned_sets: list[str], tuned_strategies: list[int], corpus_notes: list[str]
+) -> list[str]:
+    strategies = ", ".join(map(str, tuned_strategies))
+    scope = f"Validation articles; the mean over {len(tuned_sets)} of the sets, strategies {strategies} and any folds."
+    return [*describe_fits(rbf_evidence, "rbf"), scope, *corpus_notes]
+
+
+def _ticks(log2_values: pd.Index, most: int) -> tuple[np.ndarray, list[str]]:
+    places = np.arange(0, len(log2_values), max(-(-(len(log2_values) - 1) // (most - 1)), 1))
+    labels = [power(log2_values[place]) for place in places]
+    return places, [f"$2^{{{label[2:]}}}$" if label.startswith("2^") else label for label in labels]
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    flaws = list(table["flaw"].unique())
-    columns = min(len(flaws), 5)
-    rows_of_panels = -(-len(flaws) // columns)
-    figure, grid = panels(rows_of_panels, columns, 1.1 + 1.65 * rows_of_panels, sharex=True, sharey=True)
-    # Cells far below flagging everything (F1 = 2/3) would use up the colours.
-    lowest, highest = 0.5, max(table["f1"].max(), 0.7)
-    for axes, flaw in zip(grid, flaws, strict=False):
-        rows = table[table["flaw"] == flaw]
-        values = rows.pivot(index="log2_gamma", columns="log2_cost", values="f1")
-        image = axes.pcolormesh(
-            values.columns, values.index, values, vmin=lowest, vmax=highest, rasterized=True
-        )
-        for column, style in (
-            ("published", PUBLISHED_CHOICE | {"label": "published", "clip_on": False}),
-            ("best_by_f1", BEST_BY_F1),
-            ("best_by_recall", BEST_BY_RECALL),
-        ):
-            axes.plot("log2_cost", "log2_gamma", data=rows[rows[column]], **style)
-        scores = f"RBF {rows['f1'].max():.2f}, linear {rows['linear_f1'].iloc[0]:.2f}"
-        axes.set_title(f"{FLAWS[flaw]}\n{scores}", fontsize=7.5)
-        axes.set(xticks=values.columns[::5], yticks=values.index[::3])
-    for axes in grid[-columns:]:
-        axes.set_xlabel(r"$\log_2 C$")
-    for axes in grid[::columns]:
-        axes.set_ylabel(r"$\log_2 \gamma$")
-    for axes in grid[len(flaws) :]:
+    if table.empty:
+        figure, (axes,) = panels(height=1)
         axes.set_axis_off()
-    figure.colorbar(image, ax=grid, label="balanced F1", extend="min", shrink=0.8, pad=0.02)
-    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+        axes.text(0.5, 0.5, NOT_RUN, horizontalalignment="center")
+        return figure
+    # A cell for each value, however they are spaced.
+    (x, costs), (y, gammas) = (pd.factorize(table[name], sort=True) for name in ("log2_cost", "log2_gamma"))
+    table = table.assign(x=x, y=y, flags_most=table["flagged"] > 0.5)
+    figure, grid = panel_per_flaw(table["flaw"].nunique(), "C", r"$\gamma$")
+    grid[0].set_xticks(*_ticks(costs, 3))
+    grid[0].set_yticks(*_ticks(gammas, 4))
+    for axes, (flaw, rows) in zip(grid, table.groupby("flaw", sort=False), strict=True):
+        recalls = rows.pivot(index="y", columns="x", values="recall")
+        image = axes.imshow(recalls, vmin=0.5, vmax=1, origin="lower", aspect="auto", interpolation="nearest")
+        for column, style in _MARKS.items():
+            if table[column].any():
+                axes.plot(rows["x"][rows[column]], rows["y"][rows[column]], **style)
+        axes.set_title(FLAWS[str(flaw)], fontsize=8)
+    figure.colorbar(image, ax=grid, label="recall", extend="min", shrink=0.8, pad=0.02)
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure

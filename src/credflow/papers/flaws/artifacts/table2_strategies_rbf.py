@@ -1,78 +1,222 @@
 """False negatives and recall of the four ways to choose negatives, beside the share of untagged articles flagged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from credflow.flaws.protocol import STRATEGIES
+from credflow.papers.flaws.controls import (
+    plant_rankings_by_f1,
+    plant_rankings_by_recall,
+    plant_share_flagged,
+    plant_slides,
+)
+from credflow.papers.flaws.design import model
 from credflow.papers.flaws.evidence import Evidence
-from credflow.papers.flaws.rules import ALIKE, BETTER, MEASURES, pooled
-from credflow.papers.flaws.splits import Splits
+from credflow.papers.flaws.published import STRATEGY_TABLES, Slides
+from credflow.papers.flaws.rules import ALIKE, BETTER, estimate, require_kernels, whatever_the_verdict
 from credflow.papers.flaws.strategy_tables import (
     MISSES_NOTE,
-    measure_mean,
     recall_claims,
     show_strategies,
+    strategy_headlines,
     strategy_numbers,
 )
-from credflow.papers.flaws.summaries import (
-    METRICS_NOTE,
+from credflow.papers.flaws.summaries import METRICS_NOTE, describe_f1_choice, describe_fits
+from credflow.papers.verdicts import (
+    ERROR,
+    EXTRA,
+    FAILS,
+    OWN_NUMBERS,
+    Claim,
+    Estimate,
+    exactly,
 )
-from credflow.papers.verdicts import AS_PRINTED, Claim, Estimate
 
 TITLE = "Table 2. Strategies for choosing negatives, RBF kernel"
-# Published means, by strategy.
-RECALL = {1: 0.80, 2: 0.96, 3: 0.96, 4: 0.96}
-FALSE_NEGATIVES = {1: 22.17, 2: 4.48, 3: 4.00, 4: 4.17}
+RANKING = "2 ≈ 4 > 3 > 1"
+_PUBLISHED = STRATEGY_TABLES["rbf"]
 
 
-def numbers(evidence: Evidence) -> pd.DataFrame:
-    return strategy_numbers(evidence, "rbf", RECALL, FALSE_NEGATIVES)
+def numbers(rbf_evidence: Evidence) -> pd.DataFrame:
+    return strategy_numbers(rbf_evidence, "rbf")
 
 
 def headlines(table: pd.DataFrame) -> pd.DataFrame:
-    return table[["recall", "flagged", "f1", "auc"]].assign(
-        series=table["strategy"].map("strategy {}".format)
-    )
+    return strategy_headlines(table, "strategy {}")
 
 
-def notes(test_caveats: list[str]) -> list[str]:
-    gamma = "C = 2^15, with each flaw's best gamma on validation articles."
-    return [f"{MISSES_NOTE} {gamma} {METRICS_NOTE}", *test_caveats]
+def notes(rbf_evidence: Evidence, gamma_note: str, corpus_notes: list[str]) -> list[str]:
+    method = " ".join([MISSES_NOTE, gamma_note, *describe_f1_choice(rbf_evidence), METRICS_NOTE])
+    return [*describe_fits(rbf_evidence, "rbf"), method, *corpus_notes]
 
 
-def show(table: pd.DataFrame) -> pd.DataFrame:
+def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return show_strategies(table)
 
 
+def _facts(evidence: Evidence, tuned_by: str) -> dict[str, float]:
+    return {
+        f"{rate}_{strategy}": evidence.mean(rate, [model("rbf", strategy, tuned_by)])
+        for rate in ("recall", "flagged")
+        for strategy in STRATEGIES
+    }
+
+
 def measure_lead(
-    splits: Splits, evidence: Evidence, *, metric: str, of: Sequence[int], over: int
+    evidence: Evidence, *, metric: str, of: tuple[int, ...], over: int, median: bool = False
 ) -> Estimate:
-    """The worst of the strategies `of`, less the strategy `over`."""
-    *ahead, behind = (evidence.draws("rbf", [strategy])[metric] for strategy in [*of, over])
-    return pooled(splits, evidence, np.min(ahead, axis=0) - behind)
+    """The worst of the strategies `of`, less the strategy `over`. Gamma is chosen by the metric that is judged."""
+    require_kernels(evidence, "rbf")
+    by_flaw = np.array([evidence.by_flaw(metric, [model("rbf", one, metric)]) for one in (*of, over)])
+    *ahead, behind = np.median(by_flaw, axis=1) if median else by_flaw.mean(axis=1)
+    return estimate(evidence, np.min(ahead, axis=0) - behind, **_facts(evidence, metric))
 
 
-def _ranking_claims(metric: str, name: str) -> Iterator[Claim]:
-    for claim, quantity, of, over, limits in [
-        ("Strategies 2 and 4 are alike", "2 less 4", [2], 4, (-ALIKE, ALIKE)),
-        ("Strategies 2 and 4 beat 3", "the worse of 2 and 4, less 3", [2, 4], 3, (BETTER, np.inf)),
-        ("Strategy 3 beats 1", "3 less 1", [3], 1, (BETTER, np.inf)),
-    ]:
-        measure = partial(measure_lead, metric=metric, of=of, over=over)
-        yield Claim("Conclusions", f"{claim} in {name}", "2 ≈ 4 > 3 > 1", quantity, measure, *limits)
+def measure_flagged(evidence: Evidence) -> Estimate:
+    require_kernels(evidence, "rbf")
+    models = [model("rbf", 3)]
+    return estimate(evidence, evidence.draws("flagged", models), recall=evidence.mean("recall", models))
 
+
+def _gives_ranking(value: Mapping[int, float]) -> bool:
+    return min(value[2], value[4]) > value[3] > value[1]
+
+
+def measure_columns_with_ranking(slides: Slides) -> Estimate:
+    rows = slides.strategy_tables["rbf"]
+    signs = {"fn_mean": -1, "fn_median": -1, "recall": 1, "recall_median": 1}
+    columns = [{strategy: sign * row[name] for strategy, row in rows.items()} for name, sign in signs.items()]
+    return exactly(sum(map(_gives_ranking, columns)), OWN_NUMBERS)
+
+
+def _rates(*strategies: int) -> dict[str, str]:
+    """Whatever the verdict, what each strategy finds and what that costs."""
+    parts = (
+        f"strategy {one} finds {{recall_{one}:.0%}} of tagged articles and flags {{flagged_{one}:.0%}} of untagged"
+        for one in strategies
+    )
+    return whatever_the_verdict(f"On average {'; '.join(parts)}.")
+
+
+def _published(column: str, *strategies: int) -> str:
+    return " and ".join(f"{_PUBLISHED[one][column]:.2f}" for one in strategies)
+
+
+_ONLY_RECALL = "The slides test on tagged articles only, so they rank by recall alone."
 
 CLAIMS = [
-    *recall_claims("Table 2", "rbf", RECALL),
-    *(claim for metric, name in MEASURES.items() for claim in _ranking_claims(metric, name)),
+    *recall_claims("Table 2", "rbf"),
+    # No column of Table 2 gives the whole ranking, so each step is judged by the one that supports it there.
     Claim(
-        AS_PRINTED,
-        "Strategy 3 owes its recall to flagging most articles",
+        "Conclusions",
+        "Strategies 2 and 4 are alike",
+        RANKING,
+        "the mean recall of strategy 2 less that of 4",
+        partial(measure_lead, metric="recall", of=(2,), over=4),
+        at_least=-ALIKE,
+        at_most=ALIKE,
+        id="strategies_2_and_4_alike",
+        control=plant_rankings_by_recall,
+        says=f"Random negatives (2) and the least confident ones (4) do about equally well: mean recall "
+        f"{_published('recall', 2, 4)}. The smallest gap that the slides call better is {ALIKE}.",
+        why=_rates(2, 4),
+    ),
+    Claim(
+        "Conclusions",
+        "Strategies 2 and 4 beat 3",
+        RANKING,
+        "the median recall over flaws of the worse of strategies 2 and 4, less that of 3",
+        partial(measure_lead, metric="recall", of=(2, 4), over=3, median=True),
+        at_least=BETTER,
+        id="strategies_2_and_4_beat_3",
+        control=plant_rankings_by_recall,
+        says=f"Both are better than the most confident negatives (3). Table 2 shows that in its medians, "
+        f"{_published('recall_median', 2, 4)} against {_published('recall_median', 3)}, and not in its means.",
+        why=_rates(2, 3, 4),
+    ),
+    Claim(
+        "Conclusions",
+        "Strategy 3 beats 1",
+        RANKING,
+        "the mean recall of strategy 3 less that of 1",
+        partial(measure_lead, metric="recall", of=(3,), over=1),
+        at_least=BETTER,
+        id="strategy_3_beats_1",
+        control=plant_rankings_by_recall,
+        says=f"The most confident negatives (3) are better than all of them (1). Table 2 shows that in its means, "
+        f"{_published('recall', 3)} against {_published('recall', 1)}, and not in its medians.",
+        why=_rates(3, 1),
+    ),
+    *(
+        Claim(
+            "Conclusions",
+            f"{claim} in balanced F1 too",
+            "not measured",
+            f"with gamma chosen by F1, the mean F1 of {quantity}",
+            partial(measure_lead, metric="f1", of=of, over=over),
+            *limits,
+            id=f"{name}_in_f1",
+            kind=EXTRA,
+            control=plant_rankings_by_f1,
+            says=_ONLY_RECALL,
+            why=_rates(*of, over),
+        )
+        for name, claim, quantity, of, over, limits in [
+            (
+                "strategies_2_and_4_alike",
+                "Strategies 2 and 4 are alike",
+                "strategy 2 less that of 4",
+                (2,),
+                4,
+                (-ALIKE, ALIKE),
+            ),
+            (
+                "strategies_2_and_4_beat_3",
+                "Strategies 2 and 4 beat 3",
+                "the worse of strategies 2 and 4, less that of 3",
+                (2, 4),
+                3,
+                (BETTER, np.inf),
+            ),
+            (
+                "strategy_3_beats_1",
+                "Strategy 3 beats 1",
+                "strategy 3 less that of 1",
+                (3,),
+                1,
+                (BETTER, np.inf),
+            ),
+        ]
+    ),
+    Claim(
+        "Table 2",
+        "Strategy 3 reaches its recall without flagging most articles",
         "not measured",
         "the share of untagged test articles that it flags",
-        partial(measure_mean, kernel="rbf", strategy=3, metric="flagged"),
-        at_least=0.5,
+        measure_flagged,
+        at_most=0.5,
+        id="strategy_3_flags_a_minority",
+        kind=EXTRA,
+        control=plant_share_flagged,
+        says="The slides test on tagged articles only, where a model that flags everything has recall 1.",
+        why=whatever_the_verdict(
+            "It has recall {recall:.2f}; flagging as many at random would give {value:.2f}."
+        ),
+    ),
+    Claim(
+        "Table 2",
+        "Some column of Table 2 gives the ranking of the conclusions",
+        RANKING,
+        "the number of its averages and medians that put 2 and 4 above 3, and 3 above 1,",
+        measure_columns_with_ranking,
+        at_least=1,
+        id="table2_gives_the_ranking",
+        kind=ERROR,
+        control=plant_slides,
+        says=f"The conclusions rank the strategies {RANKING}.",
+        why={FAILS: "By average misses strategy 3 is the best, and by the medians it is the worst."},
     ),
 ]

@@ -2,84 +2,156 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import STRATEGIES
-from credflow.papers.flaws.artifacts.table2_strategies_rbf import RECALL as TABLE2_RECALL
-from credflow.papers.flaws.design import BALANCED_STRATEGIES
-from credflow.papers.flaws.evidence import Evidence, interval
-from credflow.papers.flaws.rules import FEWEST_TEST_POSITIVES, recall_claim, size_note
+from credflow.papers.flaws.controls import plant_recalls_per_flaw, plant_slides
+from credflow.papers.flaws.design import model
+from credflow.papers.flaws.evidence import Evidence
+from credflow.papers.flaws.published import HEADINGS, RECALL_PER_FLAW, STRATEGY_TABLES, Slides
+from credflow.papers.flaws.rules import (
+    CLOSE_FOR_ONE_FLAW,
+    ROUNDING,
+    STAND_IN,
+    Setup,
+    estimate,
+    require_kernels,
+    require_same_experiment,
+)
 from credflow.papers.flaws.splits import Splits
-from credflow.papers.flaws.summaries import METRICS_NOTE, metric_columns, sizes, with_intervals
-from credflow.papers.verdicts import AS_PRINTED, OWN_NUMBERS, Claim, Estimate, UntestableError, exactly
-
-TITLE = "Table 3. Recall per flaw, RBF kernel"
-PUBLISHED_RECALL = pd.DataFrame(
-    {
-        1: [0.58, 0.98, 0.57, 0.99, 0.30, 1.00, 0.74, 0.61, 0.99, 0.97],
-        2: [0.90, 0.99, 0.86, 0.99, 1.00, 1.00, 0.90, 0.99, 0.99, 0.98],
-        3: [0.95, 0.98, 0.94, 0.99, 0.97, 0.99, 0.95, 0.96, 0.97, 0.95],
-        4: [0.90, 0.99, 0.89, 0.99, 1.00, 1.00, 0.89, 0.99, 0.99, 0.99],
-    },
-    index=list(FLAWS),
+from credflow.papers.flaws.summaries import (
+    BY_F1,
+    GAMMA,
+    as_text,
+    beside,
+    describe_f1_choice,
+    describe_fits,
+    metrics_of,
+    sizes,
+)
+from credflow.papers.verdicts import (
+    ERROR,
+    FAILS,
+    HOLDS,
+    INCONCLUSIVE,
+    OWN_NUMBERS,
+    Claim,
+    Estimate,
+    UntestableError,
+    exactly,
 )
 
+TITLE = "Table 3. Recall per flaw, RBF kernel"
 
-def numbers(splits: Splits, evidence: Evidence) -> pd.DataFrame:
+
+def numbers(splits: Splits, rbf_evidence: Evidence) -> pd.DataFrame:
     rows = [
         {
             "flaw": flaw,
             "strategy": strategy,
-            **with_intervals(evidence.draws("rbf", [strategy], [flaw])),
-            "published_recall": PUBLISHED_RECALL[strategy][flaw],
+            **metrics_of(rbf_evidence, "rbf", strategy, [flaw]),
+            "published_recall": RECALL_PER_FLAW[strategy][flaw],
         }
-        for flaw in evidence.flaws
+        for flaw in rbf_evidence.flaws
         for strategy in STRATEGIES
     ]
-    return pd.DataFrame(rows).merge(sizes(splits))
+    return pd.DataFrame(rows).merge(sizes(splits, rbf_evidence.flaws))
 
 
-def notes(test_caveats: list[str]) -> list[str]:
-    return [f"Means over the 40 training sets. {METRICS_NOTE}", *test_caveats]
+def notes(rbf_evidence: Evidence, gamma_note: str, corpus_notes: list[str]) -> list[str]:
+    method = [
+        "Means over the 40 training sets.",
+        gamma_note,
+        *describe_f1_choice(rbf_evidence),
+        "Intervals cover test articles and training data.",
+    ]
+    return [*describe_fits(rbf_evidence, "rbf"), " ".join(method), *corpus_notes]
 
 
-def show(table: pd.DataFrame) -> pd.DataFrame:
-    flaws = table["flaw"].map(FLAWS).mask(table["flaw"].duplicated(), "")
-    return pd.DataFrame({"flaw": flaws, "strategy": table["strategy"], **metric_columns(table)})
+def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def across(cells: pd.Series) -> pd.DataFrame:
+        wide = table.assign(cell=cells).pivot(index="strategy", columns="flaw", values="cell")
+        wide = wide[table["flaw"].unique()].rename(columns=HEADINGS)
+        return wide.rename_axis(index="Strategy", columns=None).reset_index()
+
+    text = table.select_dtypes("number").apply(as_text)
+    shown = {
+        f"Recall: ours, with {GAMMA} chosen by recall (the slides')": beside(
+            text["recall"], text["published_recall"]
+        )
+    }
+    if table["recall"].notna().any():
+        shown |= {
+            "Its 95% interval": text["recall_low"] + " to " + text["recall_high"],
+            "The share of untagged articles flagged": text["flagged"],
+            f"With {GAMMA} chosen by balanced F1 instead: recall (share flagged)": beside(
+                text[f"{BY_F1}recall"], text[f"{BY_F1}flagged"]
+            ),
+        }
+    return {heading: across(cells) for heading, cells in shown.items()}
 
 
-def measure_recall(splits: Splits, evidence: Evidence, partial_wiki: bool, *, flaw: str) -> Estimate:
+def _listed(recalls: np.ndarray) -> str:
+    return ", ".join(f"{recall:.2f}" for recall in recalls)
+
+
+def _column(flaw: str) -> np.ndarray:
+    return np.array([row[flaw] for row in RECALL_PER_FLAW.values()])
+
+
+def measure_distance(splits: Splits, evidence: Evidence, setup: Setup, *, flaw: str) -> Estimate:
+    """From the flaw's column of Table 3. Gaps in opposite directions do not cancel."""
+    require_kernels(evidence, "rbf")
     if flaw in splits.skipped:
-        raise UntestableError(f"Skipped: {splits.skipped[flaw]}.")
-    if evidence.test_positives(flaw) < FEWEST_TEST_POSITIVES:
-        raise UntestableError(f"Only {evidence.test_positives(flaw)} test positives.")
-    if flaw == "orphan" and partial_wiki:
-        raise UntestableError("In-link counts mean little on a partial dump.")
-    draws = evidence.draws("rbf", BALANCED_STRATEGIES, [flaw])["recall"]
-    return Estimate(*interval(draws), size_note(splits, [flaw]))
+        raise UntestableError(f"The flaw is skipped: {splits.skipped[flaw]}.")
+    if flaw not in evidence.flaws:
+        raise UntestableError("The setting flaws leaves it out.")
+    recalls = np.array(
+        [evidence.draws("recall", [model("rbf", strategy)], [flaw]) for strategy in STRATEGIES]
+    )
+    ours, gaps = _listed(recalls[:, 0]), np.abs(recalls - _column(flaw)[:, None])
+    require_same_experiment(setup, "rbf", [flaw], ours)
+    return estimate(evidence, gaps.mean(axis=0), [flaw], ours=ours, furthest=1 + gaps[:, 0].argmax())
 
 
-def measure_published_difference() -> Estimate:
-    return exactly(TABLE2_RECALL[1] - PUBLISHED_RECALL[1].mean(), OWN_NUMBERS)
+def measure_published_difference(slides: Slides) -> Estimate:
+    per_flaw = float(np.mean(list(slides.recall_per_flaw[1].values())))
+    return exactly(slides.strategy_tables["rbf"][1]["recall"] - per_flaw, OWN_NUMBERS, per_flaw=per_flaw)
 
+
+_MEAN_IN_TABLE_2 = STRATEGY_TABLES["rbf"][1]["recall"]
+_OURS = "Here they have {ours}; strategy {furthest} is the furthest from the slides."
 
 CLAIMS = [
     *(
-        recall_claim(
+        Claim(
             "Table 3",
-            f"{FLAWS[flaw]} has recall {recall:.2f} over strategies 2 to 4",
-            recall,
-            partial(measure_recall, flaw=flaw),
+            f"{name} has the published recall under each strategy",
+            _listed(_column(flaw)),
+            "the mean distance of the four recalls from the published ones",
+            partial(measure_distance, flaw=flaw),
+            at_most=CLOSE_FOR_ONE_FLAW,
+            id=f"recall_of_{flaw}",
+            control=plant_recalls_per_flaw,
+            says=f"On {name}, strategies 1 to 4 have recall {_listed(_column(flaw))}.",
+            why={HOLDS: _OURS, INCONCLUSIVE: _OURS, FAILS: f"{_OURS} {STAND_IN}"},
         )
-        for flaw, recall in PUBLISHED_RECALL[list(BALANCED_STRATEGIES)].mean(axis=1).items()
+        for flaw, name in FLAWS.items()
     ),
     Claim(
-        AS_PRINTED,
-        "Tables 2 and 3 disagree on strategy 1",
-        f"{TABLE2_RECALL[1]:.2f} and {PUBLISHED_RECALL[1].mean():.2f}",
+        "Table 3",
+        "Tables 2 and 3 agree on strategy 1",
+        f"{_MEAN_IN_TABLE_2:.2f} and {np.mean(list(RECALL_PER_FLAW[1].values())):.2f}",
         "Table 2's mean recall less the mean of Table 3's row",
         measure_published_difference,
-        at_least=0.01,  # rounding explains no more
+        at_least=-ROUNDING,
+        at_most=ROUNDING,
+        id="tables_2_and_3_agree",
+        kind=ERROR,
+        control=plant_slides,
+        says=f"Table 2 gives strategy 1 a mean recall of {_MEAN_IN_TABLE_2:.2f} over the flaws that Table 3 lists.",
+        why={FAILS: "Table 3's row averages {per_flaw:.3f}, a larger gap than rounding can explain."},
     ),
 ]

@@ -1,157 +1,166 @@
-"""The gamma and C that validation articles choose for each flaw by balanced F1, and what recall alone would choose."""
+"""The gamma that validation articles choose for each flaw by recall, and what balanced F1 would choose."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from credflow.articles.schema import FLAWS
 from credflow.flaws.metrics import balanced_f1
-from credflow.flaws.protocol import LOG2_COSTS, LOG2_GAMMAS
-from credflow.papers.flaws.results import SetValidation
+from credflow.papers.flaws.choices import Rates
+from credflow.papers.flaws.controls import plant_best_cells
+from credflow.papers.flaws.design import CRITERIA, model
+from credflow.papers.flaws.evidence import Evidence
+from credflow.papers.flaws.grid_cells import CHOICES, validation_cells
+from credflow.papers.flaws.published import (
+    GREATEST_LOG2_GAMMA,
+    HEADINGS,
+    LEAST_LOG2_GAMMA,
+    LOG2_COST,
+    LOG2_GAMMA,
+)
+from credflow.papers.flaws.rules import ROUNDING, estimate, require_kernels, whatever_the_verdict
 from credflow.papers.flaws.splits import Splits
-from credflow.papers.flaws.summaries import sizes, two_places
-from credflow.papers.intervals import mean_interval, share_interval
-from credflow.papers.verdicts import AS_PRINTED, Claim, Estimate
+from credflow.papers.flaws.summaries import GAMMA, as_text, describe_fits, power, sizes
+from credflow.papers.verdicts import (
+    EXTRA,
+    PAPER,
+    Claim,
+    Estimate,
+    UntestableError,
+)
 
 TITLE = "Table 5. Best gamma and C"
-# Published.
-LOG2_GAMMA = dict(zip(FLAWS, [-7, -7, -5, -11, -9, -9, -5, -9, -9, -9], strict=True))
-LOG2_COST = 15
-
-_GAMMA = "\u03b3"
-_OVER_FLAWS = "The interval is over flaws."
-_LEAST, _GREATEST = min(LOG2_GAMMA.values()), max(LOG2_GAMMA.values())
+_MEASURED = ["log2_gamma", "log2_cost", "recall", "flagged", "f1"]
+_VALUES = {"gamma": f"2^{LEAST_LOG2_GAMMA} to 2^{GREATEST_LOG2_GAMMA}", "cost": f"2^{LOG2_COST}"}
+_NAMES = {"gamma": "gamma", "cost": "C"}
 
 
-def validation_cells(splits: Splits, validation: SetValidation) -> pd.DataFrame:
-    """Every cell's validation results, averaged over folds. A tie goes to the smaller C, then gamma."""
-    rows = []
-    for flaw, places in splits.by_flaw().items():
-        rates, linear = validation.rbf[places].mean(axis=0), validation.linear[places].mean(axis=0)
-        rows += [
-            {
-                "flaw": flaw,
-                "log2_gamma": log2_gamma,
-                "log2_cost": log2_cost,
-                "recall": rates[row, column, 0],
-                "flagged": rates[row, column, 1],
-                "f1": balanced_f1(*rates[row, column]),
-                "linear_f1": balanced_f1(*linear),
-                "published": (log2_gamma, log2_cost) == (LOG2_GAMMA[flaw], LOG2_COST),
-            }
-            for column, log2_cost in enumerate(LOG2_COSTS)
-            for row, log2_gamma in enumerate(LOG2_GAMMAS)
-        ]
-    table = pd.DataFrame(rows)
-    highest_cost = table[table["log2_cost"] == LOG2_COSTS[-1]]
-    return table.assign(
-        best_by_f1=table.index.isin(table.groupby("flaw")["f1"].idxmax()),
-        best_by_recall=table.index.isin(table.groupby("flaw")["recall"].idxmax()),
-        best_at_highest_cost=table.index.isin(highest_cost.groupby("flaw")["f1"].idxmax()),
+def numbers(
+    splits: Splits,
+    rbf_evidence: Evidence,
+    gammas: list[float],
+    costs: list[float],
+    tuned_strategies: list[int],
+) -> pd.DataFrame:
+    """A row per flaw and way of choosing, with the range of the gammas that its folds chose by that criterion."""
+    cells, rows = validation_cells(rbf_evidence, gammas, costs), []
+    for flaw in rbf_evidence.flaws:
+        for choice in CHOICES:
+            best = cells.loc[(cells["flaw"] == flaw) & cells[f"best_by_{choice}"], _MEASURED]
+            tuned = model("rbf", tuned_strategies[0], choice.partition("_")[0])
+            tested = np.log2(rbf_evidence.gammas[flaw][tuned] if rbf_evidence.gammas else [np.nan])
+            rows.append(
+                {
+                    "flaw": flaw,
+                    "chosen_by": choice,
+                    **best.astype(float).max().to_dict(),
+                    "tested_log2_gamma_min": tested.min(),
+                    "tested_log2_gamma_max": tested.max(),
+                    "published_log2_gamma": LOG2_GAMMA[flaw],
+                    "published_log2_cost": LOG2_COST,
+                }
+            )
+    return pd.DataFrame(rows).merge(sizes(splits, rbf_evidence.flaws))
+
+
+def notes(table: pd.DataFrame, rbf_evidence: Evidence, gamma_note: str, corpus_notes: list[str]) -> list[str]:
+    folds = " These are means over the folds; in Tables 2 and 3 each fold chooses for itself."
+    method = (
+        f"{gamma_note} Every figure here is from validation articles.{folds if table['folds'].max() > 1 else ''} "
+        f"Of equal recalls the one that flags less wins; other ties go to the smaller C, then the smaller {GAMMA}."
     )
+    return [*describe_fits(rbf_evidence, "rbf"), method, *corpus_notes]
 
 
-def numbers(splits: Splits, validation: SetValidation) -> pd.DataFrame:
-    """A row per flaw and way of choosing, with the range of the gammas that its folds tested."""
-    grid, chosen = validation_cells(splits, validation), validation.chosen_log2_gammas()
-    cells = [
-        grid[grid[column]].assign(chosen_by=column.removeprefix("best_").removeprefix("by_"))
-        for column in ("best_by_f1", "best_at_highest_cost", "best_by_recall")
-    ]
-    flaws = pd.DataFrame(
-        {
-            "flaw": flaw,
-            "tested_log2_gamma_min": chosen[places].min(),
-            "tested_log2_gamma_max": chosen[places].max(),
-            "published_log2_gamma": LOG2_GAMMA[flaw],
-            "published_log2_cost": LOG2_COST,
-        }
-        for flaw, places in splits.by_flaw().items()
-    )
-    columns = ["flaw", "chosen_by", "log2_gamma", "log2_cost", "recall", "flagged", "f1"]
-    return sizes(splits)[["flaw"]].merge(pd.concat(cells)[columns]).merge(flaws).merge(sizes(splits))
+def _across(flaws: pd.Series, rows: dict[str, pd.Series]) -> pd.DataFrame:
+    cells = [[name, *values] for name, values in rows.items()]
+    return pd.DataFrame(cells, columns=["Flaw", *flaws.map(HEADINGS)])
 
 
-def notes(tuning_caveats: list[str]) -> list[str]:
-    return [
-        "Tables 2 and 3 use the gamma that each fold chose by balanced F1 at C = 2^15. "
-        "A tie goes to the smaller C, then the smaller gamma.",
-        *tuning_caveats,
-    ]
+def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    chosen = {choice: table[table["chosen_by"] == choice] for choice in CHOICES}
+    first = chosen["recall_at_highest_cost"]
+    best = {"Slides": first["published_log2_gamma"].map(power), "Ours": first["log2_gamma"].map(power)}
+    shown = {f"Best {GAMMA} by recall, at the highest C": best}
+    if first["recall"].notna().any():
+        best |= {"Recall": as_text(first["recall"]), "Flagged": as_text(first["flagged"])}
+        for choice, heading in {
+            "f1_at_highest_cost": f"Best {GAMMA} by balanced F1, at the highest C",
+            "recall": f"Best {GAMMA} and C by recall (the slides have C = {_VALUES['cost']})",
+            "f1": f"Best {GAMMA} and C by balanced F1",
+        }.items():
+            rows = chosen[choice]
+            cost = {"C": rows["log2_cost"].map(power)} if choice in CRITERIA else {}
+            rates = {name.capitalize(): as_text(rows[name]) for name in ("recall", "flagged")}
+            shown[heading] = {GAMMA: rows["log2_gamma"].map(power), **cost, **rates}
+    return {heading: _across(first["flaw"], rows) for heading, rows in shown.items()}
 
 
-def _choices(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    return (table[table["chosen_by"] == way].reset_index() for way in ("f1", "at_highest_cost", "recall"))
+def measure_gain_of_published(evidence: Evidence, choices: Rates, *, axis: str, metric: str) -> Estimate:
+    """The best cell with the published values on `axis` against the best of the rest.
+
+    Choosing on validation articles and measuring on test articles does not favour the side with more cells.
+    """
+    require_kernels(evidence, "rbf")
+    if not {(metric, axis), (metric, f"other {axis}")} <= set(choices):
+        raise UntestableError(
+            f"The grid needs a {_NAMES[axis]} of {_VALUES[axis]} and another to compare it with."
+        )
+    theirs, others = choices[metric, axis], choices[metric, f"other {axis}"]
+    gain = theirs[0] - others[0] if metric == "recall" else balanced_f1(*theirs) - balanced_f1(*others)
+    rates = np.concatenate([theirs, others])[..., 0].mean(axis=1)
+    facts = dict(zip(["recall", "flagged", "other_recall", "other_flagged"], rates, strict=True))
+    return estimate(evidence, gain.mean(axis=0), **facts)
 
 
-def _power(exponents: pd.Series) -> pd.Series:
-    return exponents.map("2^{}".format)
+def measure_flagged_at_best_recall(evidence: Evidence, choices: Rates) -> Estimate:
+    require_kernels(evidence, "rbf")
+    (recall, flagged), by_f1 = choices["recall", "all"].mean(axis=1), choices["f1", "all"].mean(axis=1)
+    return estimate(evidence, flagged, recall=recall[0], recall_by_f1=by_f1[0, 0], flagged_by_f1=by_f1[1, 0])
 
 
-def show(table: pd.DataFrame) -> pd.DataFrame:
-    by_f1, at_highest, by_recall = _choices(table)
-    least, greatest = (_power(by_f1[f"tested_log2_gamma_{end}"]) for end in ("min", "max"))
-    return pd.DataFrame(
-        {
-            "flaw": by_f1["flaw"].map(FLAWS),
-            f"published {_GAMMA}": _power(by_f1["published_log2_gamma"]),
-            f"{_GAMMA} at C = 2^15": least.where(least == greatest, least + " to " + greatest),
-            "its F1": two_places(at_highest["f1"]),
-            f"best {_GAMMA}, C": _power(by_f1["log2_gamma"]) + ", " + _power(by_f1["log2_cost"]),
-            "best F1": two_places(by_f1["f1"]),
-            "by recall alone": _power(by_recall["log2_gamma"]) + ", " + _power(by_recall["log2_cost"]),
-            "its recall": two_places(by_recall["recall"]),
-            "flagged": two_places(by_recall["flagged"]),
-        }
-    )
-
-
-def _share_of_flaws(met: pd.Series) -> Estimate:
-    low, high = share_interval(met.sum(), len(met))
-    return Estimate(met.mean(), float(low), float(high), _OVER_FLAWS)
-
-
-def measure_gamma_in_range(splits: Splits, validation: SetValidation) -> Estimate:
-    _, at_highest, _ = _choices(numbers(splits, validation))
-    return _share_of_flaws(at_highest["log2_gamma"].between(_LEAST, _GREATEST))
-
-
-def measure_highest_cost_best(splits: Splits, validation: SetValidation) -> Estimate:
-    by_f1, at_highest, _ = _choices(numbers(splits, validation))
-    # Once no coefficient is at its bound, every larger C gives the same model, so a tie counts.
-    return _share_of_flaws(pd.Series(np.isclose(at_highest["f1"], by_f1["f1"])))
-
-
-def measure_flagged_at_best_recall(splits: Splits, validation: SetValidation) -> Estimate:
-    *_, by_recall = _choices(numbers(splits, validation))
-    value, low, high = mean_interval(by_recall["flagged"])
-    return Estimate(value, max(low, 0), min(high, 1), _OVER_FLAWS)
-
+_SAYS = {
+    "gamma": f"The best gamma of every flaw is very low, from {_VALUES['gamma']}. The slides do not say how they "
+    "scale the features, on which the best gamma depends.",
+    "cost": f"The best C is {_VALUES['cost']}, the highest that the slides try.",
+}
 
 CLAIMS = [
-    Claim(
-        "Table 5",
-        f"The best gamma is 2^{_LEAST} to 2^{_GREATEST}",
-        f"2^{_LEAST} to 2^{_GREATEST}",
-        f"the share of flaws with such a gamma best by balanced F1 at C = 2^{LOG2_COST}",
-        measure_gamma_in_range,
-        at_least=0.5,
+    *(
+        Claim(
+            "Table 5",
+            f"The best {name} is {_VALUES[axis]}" + " in balanced F1 too" * (metric == "f1"),
+            _VALUES[axis] if metric == "recall" else "not measured",
+            f"the mean test {CRITERIA[metric]} of the best cell with such a {name}, less that of the best other,",
+            partial(measure_gain_of_published, axis=axis, metric=metric),
+            at_least=-ROUNDING,  # a tie is a best too
+            id=f"best_{axis}" + "_in_f1" * (metric == "f1"),
+            kind=PAPER if metric == "recall" else EXTRA,
+            control=plant_best_cells,
+            says=_SAYS[axis] if metric == "recall" else "The slides tune by recall alone.",
+            why=whatever_the_verdict(
+                f"With such a {name} the best cell finds {{recall:.0%}} of the tagged articles and flags "
+                "{flagged:.0%} of the untagged; with another it finds {other_recall:.0%} and flags "
+                "{other_flagged:.0%}.",
+            ),
+        )
+        for metric in CRITERIA
+        for axis, name in _NAMES.items()
     ),
     Claim(
         "Table 5",
-        f"The best C is 2^{LOG2_COST}",
-        f"2^{LOG2_COST}",
-        "the share of flaws where no other C has a better balanced F1",
-        measure_highest_cost_best,
-        at_least=0.5,
-    ),
-    Claim(
-        AS_PRINTED,
-        "Recall alone rewards flagging everything",
+        "Tuning by recall chooses a model that does not flag most articles",
         "not measured",
-        "the share of untagged validation articles flagged by the cell with the best recall",
+        "the share of untagged test articles flagged by the cell with the best validation recall",
         measure_flagged_at_best_recall,
-        at_least=0.5,
+        at_most=0.5,
+        id="best_recall_flags_a_minority",
+        kind=EXTRA,
+        control=plant_best_cells,
+        says="The slides tune by recall alone, which a model that flags everything would win.",
+        why=whatever_the_verdict(
+            "That cell has recall {recall:.2f}. The best by balanced F1 has recall {recall_by_f1:.2f} and flags "
+            "{flagged_by_f1:.0%}.",
+        ),
     ),
 ]

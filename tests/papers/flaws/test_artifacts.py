@@ -1,0 +1,93 @@
+"""The flaw paper's jobs, from a corpus to its files."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from credflow import InputError
+from credflow.articles.schema import FEATURES
+from credflow.papers import cache
+from credflow.papers.flaws.corpora.corpus import Articles
+from credflow.papers.flaws.summaries import PARTIAL_DUMP
+from credflow.papers.verdicts import UNTESTABLE
+
+FOLDER = Path("results/tiny/flaws")
+
+
+def paper_jobs(plan):
+    return [*(job for job in plan.targets["flaws"] if "beyond" not in job.path), plan.targets["verdicts"][-1]]
+
+
+def given_corpus(plan, table):
+    corpus = Path(plan.corpora()["articles"].outputs[0])
+    corpus.parent.mkdir(parents=True, exist_ok=True)
+    cache.save(Articles(table, {"partial": True}), corpus)
+    return plan
+
+
+@pytest.mark.filterwarnings("error")
+def test_constant_features_still_give_every_artifact_with_its_notes(articles, plan, build, undefined_columns):
+    table = articles(400, orphan=15)
+    table[FEATURES] = 1.0
+    jobs = paper_jobs(given_corpus(plan(flaws="all"), table))
+    assert len(build(jobs)) == 8
+    assert not set().union(*(undefined_columns(job.outputs[0]) for job in jobs))
+    text = (FOLDER / "table3_recall_per_flaw.md").read_text()
+    for note in (PARTIAL_DUMP, "Advert is skipped: 0 distinct", "5 / 25 / 15 in 3 folds"):
+        assert note in text
+    with pytest.raises(InputError, match="advert has 0 distinct tagged"):
+        build(plan(flaws="advert", run="other").targets["table2_strategies_rbf"])
+
+
+def test_a_kernel_that_is_left_out_is_neither_fitted_nor_judged(plan, build):
+    jobs = paper_jobs(plan(kernels="linear", flaws="advert"))
+    assert "fit_rbf" not in {one.rule.name for job in jobs for one in job.lineage.values()}
+    tables = build(jobs)
+    assert tables["table2_strategies_rbf"]["recall"].isna().all()
+    assert tables["table4_strategies_linear"]["recall"].notna().all()
+    row = tables["verdicts"].set_index("id").loc["rbf_beats_linear"]
+    assert row["verdict"] == UNTESTABLE and "leaves out the RBF kernel" in row["why"]
+
+
+def test_a_few_flaws_on_a_grid_of_ones_own(plan, build):
+    few = plan(flaws=["advert", "Notability"], gammas=[0.1, 0.01], costs=["2^3", 100], scale=0.02)
+    tables = build(paper_jobs(few))
+    grid, table2, table3 = (
+        tables[stem] for stem in ["kernel_grid", "table2_strategies_rbf", "table3_recall_per_flaw"]
+    )
+    assert len(grid) == 8 and set(grid["flaw"]) == {"advert", "notability"}
+    assert np.exp2(grid["log2_gamma"].unique()) == pytest.approx([0.01, 0.1], rel=1e-5)
+    assert table3.groupby("strategy")["recall"].mean().tolist() == pytest.approx(
+        table2["recall"].tolist(), abs=1e-5
+    )
+    assert "| Strategy | Advert | Notab |" in (FOLDER / "table3_recall_per_flaw.md").read_text()
+    assert "C = 100" in json.loads((FOLDER / "table2_strategies_rbf.json").read_text())["notes"][0]
+
+    curve = tables["learning_curve"].query("tuned_by == 'recall' and flaw == 'advert'")
+    assert curve["positives"].tolist() == [10, 20]
+    balanced = table3.query("flaw == 'advert' and strategy > 1")["recall"].mean()
+    by_set = tables["training_sets"].query("flaw == 'advert' and kernel == 'rbf'")["recall"]
+    assert [curve["recall"].iloc[-1], by_set.mean()] == pytest.approx([balanced] * 2, abs=1e-5)
+
+
+def test_every_rule_passes_both_controls(plan, build):
+    """A grid with cells inside and outside the published ranges, and enough flaws to share a best block."""
+    flaws = ["advert", "notability", "orphan", "refimprove", "wikify"]
+    grid = {"gammas": ["2^-7", "2^-1"], "costs": [1, "2^15"], "tuning_sets": ["U1.1", "U5.2"]}
+    verdicts = build(plan(flaws=flaws, scale=0.06, control_draws=20, **grid).targets["verdicts"][-1:])[
+        "verdicts"
+    ]
+    controls = pd.read_csv(FOLDER / "verdicts.controls.csv")
+    assert len(controls) == 2 * len(verdicts)
+    assert controls["wrong"].max() <= 0.1
+    # The worlds differ: every rule that could be applied leans the way that was planted.
+    applied = controls[controls["untestable"] == 0]
+    leaning = (
+        (applied["holds"] - applied["fails"])
+        .groupby(applied["id"])
+        .agg(lambda pair: pair.iloc[0] - pair.iloc[1])
+    )
+    assert len(leaning) == len(verdicts) - 5 and (leaning > 0).all()
