@@ -1,10 +1,10 @@
-"""BARGAIN's precision-target method on plain arrays (`pip install bargain`)."""
+"""BARGAIN's methods on plain arrays (`pip install bargain`)."""
 
 import importlib
 from unittest import mock
 
 import numpy as np
-from BARGAIN import BARGAIN_P, Oracle, Proxy
+from BARGAIN import BARGAIN_P, BARGAIN_PR, BARGAIN_R, Oracle, Proxy
 
 
 class _Scores(Proxy):
@@ -19,9 +19,10 @@ class _Scores(Proxy):
 class _Truth(Oracle):
     def __init__(self, truth):
         super().__init__(verbose=False)
-        self.truth = truth
+        self.truth, self.asked = truth, set()
 
     def get_pred(self, data_records, indxs=None):
+        self.asked.update(np.asarray(indxs).tolist())
         return self.truth[indxs].astype(int)
 
 
@@ -31,6 +32,20 @@ def bargain(scores, truth, budget, thresholds, seed, precision=0.9, confidence=0
         _Scores(scores), _Truth(truth), 1 - confidence, precision, budget, thresholds, seed=seed
     )
     return np.array(method.process(np.arange(len(scores))), dtype=int)
+
+
+def bargain_recall(scores, truth, budget, seed):
+    """The indices that BARGAIN_R selects at recall 0.9, less those that it saw to be false, as credflow's are."""
+    oracle = _Truth(truth)
+    selected = BARGAIN_R(_Scores(scores), oracle, 0.1, 0.9, budget, seed=seed).process(np.arange(len(scores)))
+    return np.setdiff1d(selected, [at for at in oracle.asked if not truth[at]])
+
+
+def bargain_both(scores, truth, seed):
+    """The labels that BARGAIN_PR takes to reach a precision and a recall of 0.9."""
+    oracle = _Truth(truth)
+    BARGAIN_PR(_Scores(scores), oracle, 0.1, 0.9, verbose=False, seed=seed).process(np.arange(len(scores)))
+    return len(oracle.asked)
 
 
 def _bets(seen, alpha):

@@ -7,12 +7,13 @@ import side_by_side  # isort: skip
 
 import numpy as np
 from bargain_peer import bargain, quick_bargain
-from score_cases import real_cases, synthetic_cases
+from score_cases import every_case
+from side_by_side import geometric_mean
 
 from credflow import certify
 
 # Budget: draws. Small budgets vary most from draw to draw.
-DRAWS = {250: 120, 500: 40, 1000: 20, 2000: 12}
+DRAWS = {125: 80, 250: 60, 500: 30, 1000: 15, 2000: 8}
 THRESHOLDS = (20, 100)
 
 
@@ -37,21 +38,14 @@ def time_ratio(scores, truth):
     return min(seconds) / side_by_side.timed(lambda: ours(scores, truth, 500, seed=0))[1]
 
 
-def geometric_mean(values):
-    return round(float(np.exp(np.mean(np.log(values)))), 3)
-
-
 def main():
     options = side_by_side.parser(__doc__)
     options.add_argument("--effort", type=float, default=1, help="multiplies the number of draws")
     arguments = options.parse_args()
     rng = np.random.default_rng(0)
     ratios, halved, speedups, our_misses, their_misses = {}, [], [], [], []
-    print(f"{'case':18} budget    ours BARGAIN  ratio (s.e.)  half labels  misses: ours BARGAIN")
-    for name, (scores, truth) in (real_cases(arguments.data_dir) | synthetic_cases()).items():
-        # BARGAIN breaks ties by row order, which in a real corpus may follow the labels.
-        rows = rng.permutation(len(scores))
-        scores, truth = scores[rows], truth[rows]
+    print(f"{'case':20} budget    ours BARGAIN  ratio (s.e.)  half labels  misses: ours BARGAIN")
+    for name, (scores, truth) in every_case(arguments.data_dir).items():
         with_half, _ = outcomes([ours(scores, truth, min(DRAWS) // 2, seed) for seed in range(40)], truth)
         for budget, draws in DRAWS.items():
             seeds = range(max(2, round(draws * arguments.effort)))
@@ -69,7 +63,7 @@ def main():
             our_misses.append(missed.mean())
             their_misses.append(their_missed.mean())
             print(
-                f"{name:18} {budget:6} {found.mean():7.0f} {their_found.mean():7.0f} {ratio:6.2f} ({error:.2f})"
+                f"{name:20} {budget:6} {found.mean():7.0f} {their_found.mean():7.0f} {ratio:6.2f} ({error:.2f})"
                 f" {halved[-1]:12.2f} {missed.mean():13.1%} {their_missed.mean():7.1%}",
                 flush=True,
             )

@@ -1,6 +1,10 @@
 """Scores with known truth, shared by the certification benchmarks."""
 
 import numpy as np
+from claim_sets import public_set
+
+from credflow import extract
+from credflow.papers.credibility.corpora import load_corpus
 
 
 def _logistic(values):
@@ -63,8 +67,6 @@ def adversarial_cases(seed=0):
 
 def real_cases(data_dir):
     """The labelled statements of each real corpus, scored by their share of their subject's votes."""
-    from credflow.papers.credibility.corpora import load_corpus
-
     cases = {}
     for name in ("book", "weather", "snopes"):
         corpus = load_corpus(name, data_dir)
@@ -76,3 +78,23 @@ def real_cases(data_dir):
             share = votes / votes.groupby(subject, observed=True).transform("sum")
         cases[name] = (share.reindex(corpus.labels.index).to_numpy(float), corpus.labels.to_numpy(bool))
     return cases
+
+
+def learned_cases(data_dir):
+    """Real corpora ranked by `credflow.extract` without a label."""
+    cases = {}
+    for name in ("weather", "perception", "polls", "web", "dog", "entities"):
+        corpus = public_set(name, data_dir)
+        scores = extract(corpus.mentions, list, budget=0, seed=0, posts=corpus.posts).scores
+        cases[f"{name}, learned"] = (scores.to_numpy(float), corpus.labels[scores.index].to_numpy(bool))
+    return cases
+
+
+def every_case(data_dir):
+    """Real rankings and synthetic ones. The planner was tuned on none of them.
+
+    Rows are shuffled, since BARGAIN breaks ties by their order, which in a real corpus may follow the labels.
+    """
+    cases = real_cases(data_dir) | learned_cases(data_dir) | synthetic_cases()
+    orders = {name: np.random.default_rng(0).permutation(len(truth)) for name, (_, truth) in cases.items()}
+    return {name: (scores[orders[name]], truth[orders[name]]) for name, (scores, truth) in cases.items()}

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import time
 from pathlib import Path
 
@@ -30,3 +31,7 @@ def timed(work, repeats=1):
 def finish(ratio, **details):
     """Print the closing JSON line."""
     print(json.dumps({"ratio": round(float(ratio), 3), **details}))
+
+
+def geometric_mean(values):
+    return round(statistics.geometric_mean(values), 3)

@@ -1,50 +1,88 @@
-"""How often `certify` misses precision 0.9 at confidence 0.9, on real and adversarial rankings.
+"""How often a user who extends an audit five times is shown a false claim, at targets of 0.9 and confidence 0.9.
 
-A case fails if a one-sided exact binomial test shows a miss rate above 10%, at a family-wise 1%. The
-closing ratio is the highest miss rate over the 10% allowed.
+A run counts as misled if any of its six results is wrong, which covers every rule for when to stop. A case fails if a
+one-sided exact binomial test shows a rate above 10%, at a family-wise 1%. The closing ratio is the highest rate over
+the 10% allowed.
 """
 
 import side_by_side  # isort: skip
 
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 from scipy.stats import binomtest
-from score_cases import adversarial_cases, real_cases
+from score_cases import adversarial_cases, real_cases, synthetic_cases
 
-from credflow import certify
+from credflow import certify, estimate
 
-BUDGETS = (20, 250)
-ALSO_WITH_1000 = ("book", "just under everywhere", "pure, then just under", "false at the very top")
+BUDGETS = (50, 100, 150, 250, 400, 600)
+TARGETS = {
+    "precision": {"precision": 0.9},
+    "recall": {"recall": 0.9},
+    "both": {"precision": 0.9, "recall": 0.9},
+}
 
 
-def count_misses(scores, truth, budget, draws):
-    selections = (
-        certify(scores, truth.__getitem__, budget=budget, seed=seed).selected for seed in range(draws)
-    )
-    return sum(bool(len(selected) and truth[selected].mean() < 0.9) for selected in selections)
+def is_wrong(result, truth, groups):
+    if not hasattr(result, "selected"):
+        return not result.low <= truth.mean() <= result.high
+    for group in np.unique(groups):
+        true = truth[result.selected[groups[result.selected] == group]]
+        if "precision" in result.certificate.proved and len(true) and true.mean() < 0.9:
+            return True
+        if "recall" in result.certificate.proved and true.sum() < 0.9 * truth[groups == group].sum():
+            return True
+    return False
+
+
+def count_misled(kind, scores, truth, runs):
+    # Long stripes, so that each group keeps the ranking's shape.
+    groups = np.arange(len(truth)) // 200 % (2 if kind == "groups" else 1)
+    misled = 0
+    for seed in range(runs):
+        if kind == "estimate":
+            result = estimate(np.arange(len(truth)), truth.__getitem__, budget=BUDGETS[0], seed=seed)
+        else:
+            target = TARGETS.get(kind, {"groups": groups})
+            result = certify(scores, truth.__getitem__, budget=BUDGETS[0], seed=seed, **target)
+        for budget in BUDGETS[1:]:
+            if not is_wrong(result, truth, groups):
+                result = result.extend(truth.__getitem__, budget)
+        misled += is_wrong(result, truth, groups)
+    return misled
 
 
 def main():
     options = side_by_side.parser(__doc__)
-    options.add_argument("--draws", type=int, default=1000, help="audits per case")
+    options.add_argument("--runs", type=int, default=1000, help="per case")
     options.add_argument("--jobs", type=int, help="processes; by default one per core")
     arguments = options.parse_args()
+    hard, real = adversarial_cases(), real_cases(arguments.data_dir)
+    rank = np.arange(20_000)
+    hidden = {"a tenth hidden at the bottom": (-rank / 1.0, (rank < 9000) | (rank >= 18_999))}
+    cases = hard | real | hidden | synthetic_cases()
+    names = {
+        "precision": [*hard, *real],
+        "recall": ["random scores", "inverted scores", "book", "calibrated", "rare positives", *hidden],
+        "both": ["just under, small", "book", *hidden],
+        "estimate": ["just under everywhere", "just under, small", "book"],
+        "groups": ["just under everywhere", "pure, then just under", "book"],
+    }
     with ProcessPoolExecutor(arguments.jobs) as pool:
         pending = {
-            (name, budget): pool.submit(count_misses, *case, budget, arguments.draws)
-            for name, case in (real_cases(arguments.data_dir) | adversarial_cases()).items()
-            for budget in BUDGETS + (1000,) * (name in ALSO_WITH_1000)
+            f"{kind}: {name}": pool.submit(count_misled, kind, *cases[name], arguments.runs)
+            for kind in names
+            for name in names[kind]
         }
         rates, failed = [], []
-        print(f"{'case':24} budget  misses  p-value")
-        for (name, budget), future in pending.items():
-            test = binomtest(future.result(), arguments.draws, 0.1, alternative="greater")
+        print(f"{'case':42}  misled  p-value")
+        for name, future in pending.items():
+            test = binomtest(future.result(), arguments.runs, 0.1, alternative="greater")
             rates.append(test.statistic)
-            if test.pvalue < 0.01 / len(pending):
-                failed.append(f"{name}, {budget}")
-            print(f"{name:24} {budget:6} {test.statistic:7.1%} {test.pvalue:8.3f}", flush=True)
+            failed += [name] * (test.pvalue < 0.01 / len(pending)).item()
+            print(f"{name:42} {test.statistic:7.1%} {test.pvalue:8.3f}", flush=True)
     side_by_side.finish(
-        max(rates) / 0.1, highest_miss_rate=max(rates), cases=len(rates), draws=arguments.draws, failed=failed
+        max(rates) / 0.1, highest_rate=max(rates), cases=len(rates), runs=arguments.runs, failed=failed
     )
     raise SystemExit(bool(failed))
 

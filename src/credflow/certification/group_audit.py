@@ -257,4 +257,4 @@ class GroupAudit:
             labelled = np.minimum(budgets / ledger.pool[-1], 1)
             return (1 - labelled) * (ledger.verified + sizes) + labelled * true
         cuts, verifying = forecast.forecast_chain(self._status(), scenarios, budgets, rng)
-        return forecast.selected_sizes(ledger, scenarios, cuts, verifying)
+        return forecast.selected_sizes(ledger, scenarios, self._status().chain.precision, cuts, verifying)

@@ -6,8 +6,15 @@ from numpy.typing import NDArray
 
 from credflow.certification.audit import Audit
 from credflow.certification.estimation import Estimation
+from credflow.certification.group_audit import GroupAudit
+from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.planning.design import pilot_size
-from credflow.certification.planning.forecast import forecast_undesigned, labels_to_prove, selected_sizes
+from credflow.certification.planning.forecast import (
+    UNMODELLED_SPREAD,
+    forecast_undesigned,
+    labels_to_prove,
+    selected_sizes,
+)
 from credflow.certification.procedure import Procedure
 from credflow.certification.target import Target, percent
 
@@ -21,15 +28,28 @@ def usual_steps(labels_used: int) -> NDArray[np.int64]:
     return PLAN_STEPS * max(labels_used // 500, 1)
 
 
+def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
+    """Before any label, most rankings are taken to begin with a good stretch, of any length."""
+    scenarios, bins = group.scenarios(rng, SCENARIOS), len(group.ledger.true)
+    if len(group.ledger.labelled) or not bins:
+        return scenarios
+    # A model's chances may well be right, so they keep most scenarios in place.
+    moved = rng.random(SCENARIOS) < (0.9 if group.ledger.chances is None else 0.35)
+    best = np.argsort(-scenarios[:, 0], kind="stable")[: SCENARIOS // 2]
+    scenarios[moved] = scenarios[rng.choice(best, moved.sum())]
+    shifts = (moved * rng.uniform(-0.1, 0.65, SCENARIOS) * bins).astype(int)
+    return np.take_along_axis(scenarios, (np.arange(bins) - shifts[:, None]).clip(0, bins - 1), axis=1)
+
+
 def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
     """Per scenario and number of further labels, the groups' forecasts added up."""
     rng, target = audit.planning_rng(), audit.target
-    scenarios = [group.scenarios(rng, SCENARIOS) for group in audit.groups]
+    scenarios = [_scenarios(group, rng) for group in audit.groups]
     if audit.tests is None and not target.recall and len(audit.groups) == 1 and audit.pools.any():
         assert target.precision
         ledger = audit.groups[0].ledger
         cuts = forecast_undesigned(ledger, scenarios[0], target.precision, target.risk, more, audit.planner)
-        return selected_sizes(ledger, scenarios[0], *cuts)
+        return selected_sizes(ledger, scenarios[0], target.precision, *cuts)
     audit = audit.fork()
     if audit.tests is not None and len(audit.groups) == 1:
         return audit.groups[0].forecast(scenarios[0], more, rng)
@@ -59,7 +79,9 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
     if isinstance(procedure, Estimation):
         return table.assign(half_width=procedure.half_widths(more).round(3))
     assert isinstance(procedure, Audit)
-    outcomes = _outcomes(procedure, more)
+    luck = np.exp(UNMODELLED_SPREAD * procedure.planning_rng().standard_normal((SCENARIOS, 1)))
+    most = sum(group.ledger.verified for group in procedure.groups) + left
+    outcomes = np.minimum(_outcomes(procedure, more) * luck, most)
     if not procedure.target.recall:
         ledgers = zip((group.ledger for group in procedure.groups), procedure.kept, strict=True)
         outcomes = np.maximum(
@@ -91,7 +113,9 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
         return f"{table['more_labels'].iloc[row]:,} more labels (a budget of {table['budget'].iloc[row]:,})"
 
     if "half_width" in table:
-        return f"About {labels(-1)} would probably give an interval of about ±{table['half_width'].iloc[-1]:.1%}."
+        row = min(3, len(table) - 1)
+        width = table["half_width"].iloc[row]
+        return f"About {labels(row)} would {f'probably narrow it to ±{width:.1%}' if width else 'make it exact'}."
     if "chance" in table:
         likely = np.flatnonzero(table["chance"] >= 0.7)
         if len(likely):
@@ -103,7 +127,7 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
     row = int(np.argmax(gains >= 0.7 * gains.max()))
     low, high = table["low"].iloc[row], table["high"].iloc[row]
     digits = 2 if high > 1.3 * low else 3
-    sizes = f"{_rounded(low, np.floor, digits):,} to {_rounded(high, np.ceil, digits):,}"
+    sizes = f"{_rounded(low, np.floor, digits):,} to {min(_rounded(high, np.ceil, digits), oracle.size):,}"
     outcome = f"prove the recall with {sizes} items" if target.recall else f"certify {sizes} items"
     little = ", which is little gain" if gains[row] < 0.05 * selected else ""
     return f"About {labels(row)} would probably {outcome}{little}."

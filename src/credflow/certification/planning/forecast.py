@@ -10,10 +10,10 @@ from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.planning.selection import WORTHLESS
 from credflow.certification.planning.steering import ChainStatus, true_items_before
 
-# A simulation labels exactly what each test needs. Batches, chosen ahead, waste some.
-BATCH_EFFICIENCY = 0.9
-# Before the pilot, the first cut is not yet known, and a poor one wastes more.
-DESIGN_EFFICIENCY = 0.6
+# The design's rough costs are cautious, so a forecast from them counts each label this many times.
+DESIGN_CAUTION = 1.6
+# Forecasts leave out the luck of verifying and of the planner's choices. This is its spread, in log size.
+UNMODELLED_SPREAD = 0.03
 
 
 def forecast_chain(
@@ -24,11 +24,10 @@ def forecast_chain(
     spent = np.zeros(cuts.shape)
     rows = np.arange(len(scenarios))[:, None]
     for reached, cost, _ in status.simulate(scenarios, int(budgets.max()), rng):
-        passed = (cost[:, None] <= BATCH_EFFICIENCY * budgets[:, None]).sum(axis=2)
+        passed = (cost[:, None] <= budgets[:, None]).sum(axis=2)
         further = (passed > 0) & (reached[passed - 1] > cuts)
         cuts[further], spent[further] = reached[passed - 1][further], cost[rows, passed - 1][further]
-    # An audit that is close to its next claim goes on drawing.
-    return cuts, (budgets - spent) / np.where(cuts > 0, 2, 1)
+    return cuts, budgets - spent
 
 
 def forecast_undesigned(
@@ -41,21 +40,30 @@ def forecast_undesigned(
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The same before the chain is fixed, from the design's rough costs."""
     need = draws_needed(ledger, scenarios, precision, risk, planner)
-    usable = [int(DESIGN_EFFICIENCY * (budget - pilot_size(budget, planner))) for budget in budgets]
+    usable = [int(DESIGN_CAUTION * (budget - pilot_size(budget, planner))) for budget in budgets]
     cuts = reachable_cuts(ledger, need, usable, planner)[1].max(axis=1).T
     cuts[:, budgets < labels_to_prove(precision, risk)] = 0
     return cuts, np.where(cuts > 0, 0.1, 0.8) * budgets.astype(float)
 
 
 def selected_sizes(
-    ledger: Ledger, scenarios: Scenarios, cuts: NDArray[np.int64], verifying: NDArray[np.float64]
+    ledger: Ledger,
+    scenarios: Scenarios,
+    precision: float,
+    cuts: NDArray[np.int64],
+    verifying: NDArray[np.float64],
 ) -> NDArray[np.float64]:
     """The size of the selection that has proved `cuts` and then verified the items after them."""
     true = running_total(scenarios * ledger.unlabelled)
     rows = np.arange(len(scenarios))[:, None]
-    cuts = np.minimum(cuts, np.argmax(true - WORTHLESS * ledger.pool, axis=1)[:, None])
+    # False items that were found, and true ones past the cut, make room for as many unverified ones.
     verified = true_items_before(ledger, true, ledger.pool[cuts] + verifying) - true[rows, cuts]
-    return ledger.verified + ledger.pool[cuts] + verified
+    sizes = ledger.verified + (ledger.pool + running_total(ledger.false))[cuts] + verified / precision
+    # The selection stops where the ranking turns worthless, which labels show only roughly.
+    last = np.argmax(true - WORTHLESS * ledger.pool, axis=1)[:, None]
+    beyond = true_items_before(ledger, true, ledger.pool[last] + verifying) - true[rows, last]
+    sizes = np.minimum(sizes, ledger.verified + 1.02 * ledger.pool[last] + beyond)
+    return np.minimum(sizes, ledger.verified + ledger.pool[-1])
 
 
 def labels_to_prove(share: float, risk: float) -> float:

@@ -56,7 +56,10 @@ class RecallOutlook:
         self.edges, self.pool, cells = ledger.edges[cuts], ledger.pool[cuts], len(cuts) - 1
         true = running_total(scenarios * ledger.unlabelled)[:, cuts]
         self.chance = np.diff(true) / np.maximum(np.diff(self.pool), 1)
-        self.noise = rng.standard_normal(len(scenarios))[:, None]
+        self.noise, self.within_cell = (
+            rng.standard_normal(len(scenarios))[:, None],
+            rng.random(len(scenarios)),
+        )
 
         labels = draws.labels(ledger)
         self.cell = np.searchsorted(self.edges, draws.positions, side="right") - 1
@@ -105,7 +108,8 @@ class RecallOutlook:
         misses = known + from_cut_on(cost * ~labelled) + np.maximum(unseen + self.noise * np.sqrt(unseen), 0)
         needed = np.append(self.draws.hits_needed, np.inf).take(misses.round().astype(int), mode="clip")
         passes = np.concatenate((hits >= needed, np.ones((*hits.shape[:2], 1), dtype=bool)), axis=2)
-        return self.pool[passes.argmax(axis=2)].astype(float)
+        # The cut is anywhere in the cell before the first edge that passes.
+        return np.interp(passes.argmax(axis=2) - self.within_cell, np.arange(len(self.pool)), self.pool)
 
     def best(self, budget: int, held: int) -> tuple[int, NDArray[np.float64]]:
         """The choice with the most precise selection on average, and its sizes. `held` is the size proved now."""

@@ -1,0 +1,33 @@
+"""Release 0.1.0, taken from this checkout's history, as a peer."""
+
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1]
+COMMIT = "720cfc2"
+
+
+def unpack(folder):
+    """Put the release's files into `folder`. It needs `pip install clevercsv pooch seaborn`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.run(
+        ["git", "-C", PROJECT, "archive", COMMIT], check=True, capture_output=True
+    ).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def true_items_returned(folder, runs):
+    """For each (scores, truth, budget, seeds), the mean true items that the release's `certify` returns."""
+    program = (
+        "import pickle, sys, numpy, credflow;"
+        "pickle.dump([numpy.mean([t[credflow.certify(s, t.__getitem__, budget=b, seed=seed).selected].sum()"
+        " for seed in seeds]) for s, t, b, seeds in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"
+    )
+    environment = os.environ | {"PYTHONPATH": str(unpack(folder) / "src")}
+    return pickle.loads(
+        subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(runs), env=environment)
+    )
