@@ -7,20 +7,22 @@ from scipy.special import expit
 def random_ranking(seed):
     """Scores and truth. The planner was tuned on seeds from 1,000,000 on; benchmarks take small ones."""
     rng = np.random.default_rng([seed, 77])
-    size = int(np.exp(rng.uniform(np.log(800), np.log(60_000))))
+    size = int(np.exp(rng.uniform(np.log(800), np.log(100_000))))
     rank = (np.arange(size) + 0.5) / size
-    edge = np.exp(rng.uniform(np.log(0.04), np.log(0.8)))
-    family = seed % 6
-    if family == 0:  # a classifier with normal scores
-        truth = rng.random(size) < 0.8 * edge
-        return rng.normal(rng.uniform(1.2, 4) * truth), truth
+    edge = np.exp(rng.uniform(np.log(0.02), np.log(0.8)))
+    family = seed % 9
+    if family in (0, 6):  # a classifier with normal scores
+        truth = rng.random(size) < (rng.uniform(0.2, 0.65) if family else 0.8 * edge)
+        return rng.normal((rng.uniform(1.1, 2.4) if family else rng.uniform(2, 4)) * truth), truth
     if family == 1:  # calibrated chances
         chance = rng.beta(*rng.uniform(0.1, 1, 2), size)
         return chance, rng.random(size) < chance
-    top = 1 - np.exp(rng.uniform(np.log(0.004), np.log(0.1)))
+    top = 1 - np.exp(rng.uniform(np.log(0.004), np.log(0.08)))
     floor = rng.uniform(0, 0.5) ** 2
-    if family == 2:  # a slope
-        chance = top - (top - floor) * np.minimum(rank / (2 * edge), 1) ** rng.uniform(1, 3)
+    if family in (2, 7):  # a slope
+        chance = top - (top - floor) * np.minimum(rank / (4 * edge), 1) ** rng.uniform(0.8, 2.5)
+    elif family == 8:  # a long decline
+        chance = top * expit(rng.uniform(1, 2.5) * np.log(2 * edge / rank))
     else:  # a plateau that ends, gently or at a cliff
         chance = floor + (top - floor) * expit(np.exp(rng.uniform(1, 3.5)) * np.log(edge / rank))
     if family == 4:  # with a bad stretch near the top

@@ -1,7 +1,7 @@
 """Choose the audit planner's constants by an evolution strategy, on random synthetic rankings alone.
 
-Each step compares two mirrored perturbations of the constants on a fresh ranking. The merit is the logarithm of
-the true items returned from a first budget, from extending it threefold, and from that larger budget at once.
+Each step compares two mirrored perturbations of the constants on a fresh ranking. The merit is the relative gain
+in true items returned from a first budget, from extending it threefold, and from that larger budget at once.
 It starts from the present constants and prints new ones for `certification/planning/constants.py`.
 """
 
@@ -22,24 +22,18 @@ from credflow.certification.target import Target
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from random_rankings import random_ranking
 
-# Rescue routes pay only in long extensions, and the prior also serves the forecasts, so these stay as set.
-FIXED = (
-    "early_rescue_share",
-    "late_rescue_share",
-    "gentle_steps_down",
-    "steep_steps_down",
-    "slope_changes",
-    "chance_labels",
-)
+# Rescue routes pay only in long extensions, and these rankings have no chances, so these stay as set.
+FIXED = ("early_rescue_share", "late_rescue_share", "least_claim_density", "chance_labels")
 NAMES = [name for name in asdict(PLANNER) if name not in FIXED]
-SPREAD, RATE, AUDITS = 0.35, 0.03, 3
+SPREAD, RATE, AUDITS = 0.35, 0.025, 3
+WEIGHTS = [0.55, 0.2, 0.25]  # of the first budget, the extension and the larger budget
 
 
 def planner_at(logs):
     return Planner(**asdict(PLANNER) | dict(zip(NAMES, np.exp(logs).tolist(), strict=True)))
 
 
-def merit(planner, scores, truth, budget):
+def found_by(planner, scores, truth, budget):
     found = np.ones(3)
     for seed in range(AUDITS):
         stepwise, at_once = (
@@ -53,7 +47,7 @@ def merit(planner, scores, truth, budget):
         found += [
             truth[end.selected].sum() for end in (first, conclude(stepwise.run()), conclude(at_once.run()))
         ]
-    return np.log(found) @ [0.45, 0.15, 0.4]
+    return found
 
 
 if __name__ == "__main__":
@@ -62,10 +56,11 @@ if __name__ == "__main__":
     steps = options.parse_args().steps
     rng, path = np.random.default_rng(0), [np.log([getattr(PLANNER, name) for name in NAMES])]
     for step in range(1, steps + 1):
-        case = (*random_ranking(1_000_000 + step), int(rng.choice([70, 100, 100, 150, 300])))
+        case = (*random_ranking(1_000_000 + step), int(rng.choice([70, 100, 100, 100, 200])))
         change = SPREAD * rng.choice([-1, 1], len(NAMES))
-        gain = merit(planner_at(path[-1] + change), *case) - merit(planner_at(path[-1] - change), *case)
-        path.append(path[-1] + RATE * np.clip(gain, -0.8, 0.8) * change / SPREAD)
-        if step % 500 == 0:
+        up, down = (found_by(planner_at(path[-1] + sign * change), *case) for sign in (1, -1))
+        gain = 2 * (up - down) / (up + down) @ WEIGHTS
+        path.append(path[-1] + RATE * gain * change / SPREAD)
+        if step % 250 == 0:
             averaged = np.exp(np.mean(path[step // 2 :], axis=0))
             print(step, ", ".join(f"{n}={v:.3g}" for n, v in zip(NAMES, averaged, strict=True)), flush=True)

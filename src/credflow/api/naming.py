@@ -18,6 +18,8 @@ class LabelsByPosition(dict[int, Label]):
 
 def as_label(value: Any) -> Label:
     """True, False, or None for "can't tell", which any missing value means."""
+    if isinstance(value, bool):
+        return value
     if value is np.ma.masked or (np.ndim(value) == 0 and pd.isna(value)):
         return None
     if isinstance(value, (int, float, np.number, np.bool_)) and value in (0, 1):

@@ -59,8 +59,8 @@ def recall_draws(
 def recall_cut(ledger: Ledger, recall: float, draws: RecallDraws) -> int:
     """The fewest leading positions that, with the verified items, are proved to reach `recall`.
 
-    For a given cut, a draw is a *miss* if it is new, past the cut and not labelled false, and a *hit* if it is
-    labelled true and no miss.
+    For a given cut, a true draw is a *miss* if it is new and past the cut, and otherwise a *hit*. The test reads no
+    further than the first draw past the cut that has no label.
     """
     labels = draws.labels(ledger)
     positions, new, true = (
@@ -72,7 +72,9 @@ def recall_cut(ledger: Ledger, recall: float, draws: RecallDraws) -> int:
         left_out = int(ledger.pool[-1] - ledger.places(cut))
         if left_out <= false_allowed(ledger.verified + left_out, recall):
             return True  # even if all of them are true
-        missed = new & (positions >= cut)
-        return bool((np.cumsum(true & ~missed) >= hits_needed.take(np.cumsum(missed), mode="clip")).any())
+        past = new & (positions >= cut)
+        read = np.logical_and.accumulate(true | ~past)
+        enough = np.cumsum(true & ~past) >= hits_needed.take(np.cumsum(past), mode="clip")
+        return bool((read & enough).any())
 
     return bisect_left(range(len(ledger.items)), True, key=proved)

@@ -105,7 +105,8 @@ class RecallOutlook:
         known = from_cut_on(at_end(self.misses))[:, None]
         found = (at_end(self.open)[:, None] * self.chance * labelled).sum(axis=2, keepdims=True)
         hits = at_end(self.hits)[:, None, None] + found - known - unseen
-        misses = known + from_cut_on(cost * ~labelled) + np.maximum(unseen + self.noise * np.sqrt(unseen), 0)
+        misses = known + np.maximum(unseen + self.noise * np.sqrt(unseen), 0)
+        hits = np.where(from_cut_on(cost * ~labelled) < 0.5, hits, 0)
         needed = np.append(self.draws.hits_needed, np.inf).take(misses.round().astype(int), mode="clip")
         passes = np.concatenate((hits >= needed, np.ones((*hits.shape[:2], 1), dtype=bool)), axis=2)
         # The cut is anywhere in the cell before the first edge that passes.
