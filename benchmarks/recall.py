@@ -14,6 +14,7 @@ from side_by_side import geometric_mean
 from credflow import certify
 
 BUDGETS, SEEDS = (100, 300, 1000), range(20)
+MOST_FOR_BOTH = 8000  # BARGAIN_PR takes many minutes on larger sets
 
 
 def qbcb(scores, truth, budget, seed):
@@ -48,17 +49,13 @@ def main():
             seconds += [took for _, took in timed]
             precisions.append([np.mean([truth[s].mean() for s in sets]) for sets, _ in timed])
             misses.append([np.mean([truth[s].sum() < 0.9 * truth.sum() for s in sets]) for sets, _ in timed])
-        results = [
-            certify(scores, truth.__getitem__, 0.9, recall=0.9, budget=len(truth), seed=s) for s in range(4)
-        ]
-        both.append(
-            [
-                np.mean([r.labels_used for r in results]),
-                np.mean([bargain_both(scores, truth, s) for s in range(4)]),
-            ]
-        )
+        labels = ""
+        if len(truth) <= MOST_FOR_BOTH:
+            results = [certify(scores, truth.__getitem__, 0.9, recall=0.9, budget=len(truth), seed=s) for s in range(6)]
+            both.append([np.mean([r.labels_used for r in results]), np.mean([bargain_both(scores, truth, s) for s in range(6)])])
+            labels = f"{both[-1][0]:6.0f} {both[-1][1]:6.0f}"
         cells = " | ".join(" ".join(f"{share:.3f}" for share in row) for row in precisions[-len(BUDGETS) :])
-        print(f"{name:20} {cells} | {both[-1][0]:6.0f} {both[-1][1]:6.0f}", flush=True)
+        print(f"{name:20} {cells} | {labels}", flush=True)
     ratios = np.array(precisions)[:, :1] / precisions
     side_by_side.finish(
         geometric_mean(ratios[:, 1]),

@@ -8,7 +8,7 @@ class Planner:
     """No value here can break the guarantee, and the yield is flat around each."""
 
     # The pilot takes pilot_scale * budget ** 0.7 labels.
-    pilot_scale: float = 0.85
+    pilot_scale: float = 0.78
     # Its first batch favours wide bins by this power of their width.
     pilot_width_power: float = 0.15
     # Its second covers this many bins before and after each scenario's last good cut.
@@ -20,7 +20,7 @@ class Planner:
     plateau_steps_up: float = 0.66
     gentle_steps_down: float = 2.2
     steep_steps_down: float = 9.0
-    slope_changes: float = 0.55
+    slope_changes: float = 0.48
     drops: float = 0.07
     rises: float = 0.14
     # Where a model gives chances, they count as this many labels in each bin. On the development sets of
@@ -28,7 +28,7 @@ class Planner:
     chance_labels: float = 0.0
 
     # A test takes about draws_factor * (standard deviation / margin) ** 2 draws, give or take draws_spread times.
-    draws_factor: float = 2.7
+    draws_factor: float = 2.5
     draws_spread: float = 2.0
     # Proving the claims on the way costs this many tests' draws for each factor of e in size.
     climbing_cost: float = 1.5
@@ -37,8 +37,8 @@ class Planner:
     # With this many labels, a second main route must double the expected yield to be worth half the risk.
     split_cost_labels: float = 175.0
     # The shares of the risk for the routes that rescue an extended audit whose main route fails.
-    early_rescue_share: float = 0.015
-    late_rescue_share: float = 0.015
+    early_rescue_share: float = 0.006
+    late_rescue_share: float = 0.004
 
     # Claims per bin: claim_density * sqrt(chance that the chain ends near the bin), and no fewer than the least.
     claim_density: float = 1.5
@@ -51,7 +51,7 @@ class Planner:
     release_steepness: float = 1.6
     # The share held back for extensions grows with the odds that only an extension can prove the claim.
     reserve_odds: float = 0.085
-    least_reserve: float = 0.035
+    least_reserve: float = 0.025
     most_reserve: float = 0.62
     # Half of it is released after this many times the first budget, beyond it.
     reserve_halfway: float = 2.0
