@@ -51,8 +51,16 @@ def main():
             misses.append([np.mean([truth[s].sum() < 0.9 * truth.sum() for s in sets]) for sets, _ in timed])
         labels = ""
         if len(truth) <= MOST_FOR_BOTH:
-            results = [certify(scores, truth.__getitem__, 0.9, recall=0.9, budget=len(truth), seed=s) for s in range(6)]
-            both.append([np.mean([r.labels_used for r in results]), np.mean([bargain_both(scores, truth, s) for s in range(6)])])
+            results = [
+                certify(scores, truth.__getitem__, 0.9, recall=0.9, budget=len(truth), seed=s)
+                for s in range(6)
+            ]
+            both.append(
+                [
+                    np.mean([r.labels_used for r in results]),
+                    np.mean([bargain_both(scores, truth, s) for s in range(6)]),
+                ]
+            )
             labels = f"{both[-1][0]:6.0f} {both[-1][1]:6.0f}"
         cells = " | ".join(" ".join(f"{share:.3f}" for share in row) for row in precisions[-len(BUDGETS) :])
         print(f"{name:20} {cells} | {labels}", flush=True)

@@ -22,8 +22,8 @@ from credflow.certification.target import Target
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from random_rankings import random_ranking
 
-# Rescue routes pay only in long extensions, and these rankings have no chances, so these stay as set.
-FIXED = ("early_rescue_share", "late_rescue_share", "least_claim_density", "chance_labels")
+# Rescue routes pay only in long extensions, so these stay as set.
+FIXED = ("early_rescue_share", "late_rescue_share", "least_claim_density")
 NAMES = [name for name in asdict(PLANNER) if name not in FIXED]
 SPREAD, RATE, AUDITS = 0.35, 0.025, 3
 WEIGHTS = [0.55, 0.2, 0.25]  # of the first budget, the extension and the larger budget

@@ -84,9 +84,9 @@ class GroupAudit:
         twin.ledger = copy(self.ledger)
         return twin
 
-    def scenarios(self, rng: np.random.Generator, count: int = 48) -> Scenarios:
+    def scenarios(self, rng: np.random.Generator, count: int = 48, chance_labels: float = 0) -> Scenarios:
         return draw_scenarios(
-            self.ledger, self.target.precision or DEFAULT_PRECISION, self.planner, rng, count
+            self.ledger, self.target.precision or DEFAULT_PRECISION, self.planner, rng, count, chance_labels
         )
 
     def pilot(self, first: bool, count: int, rng: np.random.Generator) -> Positions:

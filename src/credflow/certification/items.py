@@ -24,7 +24,7 @@ class Items:
         subject: per item, a number that it shares with its rivals.
         exclusive: the user's word that at most one item of a subject is true.
         rivals_exclude: given labels, whether they show that to be so.
-        chances: a model's chance that each item is true. They only guide where labels go.
+        chances: a model's chance that each item is true. They guide only a forecast that has no labels.
         first_order: the items in the order that a stored audit began with, on which its draws depend.
     """
 

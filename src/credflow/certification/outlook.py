@@ -30,9 +30,10 @@ def usual_steps(labels_used: int) -> NDArray[np.int64]:
 
 def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
     """Before any label, most rankings are taken to begin with a good stretch, of any length."""
-    scenarios, bins = group.scenarios(rng, SCENARIOS), len(group.ledger.true)
+    bins = len(group.ledger.true)
     if len(group.ledger.labelled) or not bins:
-        return scenarios
+        return group.scenarios(rng, SCENARIOS)
+    scenarios = group.scenarios(rng, SCENARIOS, chance_labels=0.15)
     # A model's chances may well be right, so they keep most scenarios in place.
     moved = rng.random(SCENARIOS) < (0.9 if group.ledger.chances is None else 0.35)
     best = np.argsort(-scenarios[:, 0], kind="stable")[: SCENARIOS // 2]

@@ -108,7 +108,9 @@ def mentions_task(
         raise InputError("exclusive means one true statement a subject, but the mentions name no subjects")
     groups = None if group is None else _groups(graph, [mentions, tables[2]], group)
     used = Input(
-        mentions[[name for name in COLUMNS if name in mentions]], path, count_repeats="user" not in mentions
+        mentions[[name for name in COLUMNS if name in mentions]],
+        path,
+        count_repeats=graph.user_count > len(graph.users),
     )
     unused = [
         name

@@ -45,19 +45,27 @@ def _prior(precision: float, planner: Planner) -> tuple[NDArray[np.float64], ...
 
 
 def draw_scenarios(
-    ledger: Ledger, precision: float, planner: Planner, rng: np.random.Generator, count: int = 48
+    ledger: Ledger,
+    precision: float,
+    planner: Planner,
+    rng: np.random.Generator,
+    count: int = 48,
+    chance_labels: float = 0,
 ) -> Scenarios:
-    """`count` posterior draws of the share of true items in each bin."""
+    """`count` posterior draws of the share of true items in each bin.
+
+    The ledger's chances count as `chance_labels` labels a bin. Real labels steer better without them.
+    """
     if not ledger.pool[-1]:
         return np.ones((count, len(ledger.true)))
     levels, initial, arrivals = _prior(precision, planner)
     # Ties are in random order, so bins of one score share one precision, and their labels.
     true, false = (np.bincount(ledger.anchors, n, len(n))[:, None] for n in (ledger.true, ledger.false))
     fit = true * np.log(levels) + false * np.log1p(-levels)
-    if ledger.chances is not None:
+    if chance_labels and ledger.chances is not None:
         # Models are often too sure of themselves, so their chances are clipped, and count for little.
         expected = ledger.chances.clip(0.03, (1 + 2 * levels[1]) / 3 - 0.01)[:, None]
-        fit += planner.chance_labels * (expected * np.log(levels) + (1 - expected) * np.log1p(-levels))
+        fit += chance_labels * (expected * np.log(levels) + (1 - expected) * np.log1p(-levels))
     likelihood = np.tile(np.exp(fit - fit.max(axis=1, keepdims=True)), SLOPES)
     paths = sample_paths(initial, arrivals, likelihood, rng.random((count, len(fit))))
     return np.tile(levels, SLOPES)[paths[:, ledger.anchors]]

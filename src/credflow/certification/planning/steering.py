@@ -107,7 +107,7 @@ def next_draws(
         pace = (
             max(planner.pace_of_need * spend[gain > 0].mean(), planner.pace_of_budget * budget) / batches_left
         )
-        count = min(budget, max(int(np.ceil(pace)), int(np.count_nonzero(demand >= planner.surely_needed))))
+        count = min(budget, int(np.ceil(pace)))
     return positions[wanted[np.argsort(-demand[wanted], kind="stable")[:count]]]
 
 
@@ -125,7 +125,9 @@ def spare_draws(status: ChainStatus, scenarios: Scenarios, rival: NDArray[np.int
     positions = positions[ledger.labels[positions] == UNLABELLED][: len(rival)]
     by_verifying = chance[ledger.bins(rival)].sum()
     lost = by_verifying - chance[ledger.bins(positions[positions >= ledger.edges[held]])].sum()
-    plausible = (false < chain.room(ledger)[claim]).mean() > 0.3
+    gained = (chance * ledger.unlabelled)[held : chain.cuts[claim]].sum()
+    worthwhile = gained > 0.4 * (ledger.pool[chain.cuts[claim]] - ledger.pool[held])
+    plausible = worthwhile and (false < chain.room(ledger)[claim]).mean() > 0.3
     material = max(IMMATERIAL * (ledger.verified + ledger.pool[held] + by_verifying), 0.1 * by_verifying)
     return positions if plausible and lost <= material else rival[:0]
 
