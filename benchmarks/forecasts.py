@@ -44,9 +44,8 @@ def main():
         actual, low, median, high = np.transpose(values) + 1
         covered.append(np.mean((low <= actual) & (actual <= high)))
         error, width = np.median(np.abs(np.log(median / actual))), np.median(high / low)
-        print(
-            f"{step:36} {np.mean(actual < low):5.0%} {covered[-1]:6.0%} {np.mean(actual > high):5.0%} {np.exp(error):14.2f} {width:14.2f}"
-        )
+        shares = f"{np.mean(actual < low):5.0%} {covered[-1]:6.0%} {np.mean(actual > high):5.0%}"
+        print(f"{step:36} {shares} {np.exp(error):14.2f} {width:14.2f}")
     side_by_side.finish(np.mean(covered), least=round(min(covered), 3), most=round(max(covered), 3))
 
 

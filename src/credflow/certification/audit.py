@@ -14,7 +14,7 @@ from credflow.certification.group_audit import NONE, GroupAudit, GroupDesign, Po
 from credflow.certification.items import Items
 from credflow.certification.ledger import Ledger
 from credflow.certification.oracle import TRUE, UNLABELLED, CountedOracle
-from credflow.certification.planning.constants import PLANNER, Planner
+from credflow.certification.planning.constants import PLANNER, PLANNER_FOR_CALIBRATED, Planner
 from credflow.certification.planning.design import pilot_size
 from credflow.certification.planning.forecast import budget_steps, labels_to_prove, share_budget
 from credflow.certification.procedure import Batch, Procedure
@@ -29,9 +29,10 @@ class Audit(Procedure):
     """Proves a precision, a recall or both, in each group of the items."""
 
     def __init__(
-        self, items: Items, oracle: CountedOracle, target: Target, seed: int, planner: Planner = PLANNER
+        self, items: Items, oracle: CountedOracle, target: Target, seed: int, planner: Planner | None = None
     ):
         super().__init__(items, oracle, target, seed)
+        planner = planner or (PLANNER_FOR_CALIBRATED if items.calibrated else PLANNER)
         self.planner, self.groups, self._pilots = planner, [], 0
         self._position = np.full(oracle.size, -1, dtype=np.int32)
         for order, eligible in items.rankings(oracle.labels, target, np.random.default_rng(self._seed(0))):

@@ -24,7 +24,8 @@ class Items:
         subject: per item, a number that it shares with its rivals.
         exclusive: the user's word that at most one item of a subject is true.
         rivals_exclude: given labels, whether they show that to be so.
-        chances: a model's chance that each item is true. They guide only a forecast that has no labels.
+        chances: a model's chance that each item is true. They guide a forecast that has no labels.
+        calibrated: whether the chances are good enough to guide the audit too.
         first_order: the items in the order that a stored audit began with, on which its draws depend.
     """
 
@@ -35,6 +36,7 @@ class Items:
     exclusive: bool = False
     rivals_exclude: Callable[[NDArray[np.int8]], bool] | None = None
     chances: NDArray[np.float64] | None = None
+    calibrated: bool = False
     first_order: NDArray[np.intp] | None = None
 
     def __post_init__(self) -> None:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from credflow.certification.audit import Audit
 from credflow.certification.estimation import Estimation
 from credflow.certification.group_audit import GroupAudit
-from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.planning.design import pilot_size
 from credflow.certification.planning.forecast import (
     UNMODELLED_SPREAD,
@@ -15,6 +14,7 @@ from credflow.certification.planning.forecast import (
     labels_to_prove,
     selected_sizes,
 )
+from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.procedure import Procedure
 from credflow.certification.target import Target, percent
 
@@ -80,9 +80,9 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
     if isinstance(procedure, Estimation):
         return table.assign(half_width=procedure.half_widths(more).round(3))
     assert isinstance(procedure, Audit)
-    luck = np.exp(UNMODELLED_SPREAD * procedure.planning_rng().standard_normal((SCENARIOS, 1)))
+    unmodelled = np.exp(UNMODELLED_SPREAD * procedure.planning_rng().standard_normal((SCENARIOS, 1)))
     most = sum(group.ledger.verified for group in procedure.groups) + left
-    outcomes = np.minimum(_outcomes(procedure, more) * luck, most)
+    outcomes = np.minimum(_outcomes(procedure, more) * unmodelled, most)
     if not procedure.target.recall:
         ledgers = zip((group.ledger for group in procedure.groups), procedure.kept, strict=True)
         outcomes = np.maximum(

@@ -1,6 +1,6 @@
 """The planner's constants. scripts/tune_planner.py chose them, on random synthetic rankings alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,9 @@ class Planner:
     # Its second covers this many bins before and after each scenario's last good cut.
     pilot_bins_before: float = 38.0
     pilot_bins_after: float = 19.0
+
+    # A model's chances count as this many labels in each bin.
+    chance_labels: float = 0.0
 
     # The prior over precision curves: expected events while the rank grows by a factor of e.
     plateau_steps_down: float = 0.06
@@ -60,3 +63,5 @@ class Planner:
 
 
 PLANNER = Planner()
+# Calibrated chances locate the cut about as well as a pilot. docs/ranking.md names the sets behind these two values.
+PLANNER_FOR_CALIBRATED = replace(PLANNER, pilot_scale=0.2, chance_labels=0.2)

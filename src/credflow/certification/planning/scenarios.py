@@ -54,7 +54,7 @@ def draw_scenarios(
 ) -> Scenarios:
     """`count` posterior draws of the share of true items in each bin.
 
-    The ledger's chances count as `chance_labels` labels a bin. Real labels steer better without them.
+    The ledger's chances count as `chance_labels` labels a bin, or as the planner's if that is more.
     """
     if not ledger.pool[-1]:
         return np.ones((count, len(ledger.true)))
@@ -62,6 +62,7 @@ def draw_scenarios(
     # Ties are in random order, so bins of one score share one precision, and their labels.
     true, false = (np.bincount(ledger.anchors, n, len(n))[:, None] for n in (ledger.true, ledger.false))
     fit = true * np.log(levels) + false * np.log1p(-levels)
+    chance_labels = max(chance_labels, planner.chance_labels)
     if chance_labels and ledger.chances is not None:
         # Models are often too sure of themselves, so their chances are clipped, and count for little.
         expected = ledger.chances.clip(0.03, (1 + 2 * levels[1]) / 3 - 0.01)[:, None]

@@ -11,6 +11,8 @@ from credflow.certification.planning.steering import ChainStatus
 DOUBTFUL = 0.35
 # A stretch with a lower share of true items is left out even where the precision has room for it.
 WORTHLESS = 0.2
+# The prior expects a good top. A short stretch that no draw has hit is judged by this many labels below it.
+NEAREST_LABELS = 16
 
 
 def unpadded_selection(
@@ -25,6 +27,9 @@ def unpadded_selection(
     pool, unlabelled = ledger.pool, ledger.unlabelled
     true = running_total(scenarios.mean(axis=0) * unlabelled)
     doubtful = ((scenarios < 0.5).mean(axis=0) > DOUBTFUL) * unlabelled
+    seen, seen_true = running_total(ledger.true + ledger.false), running_total(ledger.true)
+    nearest = min(int(np.searchsorted(seen, NEAREST_LABELS)), len(seen) - 1)
+    doubtful[:nearest] += unlabelled[:nearest] * (2 * seen_true[nearest] < seen[nearest])
     fair = (true >= precision * pool) | (running_total(doubtful) == 0)
     counts, false = status.chain.supported(ledger, status.proved, np.append(pool[fair], least), withheld)
     worth = np.interp(counts, pool, true) - min(WORTHLESS, precision / 2) * counts

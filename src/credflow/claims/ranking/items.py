@@ -7,7 +7,7 @@ import numpy as np
 from credflow.certification.items import Items
 from credflow.certification.oracle import UNLABELLED
 from credflow.claims.graph import ClaimGraph
-from credflow.claims.ranking.rivalry import rivals_exclude
+from credflow.claims.ranking.rivalry import rivals_exclude, users_choose_one
 
 
 def statement_items(
@@ -20,7 +20,13 @@ def statement_items(
     """The graph's statements, or its `rows` alone."""
     shown = partial(_rivals_exclude, graph, rows) if graph.has_subjects else None
     return Items(
-        priority, subject=graph.subject[rows], exclusive=exclusive, rivals_exclude=shown, chances=chances
+        priority,
+        subject=graph.subject[rows],
+        exclusive=exclusive,
+        rivals_exclude=shown,
+        chances=chances,
+        # Where a subject has one answer, agreement fixes the level of the chances. On a forum nothing does.
+        calibrated=users_choose_one(graph),
     )
 
 

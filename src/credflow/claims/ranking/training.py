@@ -15,8 +15,8 @@ DRAWS = 24  # of the true weights, from the posterior
 SHARES = (0.06, 0.15, 0.35)  # of the remaining budget: the amounts of training that are compared
 MOST_FORECAST_LABELS = 250
 # Measured on the audit: a test takes this many times the draws of the normal approximation, give or take a
-# factor LUCK, and locating the cut costs up to OVERHEAD_LABELS.
-DRAWS_FACTOR, LUCK, OVERHEAD_LABELS = 1.6, 1.6, 80
+# factor DRAWS_SPREAD, and locating the cut costs up to OVERHEAD_LABELS.
+DRAWS_FACTOR, DRAWS_SPREAD, OVERHEAD_LABELS = 1.6, 1.6, 80
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ def forecast_yield(
     variance = DRAWS_FACTOR * quantile**2 * max(precision * (1 - precision), 1e-3)
     needed = 1 / (margin**2 / variance + 1 / size)
     usable = budget**2 / (budget + OVERHEAD_LABELS)
-    certified = [np.where(needed <= luck * usable, true, 0).max(axis=1) for luck in (1 / LUCK, 1, LUCK)]
+    certified = [
+        np.where(needed <= spread * usable, true, 0).max(axis=1)
+        for spread in (1 / DRAWS_SPREAD, 1, DRAWS_SPREAD)
+    ]
     return np.maximum(np.mean(certified, axis=0), np.where(size <= budget, true, 0).max(axis=1))
 
 
