@@ -15,7 +15,7 @@ curve_taus: [0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96]  # further thre
 focus_tau: 0.9  # the threshold of Figure 3
 draws: 50  # repeated label draws behind each mean and spread
 consistency: prose  # reading of Eq. 4: prose or first_case
-strengths: [0, 0.5, 2]  # couplings to try: an average statement's mentions against its own factor
+strengths: [0, 0.5, 2, 8, 32]  # couplings to try: an average statement's mentions against its own factor
 grid_points: 1331  # most points per strength, which sets the paper's k (10 at most)
 burn_in: 4  # Gibbs sweeps thrown away
 sweeps: 16  # Gibbs sweeps averaged
@@ -24,6 +24,7 @@ max_estimates: 2000  # cap on precision estimates per search; Table 1 reports wh
 mira_labels: 200  # training labels of the baseline
 budget: 1000  # labels for the certified method
 other_budgets: [250, 500, 2000]  # further budgets, tried at focus_tau
+other_draws: 12  # most label draws of the certified method at those, since each trains anew
 confidence: 0.9  # least chance that the certified method meets tau
 
 # Flaws

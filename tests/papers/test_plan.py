@@ -28,7 +28,7 @@ def new_jobs(before, after):
         ({"mira_labels": 50}, ["run_method"]),
         ({"taus": [0.7]}, ["run_method"] * 3),
         ({"taus": [0.8, 0.82, 0.85]}, []),  # the same thresholds in all
-        ({"strengths": [1]}, ["gibbs_convergence", "gibbs_grid", "run_method"]),
+        ({"strengths": [1]}, ["diagnose_model", "gibbs_grid", "run_method"]),
         ({"data_dir": "elsewhere", "untagged": 7}, []),  # simulated corpora read neither
         ({"tuning_sets": ["U1.1", "U2.0"]}, ["fit_rbf"] * 2),
         ({"gammas": [0.1]}, ["fit_learning_curve", *["fit_rbf"] * 2]),
@@ -67,7 +67,7 @@ def test_rules_have_names_and_paths_of_their_own_and_the_slurm_profile_names_rea
 
 def test_each_claim_is_distinct_and_gets_what_it_measures(plan):
     for paper, job in zip(PAPERS, plan().targets["verdicts"], strict=True):
-        claims, step = claims_in(module.name for module in paper.artifacts.modules), job.steps["measured"]
+        claims, step = claims_in(module.name for module in paper.claim_modules), job.steps["measured"]
         assert len({claim.claim for claim in claims}) == len(claims) > 10
         functions = [function for claim in claims for function in (claim.measure, claim.control) if function]
         assert {name for one in functions for name in parameters_of(one)} == {

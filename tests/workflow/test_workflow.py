@@ -19,12 +19,12 @@ PROJECT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny.yaml")
 FIGURES = [
     *(f"credibility/simulated/{stem}" for stem in ["monotonicity", "recall_vs_labels", "ratio_to_baseline"]),
-    *(f"credibility/simulated/{stem}" for stem in ["calibration", "guarantee"]),
+    *(f"credibility/simulated/{stem}" for stem in ["calibration", "guarantee", "equal_labels"]),
     *(f"flaws/{stem}" for stem in ["training_sets", "kernel_grid", "learning_curve", "beyond_the_paper"]),
 ]
 TABLES = [
     "replication",
-    "credibility/simulated/table1",
+    *(f"credibility/simulated/{stem}" for stem in ["table1", "monotone_weights", "coupling", "estimation"]),
     *(
         f"flaws/table{stem}"
         for stem in ["2_strategies_rbf", "3_recall_per_flaw", "4_strategies_linear", "5_best_gamma"]
@@ -64,11 +64,14 @@ def finished(tmp_path_factory):
 
 # Only these may lack a value: the papers publish few, and an empty output has no precision or ratio.
 MAY_BE_UNDEFINED = {
-    "monotonicity": "published_precision",
+    "monotonicity": ".*precision",
     "recall_vs_labels": "precision.*",
-    "ratio_to_baseline": "published_ratio|ratio.*",
-    "calibration": "published_precision",
-    "guarantee": "budget",
+    "ratio_to_baseline": "published_ratio|ratio.*|precision.*",
+    "calibration": ".*precision.*",
+    "monotone_weights": "steps_falling_.*|exceptions",
+    "estimation": ".*_error|bias",
+    "guarantee": "precision.*",
+    "equal_labels": "precision.*",
     "table1": "published_.*|size_extrapolated",
 }
 
@@ -81,7 +84,6 @@ def test_every_artifact_is_written_and_says_simulated(finished, undefined_column
         assert [
             name for name in undefined_columns(results / f"{stem}.csv") if not re.fullmatch(allowed, name)
         ] == []
-    assert undefined_columns(results / "credibility/simulated/guarantee.csv") == {"budget"}
     for stem in FIGURES:
         assert (results / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
         assert (results / f"{stem}.pdf").read_bytes().startswith(b"%PDF")
@@ -124,7 +126,7 @@ def test_only_what_a_setting_affects_is_rerun(finished):
 
 
 def test_a_target_builds_only_what_it_needs(tmp_path):
-    needed = {"read_claims", "gibbs_grid", "gibbs_convergence", "make_table1", "table1"}
+    needed = {"read_claims", "gibbs_grid", "diagnose_model", "make_table1", "table1"}
     assert planned(tmp_path, "table1") == dict.fromkeys(needed, 1) | {"run_method": 3}
 
 
@@ -172,17 +174,29 @@ def test_a_sweep_runs_and_plots_only_what_its_settings_affect(finished):
     assert planned(finished, *sweep) == {"run_method": 1, "make_table1": 2, "sweep": 1}
     snakemake(finished, *sweep)
     table = pd.read_csv(finished / "results/tiny/sweep.csv")
-    assert set(table["metric"]) == {"size", "precision", "labels", "miss_rate"}
+    assert set(table["metric"]) == {
+        "size",
+        "precision",
+        "labels",
+        "miss_rate",
+        "credited_size",
+        "credited_miss_rate",
+    }
     labels = table.query("metric == 'labels' and tau == 0.9").pivot(
         index="series", columns="mira_labels", values="value"
     )
-    assert (labels[200] != labels[20]).to_dict() == {"MIRA": True, "certified": False, "paper search": False}
+    assert (labels[200] != labels[20]).to_dict() == {
+        "MIRA": True,
+        "MIRA with votes": True,
+        "certified": False,
+        "paper search": False,
+    }
 
 
 def test_the_report_opens_with_the_verdict(finished):
     snakemake(finished, "--report", finished / "report.html")
     front_page = re.search(r"var workflow_desc = (.*);", (finished / "report.html").read_text())[1]
-    assert "The literal model returns everything" in front_page
+    assert "the printed model is selective" in front_page
 
 
 def test_a_bad_setting_stops_before_any_job(tmp_path):
@@ -261,7 +275,7 @@ def test_the_examples_of_the_page_on_extending(package, tmp_path):
         assert "most votes" in set(pd.read_csv(quiz / f"{stem}.csv")["method"]), stem
     for figure in (recall_vs_labels, ratio_to_baseline, calibration, guarantee):
         drawn = figure.draw(read_numbers(quiz / f"{figure.__name__.rpartition('.')[2]}.csv"))
-        assert all("most votes" in axes.get_legend_handles_labels()[1] for axes in drawn.axes)
+        assert "most votes" in [text.get_text() for text in drawn.legends[0].get_texts()]
     assert re.search("SIMULATED.*most votes", (quiz / "table1.md").read_text(), re.DOTALL)
     assert "The search needs few labels" in (tmp_path / verdicts).read_text()
     assert "logistic" in (tmp_path / "results/tiny/flaws/beyond_the_paper.csv").read_text()

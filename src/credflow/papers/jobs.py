@@ -128,7 +128,8 @@ class Experiment:
             if each := self.paper.stages[name].each:
                 listed_by: set[str] = set()
                 parts = getattr(_Reads(self.settings, listed_by), each[1])
-                self._stages[name] = [self._stage_job(name, {each[0]: part}, listed_by) for part in parts]
+                whole = self.paper.stages[name].part_of or name
+                self._stages[name] = [self._stage_job(whole, {each[0]: part}, listed_by) for part in parts]
             else:
                 self._stages[name] = self._stage_job(name, {}, set())
         return self._stages[name]
@@ -201,7 +202,7 @@ class Experiment:
         if name in job.steps or name in job.needs or name in ("threads", "output"):
             return True
         stage = self.paper.stages.get(name)
-        if stage and stage.rule:
+        if stage and (stage.rule or stage.part_of):
             job.needs[name] = self.stage(name)
             job.affected_by.update(*(parent.affected_by for parent in job.parents()))
         elif stage:
@@ -211,7 +212,7 @@ class Experiment:
             job.affected_by.add(self.paper.corpus_setting)
             job.fingerprints.add(files_hash(self.corpus.sources, self.paper.own_files))
         elif name == "paper_claims":
-            modules = [module.name for module in self.paper.artifacts.modules]
+            modules = [module.name for module in self.paper.claim_modules]
             self._call(job, name, read_module("credflow.papers.verdicts"), "claims_in", modules=modules)
             job.fingerprints.update(map(code_hash, modules))
         elif name == "measured":

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 UNDEFINED = "undefined"
 
 
+def cell(value: float, form: str) -> str:
+    """A number for a table of text, or a dash where there is none."""
+    return "\u2013" if pd.isna(value) else format(value, form)
+
+
 def write_numbers(table: pd.DataFrame, path: Path | str) -> None:
     table.round(6).to_csv(path, index=False, na_rep=UNDEFINED, lineterminator="\n")
 

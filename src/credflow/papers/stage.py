@@ -21,6 +21,7 @@ class Stage:
     format: Literal["pickle", "parquet", "npz", "scan"] = "pickle"
     # A parameter, and the setting that lists its values. Each value is a job, and the result is their list.
     each: tuple[str, str] | None = None
+    part_of: str = ""  # a stage with `each`, some of whose jobs are this one's
     after: Sequence[str] = ()  # stages to wait for, though no parameter names them
     threads: int = 1  # the most that a parameter `threads` is given
     mem_mb: int = 2000
@@ -70,6 +71,12 @@ class Paper:
     @cached_property
     def artifacts(self) -> Registry:
         return Registry(f"{self.package}.artifacts", "numbers")
+
+    @cached_property
+    def claim_modules(self) -> list[Module]:
+        """Those that may list `CLAIMS`: the artifacts, and a folder `claims` if the paper has one."""
+        apart = Registry(f"{self.package}.claims", "")
+        return self.artifacts.modules + (apart.modules if source_file(apart.package).exists() else [])
 
     @cached_property
     def measures(self) -> list[tuple[Module, str]]:

@@ -6,15 +6,12 @@ import pytest
 from scipy import stats
 
 from credflow import InputError
-from credflow.papers.credibility.artifacts import guarantee, ratio_to_baseline, recall_vs_labels
-from credflow.papers.credibility.stages import CREDIBILITY
+from credflow.papers.credibility.artifacts import guarantee, ratio_to_baseline, recall_vs_labels, table1
 from credflow.papers.credibility.task import Labelled, Selection
 from credflow.papers.credibility.trials import combine, score
-from credflow.papers.intervals import mean_interval, share_interval
+from credflow.papers.intervals import clustered_share_interval, mean_interval, share_interval
 from credflow.papers.table_formats import as_html, as_latex, as_markdown
-from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE, Claim, Estimate, claims_in
-
-CLAIMS = claims_in(module.name for module in CREDIBILITY.artifacts.modules)
+from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, Claim, Estimate
 
 
 @pytest.fixture
@@ -29,15 +26,21 @@ def trials():
         ("MIRA", 1, 0, 0, 250, True),
     ]
     table = pd.DataFrame(rows, columns=["method", "draw", "size", "true", "labels", "final"])
-    return combine([table.assign(tau=0.9, labelled=1000, labelled_true=200, budget=np.nan)])
+    stronger = table[table["method"] == "MIRA"].assign(method="MIRA with votes", size=40, true=40)
+    table = pd.concat([table, stronger]).eval("credited_size = true\ncredited_true = true")
+    corpus = {"labelled": 1000, "labelled_true": 200, "statements": 1000}
+    return combine(
+        [table.assign(tau=0.9, budget=np.nan, size_overall=0, estimates=1, capped=False, **corpus)]
+    )
 
 
 def test_a_miss_is_strictly_below_tau_and_an_empty_output_is_none(trials):
-    assert guarantee.numbers(trials, 0.9, 0.9)["misses"].tolist() == [1, 0]
+    assert guarantee.numbers(trials, 0.9)["misses"].tolist() == [1, 0, 0]
 
 
 def test_a_ratio_against_an_empty_baseline_is_undefined(trials):
-    assert ratio_to_baseline.numbers(trials)["ratio"].isna().all()
+    table = ratio_to_baseline.numbers(trials)
+    assert table["ratio"].isna().all() and table["ratio_to_stronger"].tolist() == [2, 0, 1]
 
 
 def test_the_curve_shows_only_what_had_been_found(trials):
@@ -45,26 +48,21 @@ def test_the_curve_shows_only_what_had_been_found(trials):
     assert best["size"].tolist() == [0, 0, 40, 60, 100, 60]
 
 
-def test_claims_that_need_text_or_a_baseline_are_not_judged_without(trials):
-    bins = pd.DataFrame(columns=["feature", "bin_to"])
-    printed = {"share_returned": 0.5, "importance_estimate": 0.9, "true_share": 0.2}
-    outputs = {"trials": trials, "bins": bins, "printed": printed, "focus_tau": 0.9}
-    table = pd.DataFrame(claim.judge(outputs) for claim in CLAIMS)
-    assert set(table.loc[table["source"].isin(["Figure 2", "Figure 4"]), "verdict"]) == {UNTESTABLE}
-    assert table.loc[table["source"] == "As printed", "verdict"].tolist() == [FAILS, HOLDS, HOLDS]
+def test_table_1_has_tau_across_and_the_published_values_beside_ours(trials):
+    plain, credited = table1.show(table1.numbers(trials, [0.9])).values()
+    assert plain.columns.tolist() == ["method", "metric", "τ = 0.9"]
+    assert plain["τ = 0.9"][:2].tolist() == ["80 ± 28 (84,200)", "0.895 ± 0.007 (0.91)"]
+    assert credited["τ = 0.9"][:2].tolist() == ["72 ± 25", "1.000 ± 0.000"]
 
 
-@pytest.mark.parametrize(("true", "verdict"), [(95, HOLDS), (85, FAILS)])
-def test_a_claim_can_be_judged_on_planted_outputs(true, verdict):
-    (claim,) = (claim for claim in CLAIMS if claim.source == "Title")
-    runs = {"method": "paper search", "draw": range(50), "tau": 0.9, "final": True, "size": 100, "true": true}
-    trials = combine([pd.DataFrame(runs).assign(labels=1, labelled=500, labelled_true=200)])
-    assert claim.needs == ["trials"] and claim.judge({"trials": trials}).verdict == verdict
+def test_a_sweep_gets_the_labels_and_the_miss_rate_both_ways(trials):
+    search = table1.headlines(table1.numbers(trials, [0.9])).set_index("series").loc["paper search"]
+    assert search[["labels", "miss_rate", "credited_miss_rate"]].tolist() == [400, 0.5, 0]
 
 
 def test_scoring_counts_a_statement_once_and_refuses_a_missing_threshold_or_a_shared_name():
     labelled = Labelled(SimpleNamespace(statements=range(3)), np.arange(3), np.array([True, False, True]))
-    selections = [Selection("mine", 0, 0.9, [0, 0, 1], labels=2)]
+    selections = [Selection("mine", 0, 0.9, [0, 0, 1], asked=[0, 1])]
     runs = score(labelled, selections, [0.9], draws=1)
     assert runs.loc[0, ["size", "true"]].tolist() == [2, 1]
     with pytest.raises(InputError, match="mine must yield one final selection"):
@@ -92,6 +90,13 @@ def test_intervals_match_their_definitions():
     assert tails == pytest.approx([0.025] * 4)
     values = [1.0, 4, 2, 8]
     assert mean_interval(values)[1:] == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+
+
+def test_outputs_that_miss_together_count_as_one():
+    trials = np.full(40, 10)
+    together, apart = (clustered_share_interval(np.resize(each, 40), trials) for each in ([10, 0], [5]))
+    assert together == pytest.approx((0.5, *map(float, share_interval(20, 40))))
+    assert apart[0] == 0.5 and clustered_share_interval(np.resize([4, 6], 40), trials)[1] > together[1]
 
 
 def test_text_stays_text_in_every_table_format():

@@ -1,103 +1,122 @@
-"""The paper's precision estimator, and the bookkeeping of a search that relies on it."""
+"""The bookkeeping of a search that relies on the paper's precision estimator."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.errors import InputError
-from credflow.kernels.bitsets import as_bits, first_members
+from credflow.kernels.bitsets import as_bits
+from credflow.papers.credibility.sampling import Sampler
 from credflow.papers.credibility.search import lowest_passing
 from credflow.papers.credibility.task import Selection, Task
 
 # A search goes on past a smaller set even if it fails: its precision says little about larger ones.
 FEWEST_TO_STOP_SEARCH = 20
+# Within a budget, samples shrink until this many that do not overlap would fit.
+SAMPLES_PER_BUDGET = 4
 
 
-class Sampler:
-    """Samples each set as its first members in one shared order, so that overlapping sets reuse labels."""
+class Sets(NamedTuple):
+    """What a search chooses among, by number."""
 
-    def __init__(self, order: np.ndarray, sample_size: int, bits_of: Callable[..., np.ndarray]) -> None:
-        self.order, self.sample_size, self.bits_of = order, sample_size, bits_of
-        self._samples: dict[Hashable, np.ndarray] = {}
-
-    def sample(self, key: Hashable) -> np.ndarray:
-        if key not in self._samples:
-            self._samples[key] = first_members(self.bits_of(key), self.order, self.sample_size)
-        return self._samples[key]
+    size: Sequence[int]  # of each among the candidates
+    size_overall: Callable[[int], int]  # among all statements
+    explore: Callable[[Callable[[int], bool]], Any]  # the search, given a test of a set
+    ranking: np.ndarray  # the candidates, best first, for labels that a budget leaves over
 
 
 class EstimatedSearch:
     """Tests sets against `tau` by a point estimate, and keeps the largest that passed."""
 
-    def __init__(self, sampler: Sampler, oracle: CountedOracle, tau: float, max_estimates: int) -> None:
-        self.sampler, self.oracle, self.tau, self.max_estimates = sampler, oracle, tau, max_estimates
-        self.estimates: dict[Hashable, float] = {}
-        self.capped = False
-        self.best_size = 0
-        self.improvements: list[tuple[int, Hashable]] = []  # labels used when each new best was found
+    def __init__(
+        self,
+        sampler: Sampler,
+        size: Sequence[int],
+        tau: float,
+        asked: np.ndarray,
+        max_estimates: int,
+        budget: int | None = None,
+    ) -> None:
+        self.sampler, self.size, self.tau = sampler, size, tau
+        self.max_estimates, self.budget = max_estimates, budget
+        self.asked = asked.copy()  # the candidates whose labels this search has paid for
+        self.estimates, self.capped, self.best_size = 0, False, 0
+        self.improvements: list[tuple[int, np.ndarray]] = []  # each new best, and the labels paid for by then
+        self._results: dict[int, bool] = {}
 
-    def passes(self, key: Hashable, size: int) -> bool:
-        if size == 0:
+    def passes(self, key: int) -> bool:
+        if (result := self._results.get(key)) is None:
+            result = self._results[key] = self._test(key)
+        return result
+
+    def _test(self, key: int) -> bool:
+        if not (size := self.size[key]):
             return True
-        if key not in self.estimates:
-            if len(self.estimates) == self.max_estimates:
-                self.capped = True
-                return False
-            labels = self.oracle(self.sampler.sample(key))
-            self.estimates[key] = np.count_nonzero(labels) / len(labels)
-        passed = self.estimates[key] >= self.tau
-        if passed and size > self.best_size:
+        sample, precision = self.sampler.estimate(key)
+        if self.estimates == self.max_estimates or (
+            self.budget is not None
+            and np.count_nonzero(self.asked) + np.count_nonzero(~self.asked[sample]) > self.budget
+        ):
+            self.capped = True
+            return False
+        self.estimates += 1
+        self.asked[sample] = True
+        if precision >= self.tau and size > self.best_size:
             self.best_size = size
-            self.improvements.append((self.oracle.labels_used, key))
-        return passed or size < FEWEST_TO_STOP_SEARCH
+            self.improvements.append((key, self.asked.copy()))
+        return precision >= self.tau or size < FEWEST_TO_STOP_SEARCH
 
-    def members(self, key: Hashable) -> np.ndarray:
-        return np.unpackbits(self.sampler.bits_of(key), count=self.oracle.size, bitorder="little").view(bool)
+    def best(self) -> np.ndarray:
+        return (
+            self.sampler.members(self.improvements[-1][0]) if self.improvements else np.zeros_like(self.asked)
+        )
 
 
 @dataclass(frozen=True)
 class Searcher:
-    """Runs a search with the paper's estimator at every threshold of one label draw."""
+    """Runs a search with the paper's estimator in one label draw: at every threshold, and within every budget."""
 
     task: Task
     thresholds: Sequence[float]
     focus_tau: float
+    budgets: Sequence[int]
     sample_size: int
     max_estimates: int
 
     def over_sets(
-        self,
-        method: str,
-        draw: int,
-        order: np.ndarray,
-        bits_of: Callable[[Any], np.ndarray],
-        size_overall: Callable[[Any], int],
-        explore: Callable[[EstimatedSearch], Any],
-        trained_with: CountedOracle | None = None,
+        self, method: str, draw: int, sampler: Sampler, sets: Sets, trained_with: CountedOracle | None = None
     ) -> Iterator[Selection]:
-        """`explore` tests sets by their keys. Every threshold pays for the labels of `trained_with`."""
-        sampler = Sampler(order, self.sample_size, bits_of)
+        """Every search pays for the labels of `trained_with`. A budget under twice their number is skipped."""
+        trained = (trained_with or self.task.oracle()).labels != UNLABELLED
         for tau in self.thresholds:
-            search = EstimatedSearch(sampler, self.task.oracle(), tau, self.max_estimates)
-            if trained_with is not None:
-                search.oracle(np.flatnonzero(trained_with.labels != UNLABELLED))
-            explore(search)
+            search = EstimatedSearch(sampler, sets.size, tau, trained, self.max_estimates)
+            sets.explore(search.passes)
             selection = partial(
-                Selection, method, draw, tau, estimates=len(search.estimates), capped=search.capped
+                Selection, method, draw, tau, estimates=search.estimates, capped=search.capped
             )
-            for labels_used, key in search.improvements if tau == self.focus_tau else []:
-                yield selection(search.members(key), labels_used, final=False)
-            if search.improvements:
-                _, best = search.improvements[-1]
-                yield selection(
-                    search.members(best), search.oracle.labels_used, size_overall=size_overall(best)
+            for key, asked in search.improvements if tau == self.focus_tau else []:
+                yield selection(sampler.members(key), asked, final=False)
+            overall = sets.size_overall(search.improvements[-1][0]) if search.improvements else 0
+            yield selection(search.best(), search.asked, size_overall=overall)
+        for budget in self.budgets:
+            if budget >= 2 * (training := np.count_nonzero(trained)):
+                size = int(np.clip((budget - training) // SAMPLES_PER_BUDGET, 1, self.sample_size))
+                smaller = sampler if size == sampler.sample_size else replace(sampler, sample_size=size)
+                search = EstimatedSearch(
+                    smaller, sets.size, self.focus_tau, trained, self.max_estimates, budget
                 )
-            else:
-                yield selection(np.zeros(0, dtype=int), search.oracle.labels_used, size_overall=0)
+                sets.explore(search.passes)
+                members, asked = search.best(), search.asked
+                # As in our audit, labels that are left over go to the best statements outside the output.
+                outside = sets.ranking[~(members | asked)[sets.ranking]]
+                asked[outside[: budget - np.count_nonzero(asked)]] = True
+                yield Selection(
+                    method, draw, self.focus_tau, members, asked, False, budget, estimates=search.estimates
+                )
 
     def over_scores(
         self,
@@ -110,22 +129,29 @@ class Searcher:
         """Binary search for a cut on `scores`, which has a value for every statement of the graph."""
         if np.shape(scores) != (len(self.task.graph.statements),) or not np.isfinite(scores).all():
             raise InputError(f"the method {method} must give every statement of the graph a finite score")
-        of_candidates = scores[self.task.candidates]
+        of_candidates = np.asarray(scores, dtype=float)[self.task.candidates]
         values, counts = np.unique(of_candidates, return_counts=True)
         # Step 0 holds every candidate, and the last step none.
         cuts, sizes = np.append(values, np.inf), np.append(np.cumsum(counts[::-1])[::-1], 0)
-        return self.over_sets(
-            method,
-            draw,
-            rng.permutation(len(of_candidates)),
-            lambda step: as_bits(of_candidates >= cuts[step]),
+        order = rng.permutation(len(of_candidates))
+        sets = Sets(
+            sizes.tolist(),
             lambda step: int(np.count_nonzero(scores >= cuts[step])),
-            lambda search: lowest_passing(lambda step: search.passes(step, sizes[step]), len(values)),
-            trained_with,
+            lambda passes: lowest_passing(passes, len(values)),
+            np.argsort(-of_candidates, kind="stable"),
         )
+        sampler = Sampler(
+            self.task.oracle(), order, lambda step: as_bits(of_candidates >= cuts[step]), self.sample_size
+        )
+        return self.over_sets(method, draw, sampler, sets, trained_with)
 
 
 def make_searcher(
-    task: Task, thresholds: Sequence[float], focus_tau: float, sample_size: int, max_estimates: int
+    task: Task,
+    thresholds: Sequence[float],
+    focus_tau: float,
+    budgets: Sequence[int],
+    sample_size: int,
+    max_estimates: int,
 ) -> Searcher:
-    return Searcher(task, thresholds, focus_tau, sample_size, max_estimates)
+    return Searcher(task, thresholds, focus_tau, budgets, sample_size, max_estimates)

@@ -18,8 +18,11 @@ class Grid(TypedDict):
     """Indexed by coupling strength, then by each feature group's step."""
 
     bits: np.ndarray  # the candidates returned
-    size: np.ndarray  # their number
+    # Each of those with chance 2p - 1, where p is its marginal. One bit each is enough to sample by p.
+    sure: np.ndarray
+    size: np.ndarray  # the number of candidates returned
     size_overall: np.ndarray  # the number of statements returned, labelled or not
+    groups: np.ndarray  # their names
 
 
 def grid_steps(dimensions: int, max_points: int) -> int:
@@ -47,16 +50,32 @@ def compute_grid(
     model = FactorGraph(task.graph, consistency)
     penalty, shape = _grid_penalties(model, grid_points)
 
-    def block(place: tuple[float, int]) -> tuple[np.ndarray, np.ndarray]:
-        strength, first = place
-        returned = model.marginals(penalty[first : first + LANES], strength, burn_in, sweeps, seed) > 0.5
-        return as_bits(np.ascontiguousarray(returned[task.candidates].T)), np.count_nonzero(returned, axis=0)
+    points = len(penalty)
+    bits, sure = np.empty((2, len(strengths), points, -(-len(task.candidates) // 8)), dtype=np.uint8)
+    overall = np.empty((len(strengths), points), dtype=np.int64)
+    sure_above = (
+        np.random.default_rng(seed).uniform(0.5, 1, (len(task.graph.statements), 1)).astype(np.float32)
+    )
+
+    def fill(place: tuple[int, int]) -> None:
+        strength, lanes = place[0], slice(place[1], place[1] + LANES)
+        marginals = model.marginals(penalty[lanes], strengths[strength], burn_in, sweeps, seed)
+        returned = marginals > 0.5
+        overall[strength, lanes] = returned.sum(axis=0, dtype=np.int32)
+        levels = (returned.view(np.uint8) + (marginals > sure_above))[task.candidates]
+        levels = np.ascontiguousarray(levels.T)
+        bits[strength, lanes], sure[strength, lanes] = as_bits(levels), as_bits(levels > 1)
 
     with ThreadPoolExecutor(threads) as pool:
-        blocks = list(pool.map(block, product(strengths, range(0, len(penalty), LANES))))
-    bits = np.concatenate([bits for bits, _ in blocks]).reshape(len(strengths), *shape, -1)
-    overall = np.concatenate([sizes for _, sizes in blocks]).reshape(bits.shape[:-1])
-    return Grid(bits=bits, size=np.bitwise_count(bits).sum(axis=-1, dtype=np.int64), size_overall=overall)
+        list(pool.map(fill, product(range(len(strengths)), range(0, points, LANES))))
+    shape = (len(strengths), *shape)
+    return Grid(
+        bits=bits.reshape(*shape, -1),
+        sure=sure.reshape(*shape, -1),
+        size=np.array([np.bitwise_count(rows).sum(axis=-1, dtype=np.int64) for rows in bits]).reshape(shape),
+        size_overall=overall.reshape(shape),
+        groups=np.array([group.name for group in model.groups], dtype=str),
+    )
 
 
 def check_convergence(

@@ -1,55 +1,56 @@
-"""The paper's Algorithms 1 and 2, repaired. Points are tuples of grid steps, from 0 to `steps`."""
+"""The paper's Algorithms 1 and 2, repaired. A point of the grid is its index in C order."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import product
 
 import numpy as np
 
-Point = tuple[int, ...]
 
-
-def lowest_passing(passes: Callable[[int], bool], highest: int) -> int:
-    """Algorithm 2: the lowest step that passes, given that `highest` does."""
+def lowest_passing(passes: Callable[[int], bool], highest: int, start: int = 0, stride: int = 1) -> int:
+    """Algorithm 2: the lowest step at which `start + step * stride` passes, given that `highest` does."""
     failing = -1
     while highest - failing > 1:
         middle = (highest + failing) // 2
-        if passes(middle):
+        if passes(start + middle * stride):
             highest = middle
         else:
             failing = middle
     return highest
 
 
-def _moved(point: Point, axis: int, step: int) -> Point:
-    return (*point[:axis], step, *point[axis + 1 :])
+@cache
+def _steps_of_points(dimensions: int, steps: int) -> list[tuple[int, ...]]:
+    return list(product(range(steps + 1), repeat=dimensions))
 
 
-def minimal_points(passes: Callable[[Point], bool], dimensions: int, steps: int) -> list[Point]:
+def minimal_points(
+    passes: Callable[[int], bool], dimensions: int, steps: int, first: int = 0
+) -> Iterator[int]:
     """Algorithm 1: every point that passes while none below it does, if `passes` is monotone.
 
     A minimal point other than one already found is lower on some axis. So each find splits the region
     below a ceiling into one region per axis, with that axis lowered and the others free to rise.
+    Points are numbered from `first`.
     """
-
-    def passes_at(point: Point, axis: int, step: int) -> bool:
-        return passes(_moved(point, axis, step))
-
-    found: list[Point] = []
+    steps_of = _steps_of_points(dimensions, steps)
+    strides = [(steps + 1) ** power for power in reversed(range(dimensions))]
     found_below = np.full((steps + 1,) * dimensions, -1)
-    ceilings = [(steps,) * dimensions]
+    found_by_point = found_below.reshape(-1).data
+    ceilings = [len(steps_of) - 1]
     visited = set(ceilings)
     while ceilings:
-        ceiling = point = ceilings.pop()
-        if found_below[ceiling] >= 0:
-            point = found[found_below[ceiling]]
-        elif passes(ceiling):
-            for axis in range(dimensions):
-                point = _moved(point, axis, lowest_passing(partial(passes_at, point, axis), point[axis]))
-            found_below[tuple(slice(step, None) for step in point)] = len(found)
-            found.append(point)
-        else:
-            continue
-        lowered = [_moved(ceiling, axis, step - 1) for axis, step in enumerate(point) if step]
-        ceilings += [corner for corner in lowered if corner not in visited]
-        visited.update(lowered)
-    return found
+        ceiling = ceilings.pop()
+        if (point := found_by_point[ceiling]) < 0:
+            if not passes(first + ceiling):
+                continue
+            point = ceiling
+            for step, stride in zip(steps_of[ceiling], strides, strict=True):
+                point -= step * stride
+                point += stride * lowest_passing(passes, step, first + point, stride)
+            found_below[tuple(slice(step, None) for step in steps_of[point])] = point
+            yield first + point
+        for top, step, stride in zip(steps_of[ceiling], steps_of[point], strides, strict=True):
+            if step and (lowered := ceiling - (top - step + 1) * stride) not in visited:
+                visited.add(lowered)
+                ceilings.append(lowered)

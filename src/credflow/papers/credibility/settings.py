@@ -26,6 +26,7 @@ class CredibilitySettings(SettingsBlock):
     mira_labels: Count
     budget: Count
     other_budgets: OneOrMore[Count]
+    other_draws: Count
     confidence: Share
 
     @field_validator("claims")
@@ -45,6 +46,20 @@ class CredibilitySettings(SettingsBlock):
             raise ValueError("should include paper_search and mira, which the paper's claims are about")
         return list(dict.fromkeys(map(METHODS.checked, methods)))
 
+    @field_validator("strengths")
+    @classmethod
+    def _rising(cls, strengths: list[float]) -> list[float]:
+        return sorted(set(strengths))
+
     @property
     def thresholds(self) -> list[float]:
         return sorted({*self.taus, *self.curve_taus, self.focus_tau})
+
+    @property
+    def budgets(self) -> list[int]:
+        return sorted({self.budget, *self.other_budgets})
+
+    @property
+    def peer_methods(self) -> list[str]:
+        """All but ours."""
+        return [method for method in self.methods if method != "certified"]

@@ -10,14 +10,21 @@ STAGES = {
     "labelled": Stage("task:label_graph", "read_claims", mem_mb=4000, runtime=60),
     "task": Stage("task:hide_labels"),
     "grid": Stage("grid:compute_grid", "gibbs_grid", "npz", threads=4, mem_mb=4000, runtime=60),
-    "convergence": Stage("grid:check_convergence", "gibbs_convergence", "parquet", mem_mb=4000),
+    "convergence": Stage("grid:check_convergence"),
+    "printed": Stage("printed:returned_as_printed"),
+    "diagnosis": Stage("diagnose:diagnose", "diagnose_model", mem_mb=4000, runtime=30),
     "searcher": Stage("estimator:make_searcher"),
     "runs": Stage(
         "trials:score", "run_method", "parquet", each=("method", "methods"), mem_mb=3000, runtime=60
     ),
     "trials": Stage("trials:combine"),
-    "bins": Stage("feature_bins:precision_by_feature"),
-    "printed": Stage("printed:run_as_printed"),
+    # The paper's figures do not wait for our method.
+    "peer_runs": Stage("trials:score", each=("method", "peer_methods"), part_of="runs"),
+    "peer_trials": Stage("trials:combine_peers"),
+    "outputs": Stage("outputs:final_outputs"),
+    "progress": Stage("outputs:search_progress"),
+    "published_sizes": Stage("published:table1_sizes"),
+    "bins": Stage("feature_bins:count_by_feature"),
 }
 
 CREDIBILITY = Paper(

@@ -1,16 +1,14 @@
 """What several artifacts compute from the trials."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
 from credflow.papers.credibility.methods import PAPER_SEARCH
-from credflow.papers.verdicts import Estimate, UntestableError
+from credflow.papers.credibility.trials import with_credit
 
-NEGLIGIBLE = 0.02  # the paper's own word for a shortfall of this size
-NO_RUN = "The run has no such threshold."
-NO_OUTPUT = "The search returned nothing."
 BANDS = "Lines are means over {} label draws; bands span the 10th to 90th percentile."
+CREDIT = "With credit, an output gains the statements that its method labelled true and loses those labelled false."
 
 
 def spread(runs: pd.DataFrame, by: list[str], measures: list[str]) -> pd.DataFrame:
@@ -39,22 +37,22 @@ def always_empty_note(table: pd.DataFrame) -> list[str]:
     return [f"Returned nothing in every draw: {names}."] if names else []
 
 
-def search_results(trials: pd.DataFrame, tau: float) -> pd.DataFrame:
-    """The final output of the paper's search at `tau`, by draw."""
-    runs = trials[(trials["method"] == PAPER_SEARCH) & trials["final"] & (trials["tau"] == tau)]
-    if runs.empty:
-        raise UntestableError(NO_RUN)
-    return runs.set_index("draw")
+def both_ways(runs: pd.DataFrame, summarise: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+    """`summarise` of the runs, then the columns that credit for labels changes, as `credited_*`."""
+    plain, credited = summarise(runs), summarise(with_credit(runs))
+    return plain.join(
+        credited.filter(regex="^(size|true|precision|recall|miss|empty|low|high)(?!_extra)").add_prefix(
+            "credited_"
+        )
+    )
 
 
-def mean_over_draws(values: pd.Series) -> Estimate:
-    """Draws with no output have no value."""
-    from credflow.papers.intervals import mean_interval  # only verdicts need SciPy
+def outcomes(runs: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Size, precision, labels and the miss rate with its exact interval. An empty output is not a miss."""
+    from credflow.papers.intervals import share_interval  # the other summaries need no SciPy
 
-    if values.isna().all():
-        raise UntestableError(NO_OUTPUT)
-    return Estimate(*mean_interval(values.dropna()))
-
-
-def measure_precision(trials: pd.DataFrame, *, tau: float) -> Estimate:
-    return mean_over_draws(search_results(trials, tau)["precision"])
+    table, groups = spread(runs, by, ["size", "precision"]), runs.groupby(by, sort=False)
+    table[["labels", "true"]] = groups[["labels", "true"]].mean().to_numpy()
+    misses = groups["missed"].sum().to_numpy()
+    low, high = share_interval(misses, table["draws"])
+    return table.assign(misses=misses, miss_rate=misses / table["draws"], low=low, high=high)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ class Task:
     candidates: np.ndarray
     oracle: Callable[..., CountedOracle]  # makes a new oracle over the candidates, with a budget or none
 
-    @property
+    @cached_property
     def importance(self) -> np.ndarray:
         """The paper's importance of each candidate: its users plus its posts."""
         return (np.bincount(self.graph.voted) + np.bincount(self.graph.statement))[self.candidates]
@@ -43,9 +43,11 @@ class Selection:
     method: str  # as it appears in every artifact
     draw: int
     tau: float
-    members: np.ndarray  # a mask over the candidates, or their indices
-    labels: int  # used so far, as the oracle counts them
-    final: bool = True  # otherwise a point of Figure 3 only
+    # Masks over the candidates, or their indices. Scoring gives every method the same credit for its labels,
+    # so `members` are what the method's rule returns, with nothing added or dropped for its own label.
+    members: np.ndarray
+    asked: np.ndarray  # labelled so far
+    final: bool = True  # otherwise a step on the way, or a run within another budget
     budget: float = np.nan  # of a method that is given one
     size_overall: float = np.nan  # the output of the same rule among all statements, labelled or not
     estimates: int = 0  # of precision

@@ -5,19 +5,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from credflow.papers.credibility.drawing import bands, label_log_axis
-from credflow.papers.credibility.methods import IMPORTANCE, PAPER_SEARCH
+from credflow.papers.credibility.methods import OTHER_SAMPLING
+from credflow.papers.credibility.published import LEVELS_OFF_AT
 from credflow.papers.credibility.summaries import (
     BANDS,
     always_empty_note,
-    mean_over_draws,
-    search_results,
     spread,
 )
-from credflow.papers.verdicts import Claim, Estimate, UntestableError
 from credflow.plots.style import GUIDE, panels, shared_legend
 
 TITLE = "Figure 3. Output against labels"
-LEVELS_OFF_AT = 0.22  # published, as a share of the labels
 CURVE_POINTS, FEWEST_LABELS = 40, 100
 
 
@@ -30,18 +27,18 @@ def best_within(runs: pd.DataFrame, label_counts: np.ndarray) -> pd.DataFrame:
 
 
 def _curve(runs: pd.DataFrame) -> pd.DataFrame:
-    """A method with budgets has a point for each. Any other is followed as it uses more labels."""
+    """A method that only has budgets has a point for each. Any other is followed as it uses more labels."""
     if runs["budget"].notna().all():
         return runs.assign(labels=runs.groupby("budget")["labels"].transform("mean"))
+    runs = runs[runs["budget"].isna()]
     most = max(runs["labels"].max(), 1)
     counts = np.unique(np.geomspace(min(FEWEST_LABELS, most), most, CURVE_POINTS).round())
     return best_within(runs, counts.astype(np.int64))
 
 
-def numbers(trials: pd.DataFrame, focus_tau: float) -> pd.DataFrame:
-    methods = trials[(trials["tau"] == focus_tau) & (trials["method"] != IMPORTANCE)].groupby(
-        "method", sort=False
-    )
+def numbers(peer_trials: pd.DataFrame, focus_tau: float) -> pd.DataFrame:
+    trials = peer_trials[(peer_trials["tau"] == focus_tau) & ~peer_trials["method"].isin(OTHER_SAMPLING)]
+    methods = trials.groupby("method", sort=False)
     runs = pd.concat([_curve(runs).assign(method=method) for method, runs in methods], ignore_index=True)
     table = spread(
         runs.assign(empty=runs["size"] == 0), ["method", "labels"], ["size", "recall", "precision"]
@@ -51,7 +48,7 @@ def numbers(trials: pd.DataFrame, focus_tau: float) -> pd.DataFrame:
 
 
 def notes(table: pd.DataFrame, draws: int) -> list[str]:
-    caution = "The searches' outputs passed an estimate only, and may be below τ."
+    caution = "Outputs passed an estimate only, and may be below τ. A line ends where its search does."
     return [BANDS.format(draws), caution, *always_empty_note(table)]
 
 
@@ -64,26 +61,3 @@ def draw(table: pd.DataFrame) -> Figure:
         axes.set_ylabel(f"{label} at τ = {table['tau'].iloc[0]:g}")
         label_log_axis(axes.xaxis, lambda share: f"{100 * share:.3g}%")
     return shared_legend(figure)
-
-
-def measure_early_output(trials: pd.DataFrame, focus_tau: float) -> Estimate:
-    if focus_tau != 0.9:
-        raise UntestableError("focus_tau is not 0.9.")
-    runs, final = (
-        trials[(trials["method"] == PAPER_SEARCH) & (trials["tau"] == 0.9)],
-        search_results(trials, 0.9),
-    )
-    early = best_within(runs, np.array([int(LEVELS_OFF_AT * runs["labelled"].iloc[0])]))
-    return mean_over_draws(early.set_index("draw")["size"] / final["size"].mask(final["empty"]))
-
-
-CLAIMS = [
-    Claim(
-        "Figure 3",
-        f"Output levels off by {LEVELS_OFF_AT:.0%} of the labels",
-        f"{LEVELS_OFF_AT:.0%}",
-        f"at τ = 0.9, the output at {LEVELS_OFF_AT:.0%} of the labels over the final output",
-        measure_early_output,
-        at_least=0.95,
-    )
-]

@@ -1,10 +1,11 @@
-"""Ours: learned trust with a certificate."""
+"""Ours: a learned ranking with a certificate."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from credflow.certification.audit import Audit
+from credflow.certification.oracle import UNLABELLED
 from credflow.certification.report import conclude
 from credflow.certification.target import MOST_BATCHES, Target
 from credflow.claims.ranking.items import statement_items
@@ -13,13 +14,31 @@ from credflow.papers.credibility.methods import CERTIFIED
 from credflow.papers.credibility.task import Selection, Task
 
 
+def _before_credit(
+    selected: np.ndarray, asked: np.ndarray, priority: np.ndarray, audited: np.ndarray
+) -> np.ndarray:
+    """The unlabelled statements selected, and the labelled ones, true or not, that rank above the last of them.
+
+    With credit for its labels this is `selected` again. `audited` is the audit's order, which breaks ties.
+    """
+    members = np.zeros(len(asked), dtype=bool)
+    members[selected] = ~asked[selected]
+    if members.any():
+        last = np.flatnonzero(members[audited])[-1]
+        above = priority >= priority[audited[last]]
+        above[audited[last:]] = False
+        members |= asked & above
+    return members
+
+
 def select(
     task: Task,
     thresholds: Sequence[float],
     focus_tau: float,
     draws: int,
     budget: int,
-    other_budgets: Sequence[int],
+    budgets: Sequence[int],
+    other_draws: int,
     confidence: float,
     seed: int,
 ) -> Iterator[Selection]:
@@ -27,7 +46,7 @@ def select(
     learner = Learner(task.graph)
     for draw in range(draws):
         draw_seed = int(np.random.SeedSequence([seed, draw, 2]).generate_state(1)[0])
-        for labels in sorted({budget, *other_budgets}):
+        for labels in budgets if draw < other_draws else [budget]:
             trained = task.oracle(labels)
             ranking = learner.learn(trained, draw_seed, task.candidates, focus_tau, confidence)
             items = statement_items(task.graph, ranking.priority, ranking.scores, rows=task.candidates)
@@ -35,6 +54,6 @@ def select(
                 # One ranking serves every tau, so each audit carries on from a copy of one oracle.
                 audit = Audit(items, trained.fork(), Target(tau, None, confidence), draw_seed)
                 selected = conclude(audit.run(MOST_BATCHES - trained.batches)).selected
-                yield Selection(
-                    CERTIFIED, draw, tau, selected, audit.oracle.labels_used, labels == budget, labels
-                )
+                asked = audit.oracle.labels != UNLABELLED
+                members = _before_credit(selected, asked, ranking.priority, audit.groups[0].ledger.items)
+                yield Selection(CERTIFIED, draw, tau, members, asked, labels == budget, labels)

@@ -1,15 +1,18 @@
-"""The paper's baseline: a linear classifier trained by MIRA."""
+"""The paper's baseline, a linear classifier trained by MIRA, and a stronger one that also counts votes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from credflow.claims.graph import ClaimGraph
 from credflow.papers.credibility.estimator import Searcher
-from credflow.papers.credibility.methods import MIRA
+from credflow.papers.credibility.methods import MIRA, STRONG_MIRA
 from credflow.papers.credibility.task import Selection, Task
 
 EPOCHS = 5
 AGGRESSIVENESS = 1.0
+PRIOR_POSTS = 2  # average posts that the stronger baseline adds to each statement's own
 
 
 def with_intercept(features: np.ndarray) -> np.ndarray:
@@ -18,23 +21,53 @@ def with_intercept(features: np.ndarray) -> np.ndarray:
     return np.column_stack([standard, np.ones(len(features))])
 
 
+def baseline_features(graph: ClaimGraph) -> dict[str, np.ndarray]:
+    """The paper's are section 3's, averaged per statement. The stronger baseline has all of the graph's.
+
+    A mean over few posts is extreme by chance, so the stronger one draws it towards the overall mean.
+    """
+    support = graph.statement_features
+    means = graph.averaged_features().drop(columns=support.columns).to_numpy(np.float64)
+    shrunk = (means - means.mean(axis=0)) * (graph.posts / (graph.posts + PRIOR_POSTS))[:, None]
+    return {MIRA: with_intercept(means), STRONG_MIRA: with_intercept(np.column_stack([support, shrunk]))}
+
+
 def train_mira(features: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Averaged passive-aggressive (PA-I) weights. The last weights alone would follow the last example."""
     weights, total = np.zeros(features.shape[1]), np.zeros(features.shape[1])
     signed = features * np.where(labels, 1.0, -1.0)[:, None]
+    norms = (signed * signed).sum(axis=1)
     for _ in range(EPOCHS):
-        for row in signed[rng.permutation(len(signed))]:
-            loss = 1 - row @ weights
+        for row in rng.permutation(len(signed)):
+            loss = 1 - (signed[row] * weights).sum()
             if loss > 0:
-                weights += min(AGGRESSIVENESS, loss / (row @ row)) * row
+                weights += min(AGGRESSIVENESS, loss / norms[row]) * signed[row]
             total += weights
     return total / max(EPOCHS * len(signed), 1)
 
 
+def linear_scores(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Not by BLAS, whose rounding depends on the CPU and on a row's place, and so would split equal rows."""
+    scores = np.zeros(len(features))
+    for column, weight in zip(features.T, weights, strict=True):
+        scores += weight * column
+    return scores
+
+
 def select(task: Task, searcher: Searcher, draws: int, mira_labels: int, seed: int) -> Iterator[Selection]:
-    features = with_intercept(task.graph.averaged_features().to_numpy(np.float64))
-    for draw in range(draws):
-        rng, oracle = np.random.default_rng([seed, draw, 1]), task.oracle()
-        training = rng.permutation(len(task.candidates))[:mira_labels]
-        weights = train_mira(features[task.candidates[training]], oracle(training), rng)
-        yield from searcher.over_scores(MIRA, draw, features @ weights, rng, trained_with=oracle)
+    # Within a small budget, it trains on half of the labels.
+    trainings = [(mira_labels, searcher)] + [
+        (budget // 2, replace(searcher, thresholds=[], budgets=[budget]))
+        for budget in searcher.budgets
+        if budget < 2 * min(mira_labels, len(task.candidates))
+    ]
+    for method, features in baseline_features(task.graph).items():
+        features = np.asfortranarray(features)
+        for draw in range(draws):
+            for count, its_searcher in trainings:
+                rng, oracle = np.random.default_rng([seed, draw, 1]), task.oracle()
+                training = rng.choice(len(task.candidates), min(count, len(task.candidates)), replace=False)
+                weights = train_mira(features[task.candidates[training]], oracle(training), rng)
+                yield from its_searcher.over_scores(
+                    method, draw, linear_scores(features, weights), rng, oracle
+                )

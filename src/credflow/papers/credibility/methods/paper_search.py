@@ -1,32 +1,56 @@
-"""The paper's search over the grid, sampling in a random order and in its order of importance."""
+"""The paper's search over the grid, with each reading of how it samples."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
+from math import prod
 
 import numpy as np
 
-from credflow.papers.credibility.estimator import EstimatedSearch, Searcher
+from credflow.papers.credibility.diagnosis import BY_IMPORTANCE, GUIDED, RANDOM
+from credflow.papers.credibility.estimator import Searcher, Sets
 from credflow.papers.credibility.grid import Grid
-from credflow.papers.credibility.methods import IMPORTANCE, PAPER_SEARCH
-from credflow.papers.credibility.search import Point, minimal_points
+from credflow.papers.credibility.methods import GUIDED_SEARCH, IMPORTANCE, PAPER_SEARCH
+from credflow.papers.credibility.sampling import grid_samplers
+from credflow.papers.credibility.search import minimal_points
 from credflow.papers.credibility.task import Selection, Task
 
+RANKING_POINTS = 256
 
-def search_grid(sizes: np.ndarray, search: EstimatedSearch) -> None:
-    """Algorithm 1 at each coupling strength, since size is not monotone in it."""
 
-    def passes(strength: int, point: Point) -> bool:
-        return search.passes((strength, *point), sizes[strength, *point])
+def search_grid(shape: tuple[int, ...], passes: Callable[[int], bool]) -> None:
+    """Algorithm 1 at each coupling strength, since size is not monotone in it.
 
-    for strength in range(len(sizes)):
-        minimal_points(partial(passes, strength), sizes.ndim - 1, sizes.shape[-1] - 1)
+    The strengths take turns, so that their order does not decide how soon a large output is found.
+    """
+    strengths, *axes = shape
+    searches = [
+        minimal_points(passes, len(axes), shape[-1] - 1, strength * prod(axes))
+        for strength in range(strengths)
+    ]
+    deque(zip_longest(*searches), maxlen=0)
+
+
+def _ranking(grid: Grid, count: int, seed: int) -> np.ndarray:
+    """The candidates by the number of grid points that return them."""
+    bits = grid["bits"].reshape(grid["size"].size, -1)
+    some = bits[np.random.default_rng(seed).permutation(len(bits))[:RANKING_POINTS]]
+    returned = np.unpackbits(some, axis=1, count=count, bitorder="little").sum(axis=0, dtype=np.int16)
+    return np.argsort(-returned, kind="stable")
 
 
 def select(task: Task, searcher: Searcher, grid: Grid, draws: int, seed: int) -> Iterator[Selection]:
-    importance, explore = task.importance, partial(search_grid, grid["size"])
-    bits_of, size_overall = grid["bits"].__getitem__, grid["size_overall"].__getitem__
+    sets = Sets(
+        grid["size"].ravel().tolist(),
+        grid["size_overall"].item,
+        partial(search_grid, grid["size"].shape),
+        _ranking(grid, len(task.candidates), seed),
+    )
+    unbudgeted = replace(searcher, budgets=[], focus_tau=np.nan)
     for draw in range(draws):
-        random = np.random.default_rng([seed, draw, 0]).permutation(len(task.candidates))
-        by_importance = random[np.argsort(-importance[random], kind="stable")]
-        for method, order in [(PAPER_SEARCH, random), (IMPORTANCE, by_importance)]:
-            yield from searcher.over_sets(method, draw, order, bits_of, size_overall, explore)
+        samplers = grid_samplers(task, grid, searcher.sample_size, seed, draw)
+        yield from searcher.over_sets(PAPER_SEARCH, draw, samplers[RANDOM], sets)
+        yield from unbudgeted.over_sets(GUIDED_SEARCH, draw, samplers[GUIDED], sets)
+        yield from unbudgeted.over_sets(IMPORTANCE, draw, samplers[BY_IMPORTANCE], sets)

@@ -1,0 +1,58 @@
+"""A direct test of Definition 1: true precision at every setting of the weights, against every looser setting."""
+
+import numpy as np
+import pandas as pd
+
+from credflow.papers.credibility.diagnosis import Diagnosis
+from credflow.papers.credibility.published import NEGLIGIBLE
+from credflow.papers.credibility.weight_grid import SMALLEST_OUTPUT, precision_falls
+from credflow.papers.output import cell
+
+TITLE = "Definition 1. Does precision rise with the weights?"
+
+
+def _steps(size: np.ndarray, true: np.ndarray, axis: int) -> np.ndarray:
+    """The change in precision at each step of one weight that changes a large output."""
+    precision = np.where(size >= SMALLEST_OUTPUT, true / np.maximum(size, 1), np.nan)
+    change = np.diff(precision, axis=axis)[np.diff(size, axis=axis) != 0]
+    return change[~np.isnan(change)]
+
+
+def _share(flags: np.ndarray) -> float:
+    return flags.mean() if len(flags) else np.nan
+
+
+def numbers(diagnosis: Diagnosis) -> pd.DataFrame:
+    rows, falls = [], precision_falls(diagnosis.size, diagnosis.true)
+    for strength, size, true, fall in zip(
+        diagnosis.strengths, diagnosis.size, diagnosis.true, falls, strict=True
+    ):
+        fall = fall[~np.isnan(fall)]
+        steps = {group: _steps(size, true, axis) for axis, group in enumerate(diagnosis.groups)}
+        rows.append(
+            {"strength": strength, "settings": len(fall), "exceptions": _share(fall > NEGLIGIBLE)}
+            | {"largest_fall": fall.max(initial=0)}
+            | {f"steps_falling_{group}": _share(change < 0) for group, change in steps.items()}
+        )
+    return pd.DataFrame(rows)
+
+
+def notes() -> list[str]:
+    return [
+        f"Settings are those that return at least {SMALLEST_OUTPUT} labelled statements. An exception is more than "
+        f"{NEGLIGIBLE} less precise than some setting with no higher weight. The last columns give the share of "
+        "single steps up in one weight that lower precision at all, among those that change the output."
+    ]
+
+
+def show(table: pd.DataFrame) -> pd.DataFrame:
+    formats = {"strength": "g", "settings": ",", "exceptions": ".1%", "largest_fall": ".3f"}
+    formats |= dict.fromkeys(table.filter(like="steps_falling_"), ".0%")
+    return pd.DataFrame(
+        {
+            name.replace("steps_falling_", "steps falling: ").replace("_", " "): [
+                cell(v, form) for v in table[name]
+            ]
+            for name, form in formats.items()
+        }
+    )
