@@ -7,10 +7,13 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: all report test lint wheel-test bench-setup
+.PHONY: all public report test lint wheel-test bench-setup
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores all $(ARGS)
+
+public: $(INSTALLED)
+	$(BIN)/snakemake --cores all --configfile config/public.yaml $(ARGS)
 
 report: all
 	$(BIN)/snakemake --report $(REPORT) $(ARGS)

@@ -1,4 +1,4 @@
-"""Draw artifacts again from their numbers: python scripts/redraw.py results/default/flaws/kernel_grid.csv ..."""
+"""Draw artifacts again from their numbers. Name CSV files, or a run's folder for all of them and its article."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from credflow import InputError
 from credflow.papers.redraw import redraw
 
 try:
-    for csv in sys.argv[1:]:
-        redraw(Path(csv))
+    for path in sys.argv[1:]:
+        redraw(Path(path))
 except InputError as error:
     sys.exit(str(error))

@@ -10,10 +10,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from lxml import html
 
+from credflow import InputError
+from credflow.papers.article.page import write_article
+from credflow.papers.article.publish import publish
 from credflow.papers.credibility.artifacts import calibration, guarantee, ratio_to_baseline, recall_vs_labels
-from credflow.papers.output import read_numbers
+from credflow.papers.output import read_numbers, write_numbers
 from credflow.papers.redraw import redraw
+from credflow.papers.verdicts import FAILS, PAPER
 
 PROJECT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny.yaml")
@@ -116,6 +121,44 @@ def test_an_artifact_is_redrawn_from_its_numbers_alone(finished, tmp_path):
         csv, _ = (Path(shutil.copy(f"{stored}.{kept}", tmp_path)) for kept in ("csv", "json"))
         redraw(csv)
         assert csv.with_suffix(f".{suffix}").read_bytes() == Path(f"{stored}.{suffix}").read_bytes()
+
+
+def article_of(run):
+    return html.parse(run / "article.html").getroot()
+
+
+def test_the_article_stands_alone_and_discusses_every_claim_and_artifact(finished):
+    run = finished / "results/tiny"
+    page, verdicts = article_of(run), read_numbers(run / "replication.csv")
+    assert "SIMULATED" in page.find(".//header").text_content()
+    assert all(link.startswith(("#", "data:")) for _, _, link, _ in page.iterlinks())
+    places = page.xpath("//@id")
+    assert len(places) == len(set(places)) and {link[1:] for link in page.xpath("//@href")} <= set(places)
+    for row in verdicts.itertuples():
+        assert row.why in page.get_element_by_id(f"{row.paper}-{row.id}").text_content()
+    assert len(page.findall(".//figure")) == len(
+        [*run.glob("flaws/*.json"), *run.glob("credibility/*/*.json")]
+    )
+    assert "--config run=tiny scale=0.01" in page.find(".//pre").text
+
+
+def test_a_published_run_is_redrawn_and_its_article_follows_its_verdicts(finished, tmp_path):
+    publish(finished / "results/tiny", published := tmp_path / "published")
+    assert not [
+        name for name, content in contents(published, "*").items() if str(finished).encode() in content
+    ]
+    redraw(published)
+    assert (published / "article.html").read_text() == (finished / "results/tiny/article.html").read_text()
+
+    verdicts, markup = read_numbers(published / "replication.csv"), "<script>alert(1)</script>"
+    write_numbers(verdicts.assign(verdict=FAILS, why=markup), published / "replication.csv")
+    write_article(published)
+    page, claims = article_of(published), verdicts[verdicts["paper"].eq("flaws") & verdicts["kind"].eq(PAPER)]
+    assert f"of the flaw paper on the corpus “simulated”: {len(claims)} do not hold." in page.text_content()
+    assert markup in page.text_content() and page.find(".//script") is None
+
+    with pytest.raises(InputError, match="something other than a published run"):
+        publish(published, finished / "results")
 
 
 def test_only_what_a_setting_affects_is_rerun(finished):

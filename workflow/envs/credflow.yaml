@@ -8,10 +8,13 @@ dependencies:
   - joblib>=1.4
   - llvmlite
   - lxml>=5
+  - markdown-it-py>=3
+  - markupsafe>=2
   - matplotlib-base>=3.9
   - numba>=0.68,<0.69
   - numpy>=2
   - pandas>=3
+  - pillow>=10
   - pyarrow>=17
   - pydantic>=2.9
   - pyyaml>=6

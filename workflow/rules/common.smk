@@ -24,8 +24,9 @@ def one_line_errors():
 
 
 # Read from beside the Snakefile: `configfile:` would lose the defaults under --directory or as a module.
+DEFAULTS = yaml.safe_load(Path(workflow.source_path("../../config.yaml")).read_text())
 with one_line_errors():
-    PLAN = Plan(yaml.safe_load(Path(workflow.source_path("../../config.yaml")).read_text()) | config)
+    PLAN = Plan(DEFAULTS | config)
 config.update(PLAN.settings.model_dump())  # the report shows the resolved settings
 RESULTS = f"results/{PLAN.settings.run}"
 LOCK = FileLock("results/.lock")

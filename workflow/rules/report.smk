@@ -29,7 +29,7 @@ rule make_replication:
 
 rule record_run:
     input:
-        [job.outputs[0] for job in PLAN.corpora().values()],
+        [job.outputs[0] for job in PLAN.corpora()],
     output:
         report(f"{RESULTS}/record.json", caption="../report/record.rst", category="3. Settings and inputs"),
     log:
@@ -44,12 +44,42 @@ rule record_run:
     params:
         settings=PLAN.settings.model_dump(),
         commit=lambda wildcards: commit(),
-        corpora=list(PLAN.corpora()),
+        corpora=list(PLAN.corpora().values()),
+        changed=PLAN.changed_settings(DEFAULTS),
         version=PLAN.version(
             "credflow.papers.provenance", [job for jobs in PLAN.targets.values() for job in jobs]
         ),
     script:
         "../scripts/record_run.py"
+
+
+rule article:
+    input:
+        lambda wildcards: PLAN.files([job for jobs in PLAN.targets.values() for job in jobs]),
+        rules.make_replication.output,
+        rules.record_run.output,
+    output:
+        report(
+            f"{RESULTS}/article.html",
+            caption="../report/article.rst",
+            category="0. Verdict",
+            subcategory="Article",
+        ),
+    log:
+        f"{RESULTS}/logs/article.log",
+    benchmark:
+        f"{RESULTS}/logs/article.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        version=PLAN.version(
+            "credflow.papers.article.page", [job for jobs in PLAN.targets.values() for job in jobs]
+        ),
+    script:
+        "../scripts/article.py"
 
 
 rule sweep:

@@ -9,7 +9,7 @@ import typer
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 PROJECT = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
-SHIPPED = ("config/paper.yaml", "config/public.yaml", "profiles/slurm")
+SHIPPED = ("config/paper.yaml", "config/public.yaml", "config/wikipedia.yaml", "profiles/slurm")
 
 
 def _located(argument: str) -> str:
@@ -22,7 +22,7 @@ def _located(argument: str) -> str:
 def reproduce(context: typer.Context) -> None:
     """Reproduce both papers into ./results. Every argument goes to Snakemake.
 
-    config/paper.yaml, config/public.yaml and profiles/slurm name the shipped files, unless you have your own.
+    config/paper.yaml, public.yaml, wikipedia.yaml and profiles/slurm name the shipped files, unless you have your own.
 
     Example: credflow reproduce table1 --cores 2 --configfile config/public.yaml
     """

@@ -23,6 +23,11 @@ def _as_text(value: Any, paper: Paper) -> str:
     return f"{value:g}" if isinstance(value, float) else paper.methods.short_name(str(value))
 
 
+def _without_place(value: Any) -> Any:
+    is_path = isinstance(value, str) and "/" in value
+    return f".../{value.partition('?')[0].rpartition('/')[2]}" if is_path else value
+
+
 class Plan:
     """Jobs are planned up front, since a cluster node has to find its own from a path alone."""
 
@@ -66,14 +71,30 @@ class Plan:
         found = [one.stage(name) for one in self.experiments if name in one.paper.stages]
         return [self._add(job) for jobs in found for job in ([jobs] if isinstance(jobs, Job) else jobs)]
 
-    def corpora(self) -> dict[str, Job]:
-        """The job that reads each corpus, by its name in record.json."""
+    def corpora(self) -> dict[Job, dict[str, Any]]:
+        """The job that reads each corpus, and how record.json describes it."""
         papers = {paper: iter(self.stage(paper.corpus_stage)) for paper in PAPERS}
         return {
-            one.paper.corpus_setting + f": {one.corpus.name}" * one.paper.folder_per_corpus: next(
-                papers[one.paper]
-            )
+            next(papers[one.paper]): {
+                "paper": one.paper.name,
+                "name": one.corpus.name,
+                "input": one.paper.corpus_setting + f": {one.corpus.name}" * one.paper.folder_per_corpus,
+                "simulated": one.corpus.simulated,
+                "description": one.corpus.reader.constants.get("DESCRIPTION", one.corpus.reader.docstring),
+                "credit": one.corpus.reader.constants.get("CREDIT", ""),
+            }
             for one in self.experiments
+        }
+
+    def changed_settings(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
+        """What a reader needs to repeat the run. The article is shared, so it names no folder or address."""
+        default = check_settings(
+            {**defaults, "data_dir": self.settings.data_dir, "sweep": self.settings.sweep}
+        )
+        return {
+            name: [_without_place(one) for one in value] if isinstance(value, list) else value
+            for name, value in self.settings.model_dump(mode="json").items()
+            if getattr(self.settings, name) != getattr(default, name)
         }
 
     @staticmethod

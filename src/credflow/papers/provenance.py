@@ -44,18 +44,25 @@ def commit() -> dict[str, Any]:
 
 
 def write_record(
-    settings: Mapping[str, Any], code: Mapping[str, Any], corpora: Mapping[str, str], path: Path
+    settings: Mapping[str, Any],
+    changed_settings: Mapping[str, Any],
+    code: Mapping[str, Any],
+    corpora: Mapping[str, Mapping[str, Any]],
+    path: Path,
 ) -> None:
+    """`corpora` maps the cached file of each to its description."""
     # Earlier entries of the import path win.
     versions = {package.name: package.version for package in reversed(list(distributions()))}
     record = {
         **code,
         "settings": settings,
-        "inputs": {name: cache.load(Path(file)).summary for name, file in corpora.items()},
+        "changed_settings": changed_settings,
+        "corpora": list(corpora.values()),
+        "inputs": {corpus["input"]: cache.load(Path(file)).summary for file, corpus in corpora.items()},
         "python": platform.python_version(),
         "packages": dict(sorted(versions.items())),
     }
     path.write_text(json.dumps(record, indent=2) + "\n")
     logging.getLogger(__name__).info(
-        "Recorded %s, %d packages and the inputs %s", code, len(versions), [*corpora]
+        "Recorded %s, %d packages and the inputs %s", code, len(versions), [*record["inputs"]]
     )

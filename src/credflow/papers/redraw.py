@@ -3,12 +3,22 @@
 from pathlib import Path
 
 from credflow.errors import InputError
+from credflow.papers.article.page import write_article
+from credflow.papers.article.run import Run
 from credflow.papers.config import PAPERS
 from credflow.papers.output import render
 
 
-def redraw(csv: Path) -> None:
-    """Render any artifact of a run again, from its CSV and caption alone."""
+def redraw(path: Path) -> None:
+    """Render an artifact again from its CSV and caption or, given a run's folder, all of them and the article."""
+    if not path.is_dir():
+        return _redraw_artifact(path)
+    for csv in Run(path).artifacts:
+        _redraw_artifact(csv)
+    write_article(path)
+
+
+def _redraw_artifact(csv: Path) -> None:
     modules = {stem: module.name for paper in PAPERS for stem, module in paper.artifacts.members.items()}
     modules |= {stem: f"credflow.papers.{stem}" for stem in ("replication", "controls", "sweep")}
     if csv.stem not in modules or not (csv.is_file() and csv.with_suffix(".json").is_file()):

@@ -5,6 +5,8 @@ import pandas as pd
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import labels_from_truth, public_files, read_plain_tsv
 
+CREDIT = "Yin, Han and Yu; Dong. The labels partly come from fusion methods, and so favour voting."
+
 
 def _author_statements(table: pd.DataFrame) -> pd.DataFrame:
     # ISBN-10 and ISBN-13 share nine digits, and sellers order and punctuate names freely.

@@ -16,6 +16,10 @@ from credflow.papers.credibility.corpora.side_effects import (
     vocabulary_of,
 )
 
+DESCRIPTION = (
+    "An excerpt of the credibility paper's own health forum. A statement is a drug and a side effect."
+)
+CREDIT = "Mukherjee et al.; excerpt by Nguyen et al.; labels from Mayo Clinic's lists"
 NAME = "healthboards"
 POSTS_FILE = "Author-Doc-Review.tsv"
 FULL_LAYOUT = [

@@ -7,6 +7,7 @@ from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.health import POSTS_FILE, read_people_on_drugs
 from credflow.tables import read_labels, read_table
 
+DESCRIPTION = "The user's own mentions and labels."
 REQUIRED, FEATURES = ("mentions", "labels"), {"users": "user", "posts": "post"}
 
 

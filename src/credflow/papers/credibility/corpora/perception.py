@@ -7,6 +7,8 @@ import pandas as pd
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import public_files
 
+CREDIT = "Geirhos et al. (CC BY 4.0)"
+
 
 def _opaque(picture: str) -> str:
     return hashlib.sha256(picture.encode()).hexdigest()[:12]

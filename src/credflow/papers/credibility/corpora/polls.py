@@ -6,6 +6,8 @@ import pandas as pd
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import public_files
 
+CREDIT = "FiveThirtyEight (CC BY 4.0)"
+
 
 def load(data_dir: str) -> Corpus:
     """The columns that were computed from the result reach only the labels."""

@@ -6,6 +6,7 @@ from scipy.special import expit, ndtr
 
 from credflow.papers.credibility.corpora.corpus import Corpus
 
+DESCRIPTION = "A simulated forum, in which careful users write truer posts."
 NAME = "simulated"
 SIMULATED = True
 

@@ -7,6 +7,8 @@ import pandas as pd
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import public_files
 
+CREDIT = "Popat et al.; prepared by Vo and Lee; labels by Snopes"
+
 
 def load(data_dir: str) -> Corpus:
     files = public_files("snopes", data_dir)

@@ -7,6 +7,8 @@ import pandas as pd
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import labels_from_truth, public_files
 
+CREDIT = "Berti-Equille and Dong"
+
 
 def _readings(files: list[Path]) -> pd.DataFrame:
     table = pd.concat(

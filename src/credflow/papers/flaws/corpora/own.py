@@ -21,6 +21,8 @@ from credflow.downloads import fetch
 from credflow.papers import cache
 from credflow.papers.flaws.corpora.corpus import Articles
 
+DESCRIPTION = "The user's own articles."
+
 
 @dataclass(frozen=True)
 class ScanPlan:

@@ -26,6 +26,8 @@ from credflow.errors import InputError
 from credflow.kernels import markup
 from credflow.papers.flaws.corpora.corpus import Articles
 
+DESCRIPTION = "English Wikipedia articles of the classes Stub, Start, C and B."
+CREDIT = "Dang and Ignat; text by Wikipedia's contributors (CC BY-SA), and tags by its editors"
 NAME = "dang-ignat"
 RELEASE = Path(__file__).with_name("data") / "dang_ignat.yaml"
 

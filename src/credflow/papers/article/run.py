@@ -1,0 +1,96 @@
+"""A finished run's outputs, arranged as the article presents them."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from credflow.errors import InputError
+from credflow.papers.config import PAPERS
+from credflow.papers.output import read_numbers
+from credflow.papers.stage import Paper
+from credflow.papers.verdicts import ERROR, FAILS, HOLDS, PAPER
+
+DATA = Path(__file__).with_name("data")
+
+
+@dataclass(frozen=True)
+class Section:
+    """An artifact, and the verdicts that are discussed with it."""
+
+    stem: str
+    module: str
+    title: str
+    files: dict[str, Path]  # its CSV, by corpus
+    verdicts: pd.DataFrame
+
+    @property
+    def in_paper(self) -> bool:
+        return bool((self.verdicts["kind"] == PAPER).any() or re.match(r"(Figure|Table) \d", self.title))
+
+    @property
+    def first_shown(self) -> str:
+        """The corpus that decides most of its claims, whichever way."""
+        decided = self.verdicts[self.verdicts["verdict"].isin([HOLDS, FAILS])]
+        return max(self.files, key=lambda corpus: int((decided["corpus"] == corpus).sum()))
+
+
+@dataclass(frozen=True)
+class PaperRun:
+    paper: Paper
+    about: dict[str, str]
+    corpora: list[dict[str, Any]]
+    verdicts: pd.DataFrame
+    folder: Path
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Numbered figures and tables first, in order."""
+        sections = []
+        for stem, module in self.paper.artifacts.members.items():
+            files = {
+                corpus["name"]: self.folder / (corpus["name"] * self.paper.folder_per_corpus) / f"{stem}.csv"
+                for corpus in self.corpora
+            }
+            verdicts = self.verdicts[(self.verdicts["artifact"] == stem) & (self.verdicts["kind"] != ERROR)]
+            sections.append(Section(stem, module.name, module.constants.get("TITLE", stem), files, verdicts))
+        return sorted(sections, key=lambda one: (not re.match(r"(Figure|Table) \d", one.title), one.title))
+
+    @property
+    def without_section(self) -> pd.DataFrame:
+        """Verdicts that name no artifact of the paper."""
+        elsewhere = self.verdicts["artifact"].isin(self.paper.artifacts.members)
+        return self.verdicts[~elsewhere & (self.verdicts["kind"] != ERROR)]
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        for name in ("record.json", "replication.csv", "controls.csv"):
+            if not (folder / name).is_file():
+                raise InputError(f"{folder} is not a finished run: it has no {name}")
+        self.folder = folder
+        self.record = json.loads((folder / "record.json").read_text(encoding="utf-8"))
+        self.verdicts = read_numbers(folder / "replication.csv").fillna("")
+        self.controls = read_numbers(folder / "controls.csv")
+        about = yaml.safe_load((DATA / "papers.yaml").read_text(encoding="utf-8"))
+        self.papers = [
+            PaperRun(
+                paper,
+                about[paper.name],
+                [corpus for corpus in self.record["corpora"] if corpus["paper"] == paper.name],
+                self.verdicts[self.verdicts["paper"] == paper.name],
+                folder / paper.name,
+            )
+            for paper in PAPERS
+        ]
+
+    @property
+    def artifacts(self) -> list[Path]:
+        """The CSV of every figure and table."""
+        own = [csv for paper in self.papers for section in paper.sections for csv in section.files.values()]
+        return [*own, self.folder / "replication.csv", self.folder / "controls.csv"]
