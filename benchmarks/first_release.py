@@ -11,13 +11,19 @@ COMMIT = "720cfc2"
 
 
 def unpack(folder):
-    """Put the release's files into `folder`. It needs `pip install clevercsv pooch seaborn`."""
+    """Put the release's files into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     archive = subprocess.run(
         ["git", "-C", PROJECT, "archive", COMMIT], check=True, capture_output=True
     ).stdout
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     return folder
+
+
+def importing(source):
+    """The environment of a process that imports credflow from the folder `source`."""
+    path = os.pathsep.join(filter(None, [str(source), os.environ.get("PYTHONPATH")]))
+    return os.environ | {"PYTHONPATH": path}
 
 
 def true_items_returned(folder, runs):
@@ -27,7 +33,7 @@ def true_items_returned(folder, runs):
         "pickle.dump([numpy.mean([t[credflow.certify(s, t.__getitem__, budget=b, seed=seed).selected].sum()"
         " for seed in seeds]) for s, t, b, seeds in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"
     )
-    environment = os.environ | {"PYTHONPATH": str(unpack(folder) / "src")}
+    environment = importing(unpack(folder) / "src")
     return pickle.loads(
         subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(runs), env=environment)
     )

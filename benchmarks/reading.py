@@ -1,4 +1,4 @@
-"""Reading tables and posts, beside another checkout of credflow: CPU time and peak memory, each in its own process.
+"""Reading tables and posts, beside the first release: CPU time and peak memory, each in its own process.
 
 Memory is the peak beyond what the imports and the input take. `ratio` is the least speed-up.
 """
@@ -6,7 +6,6 @@ Memory is the peak beyond what the imports and the input take. `ratio` is the le
 import side_by_side  # isort: skip
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -15,6 +14,7 @@ import time
 import zlib
 from pathlib import Path
 
+import first_release
 import numpy as np
 import pandas as pd
 
@@ -102,26 +102,24 @@ def run_job(folder, name):
 
 def measure(source, *arguments):
     command = [sys.executable, __file__, "--job", *map(str, arguments)]
-    return json.loads(subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(source)}))
+    return json.loads(subprocess.check_output(command, env=first_release.importing(source)))
 
 
 if __name__ == "__main__":
     options = side_by_side.parser(__doc__)
-    options.add_argument("--beside", type=Path, help="the src folder of the checkout to compare with")
     options.add_argument("--rows", type=int, default=3_000_000)
     options.add_argument("--posts", type=int, default=200_000)
     options.add_argument("--job", nargs=2, help="internal: a folder of inputs and one job's name")
     given = options.parse_args()
     if given.job:
         sys.exit(run_job(Path(given.job[0]), given.job[1]))
-    if not given.beside:
-        options.error("give --beside, such as a worktree of the last release")
     ratios = {}
     with tempfile.TemporaryDirectory() as folder:
+        release = first_release.unpack(Path(folder) / "release") / "src"
         write_inputs(Path(folder), given.rows, given.posts, given.data_dir)
         for name in jobs(Path(folder)):
             (old, old_time, old_peak), (new, new_time, new_peak) = (
-                measure(source, folder, name) for source in (given.beside, SOURCE)
+                measure(source, folder, name) for source in (release, SOURCE)
             )
             if old != new:
                 raise SystemExit(f"{name}: the answers differ, {old} against {new}")

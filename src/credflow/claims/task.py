@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ from credflow.certification.target import DEFAULT_PRECISION, Target
 from credflow.claims.evidence import evidence_table
 from credflow.claims.graph import COLUMNS, ClaimGraph, build_graph
 from credflow.claims.ranking.items import statement_items
-from credflow.claims.ranking.learner import Learner
 from credflow.claims.ranking.trust import trust_table
 from credflow.errors import InputError
 from credflow.labelling.content import Content
@@ -23,6 +23,9 @@ from credflow.labelling.folder import EVIDENCE, TRUST
 from credflow.labelling.shown_columns import shown_columns
 from credflow.labelling.task import Input, Ranked, Task
 from credflow.tables import MissingColumnError, read_table
+
+if TYPE_CHECKING:
+    from credflow.claims.ranking.learner import Learner
 
 SCORES, MENTIONS = "scores.csv", "mentions.csv"
 # Who said it, and with what stance, is for the ranking to weigh and not the labeller.
@@ -52,7 +55,11 @@ class MentionsTask(Task):
         return Content(ids, mentions, shown, quotes if self.from_posts else None)
 
     @cached_property
-    def _learner(self) -> Learner:
+    def _learner(self) -> "Learner":
+        from credflow.claims.ranking.learner import (
+            Learner,  # later rounds have the ranking, and need no SciPy
+        )
+
         return Learner(self.graph, self.exclusive)
 
     def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:

@@ -1,5 +1,7 @@
 """The `credflow` command. Each subcommand imports what it needs when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -50,6 +52,9 @@ def credflow(
 
 def main() -> None:
     """Run the command line. A user's mistake gets one line and no traceback."""
+    # Importing and compiling make little garbage, and looking for it would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A user's text may have letters that the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

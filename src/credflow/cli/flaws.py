@@ -1,7 +1,5 @@
 """`credflow flaws`: from a MediaWiki dump to ranked worklists."""
 
-import atexit
-import gc
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -81,9 +79,6 @@ def flaws(
     Example:
       credflow flaws examples/encyclopedia.xml.bz2 --flaw unreferenced --out worklist
     """
-    # Importing and compiling make little garbage, and looking for it would take a fifth of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from joblib import cpu_count
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, ProgressColumn

@@ -1,11 +1,11 @@
 """Forecasts that steer an audit. They decide where labels go; the guarantee never rests on them."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from credflow.kernels.light import kernel
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+
 def sample_paths(
     initial: NDArray[np.float64],
     arrivals: NDArray[np.float64],
@@ -17,24 +17,45 @@ def sample_paths(
     `arrivals[b, a]` is the chance of moving from a to b, `likelihood` is steps by states, and
     `uniforms` is paths by steps.
     """
+    prior, filtered = np.empty_like(likelihood), np.empty_like(likelihood)
+    paths = np.empty(uniforms.shape, dtype=np.int64)
+    _filter_forward(initial, np.ascontiguousarray(arrivals.T), likelihood, prior, filtered)
+    _sample_backward(arrivals, prior, filtered, uniforms, paths)
+    return paths
+
+
+@kernel
+def _filter_forward(
+    initial: NDArray[np.float64],
+    moves: NDArray[np.float64],
+    likelihood: NDArray[np.float64],
+    prior: NDArray[np.float64],
+    filtered: NDArray[np.float64],
+) -> None:
     steps, states = likelihood.shape
-    prior = np.empty((steps, states))
-    filtered = np.empty((steps, states))
     for step in range(steps):
+        for state in range(states):
+            prior[step, state] = 0.0 if step else initial[state]
+        for source in range(states if step else 0):
+            mass = filtered[step - 1, source]
+            for state in range(states):
+                prior[step, state] += mass * moves[source, state]
         total = 0.0
         for state in range(states):
-            mass = initial[state]
-            if step:
-                mass = 0.0
-                for source in range(states):
-                    mass += arrivals[state, source] * filtered[step - 1, source]
-            prior[step, state] = mass
-            filtered[step, state] = mass * likelihood[step, state]
-            total += filtered[step, state]
+            total += prior[step, state] * likelihood[step, state]
         for state in range(states):
-            filtered[step, state] /= total
+            filtered[step, state] = prior[step, state] * likelihood[step, state] / total
 
-    paths = np.empty(uniforms.shape, dtype=np.int64)
+
+@kernel
+def _sample_backward(
+    arrivals: NDArray[np.float64],
+    prior: NDArray[np.float64],
+    filtered: NDArray[np.float64],
+    uniforms: NDArray[np.float64],
+    paths: NDArray[np.int64],
+) -> None:
+    steps, states = prior.shape
     for path in range(len(uniforms)):
         state = 0
         left = uniforms[path, steps - 1] - filtered[steps - 1, 0]
@@ -55,10 +76,8 @@ def sample_paths(
                             state = source
                             break
             paths[path, step] = state
-    return paths
 
 
-@njit(cache=True)
 def simulate_chain(
     sequences: NDArray[np.int32],
     passing: NDArray[np.int32],
@@ -71,10 +90,24 @@ def simulate_chain(
     Returns, per simulation, the new labels spent by the time each test passes (above `budget` if it is
     out of reach), and the first test that needs each item (the number of tests if none does).
     """
-    tests, simulations = len(sequences), len(simulated_false)
-    cost = np.full((simulations, tests), budget + 1, dtype=np.int64)
-    needed_by = np.full(simulated_false.shape, tests, dtype=np.int32)
-    for simulation in range(simulations):
+    cost = np.full((len(simulated_false), len(sequences)), budget + 1, dtype=np.int64)
+    needed_by = np.full(simulated_false.shape, len(sequences), dtype=np.int32)
+    _run_tests(sequences, passing, labels, simulated_false, budget, cost, needed_by)
+    return cost, needed_by
+
+
+@kernel
+def _run_tests(
+    sequences: NDArray[np.int32],
+    passing: NDArray[np.int32],
+    labels: NDArray[np.int8],
+    simulated_false: NDArray[np.bool_],
+    budget: int,
+    cost: NDArray[np.int64],
+    needed_by: NDArray[np.int32],
+) -> None:
+    tests = len(sequences)
+    for simulation in range(len(simulated_false)):
         false_items, needs = simulated_false[simulation], needed_by[simulation]
         spent = 0
         for test in range(tests):
@@ -96,4 +129,3 @@ def simulate_chain(
             if not passed:
                 break
             cost[simulation, test] = spent
-    return cost, needed_by

@@ -1,8 +1,9 @@
 """Exact sequential tests of "too many of these items are false"."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from credflow.kernels.light import kernel
 
 # Risk is overstated by far more than floating point can err.
 RISK_MARGIN = 1 + 1e-9
@@ -10,7 +11,6 @@ RISK_MARGIN = 1 + 1e-9
 NEGLIGIBLE = 1e-13
 
 
-@njit(cache=True, error_model="numpy")
 def passing_counts(
     pool: float, false: float, allowance: NDArray[np.float64], removed: float
 ) -> NDArray[np.int32]:
@@ -21,17 +21,29 @@ def passing_counts(
     with it. The law of the count is carried forward draw by draw, and its low end is cut off whenever
     the allowance can pay for it. Entries never fall, and none depends on a later allowance.
     """
-    draws = len(allowance)
-    passing = np.empty(draws, dtype=np.int32)
-    mass = np.zeros(draws + 2)
+    passing = np.empty(len(allowance), dtype=np.int32)
+    _fill_passing(pool, false, allowance, removed, np.zeros(len(allowance) + 2), passing)
+    return passing
+
+
+@kernel
+def _fill_passing(
+    pool: float,
+    false: float,
+    allowance: NDArray[np.float64],
+    removed: float,
+    mass: NDArray[np.float64],
+    passing: NDArray[np.int32],
+) -> None:
     mass[0] = 1.0
     low = high = 0
     spent = 0.0
-    for drawn in range(draws):
+    for drawn in range(len(allowance)):
         per_item = 1.0 / (pool - removed * drawn)
         arriving = 0.0
         for count in range(low, high + 1):
-            leaving = mass[count] * min(1.0, max(0.0, false - removed * count) * per_item)
+            chance = (false - removed * count) * per_item
+            leaving = mass[count] * (0.0 if chance < 0 else 1.0 if chance > 1 else chance)
             mass[count] += arriving - leaving
             arriving = leaving
         high += 1
@@ -43,4 +55,3 @@ def passing_counts(
             spent += mass[low]
             low += 1
         passing[drawn] = low - 1
-    return passing

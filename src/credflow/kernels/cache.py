@@ -84,6 +84,15 @@ class _Cache(caching.FunctionCache):
         return contextlib.suppress(OSError)
 
 
+class _LightCache(_Cache):
+    """For kernels that allocate nothing, and so need none of Numba's runtime."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first import its whole compiler, and SciPy, which takes a third of a short command."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def install() -> None:
     """Take over `cache=True` for the functions defined in this package."""
     enable_caching = Dispatcher.enable_caching
@@ -92,6 +101,7 @@ def install() -> None:
         if not str(dispatcher.py_func.__module__).startswith(f"{__package__}."):
             enable_caching(dispatcher)
         elif cache_folder():
-            dispatcher._cache = _Cache(dispatcher.py_func)
+            cache = _Cache if dispatcher.targetoptions.get("_nrt", True) else _LightCache
+            dispatcher._cache = cache(dispatcher.py_func)
 
     Dispatcher.enable_caching = enable  # type: ignore[method-assign, assignment]

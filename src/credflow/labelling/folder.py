@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from credflow.downloads import checksum
@@ -60,7 +61,7 @@ class Folder:
         if not attempts or attempts[-1].training_batches is None or not self.ranking_file.exists():
             return None
         try:
-            ranking = pd.read_parquet(self.ranking_file)
+            ranking = pq.ParquetFile(self.ranking_file).read().to_pandas()  # pandas would import more
         except (OSError, ValueError):
             return None
         return ranking if "priority" in ranking else with_priority(ranking, attempts[-1].settings)

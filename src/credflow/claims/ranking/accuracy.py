@@ -3,7 +3,7 @@
 import numpy as np
 
 from credflow.claims.ranking.copying import independent_votes
-from credflow.claims.ranking.logistic import chance, log_odds
+from credflow.claims.ranking.odds import chance, log_odds
 from credflow.claims.ranking.votes import Votes, times
 
 PRIOR_VOTES = 6  # how many votes the average source's accuracy counts for in each source's own

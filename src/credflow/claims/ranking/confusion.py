@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from credflow.claims.ranking.accuracy import PRIOR_VOTES, STEPS, rival_log_odds
-from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.odds import chance
 from credflow.claims.ranking.votes import Votes
 
 # Left alone, EM lets the classes drift toward whatever splits the sources best. This share of the

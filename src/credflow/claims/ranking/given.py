@@ -6,7 +6,8 @@ from scipy import sparse
 from credflow.claims.features import unit_features
 from credflow.claims.graph import ClaimGraph
 from credflow.claims.ranking.corroboration import standardised
-from credflow.claims.ranking.logistic import Linear, chance, fit_weights
+from credflow.claims.ranking.logistic import Linear, fit_weights
+from credflow.claims.ranking.odds import chance
 from credflow.claims.ranking.votes import times
 
 MOST_TEACHERS = 20_000

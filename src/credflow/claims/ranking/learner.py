@@ -6,7 +6,8 @@ import numpy as np
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
 from credflow.claims.graph import ClaimGraph
-from credflow.claims.ranking.logistic import Posterior, chance, fit_posterior, hedged, log_odds
+from credflow.claims.ranking.logistic import Posterior, fit_posterior, hedged
+from credflow.claims.ranking.odds import chance, log_odds
 from credflow.claims.ranking.predictors import build_regression, far_ahead
 from credflow.claims.ranking.regression import Excerpt
 from credflow.claims.ranking.rivalry import among_rivals, rivals_exclude, settled, users_choose_one

@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
+from credflow.claims.ranking.odds import chance
+
 MOST_EXACT_LABELS = 500  # the variances and the uncertainty come from this many labels, the weights from all
 # A weight's variance is its group's times a factor of its own, so that one source can differ from all the
 # rest. Each starts at 1, which counts for this many well-measured weights.
@@ -15,14 +17,6 @@ GROUP_DEGREES, OWN_DEGREES = 3.0, 1.0
 HEDGE = 0.06
 VARIANCE_STEPS = 4
 LEAST_GAIN = 0.01  # in log-likelihood, for another Newton step
-
-
-def chance(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -500, 500)))
-
-
-def log_odds(chances: np.ndarray) -> np.ndarray:
-    return np.log(chances) - np.log1p(-chances)
 
 
 def hedged(scores: np.ndarray, fallback: np.ndarray) -> np.ndarray:

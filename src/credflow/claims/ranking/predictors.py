@@ -9,8 +9,9 @@ from credflow.claims.ranking.accuracy import one_coin
 from credflow.claims.ranking.confusion import confusion_model
 from credflow.claims.ranking.corroboration import standardised, supporters_record
 from credflow.claims.ranking.given import category_columns, numeric_columns, taught_by_agreement
-from credflow.claims.ranking.logistic import hedged, log_odds
+from credflow.claims.ranking.logistic import hedged
 from credflow.claims.ranking.nearby import are_readings, nearby_support
+from credflow.claims.ranking.odds import log_odds
 from credflow.claims.ranking.regression import Columns, Regression
 from credflow.claims.ranking.rivalry import users_answer_once
 from credflow.claims.ranking.votes import Votes, one_hot, stance_votes, vote_matrix

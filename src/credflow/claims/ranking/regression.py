@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.odds import chance
 from credflow.claims.ranking.votes import times
 
 LEAST_UNSAID = 0.03  # the prior chance, at least, that none of a subject's answers is true

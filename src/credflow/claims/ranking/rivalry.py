@@ -5,7 +5,7 @@ import numpy as np
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
 from credflow.claims.codes import distinct_pairs
 from credflow.claims.graph import ClaimGraph
-from credflow.claims.ranking.logistic import chance
+from credflow.claims.ranking.odds import chance
 
 MOST_VOTES = 500_000  # enough to see how users behave
 # Users who answer a question give one answer, and often the same as others. Users who list facts do neither.

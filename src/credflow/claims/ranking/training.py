@@ -9,7 +9,8 @@ from statistics import NormalDist
 import numpy as np
 from scipy import sparse
 
-from credflow.claims.ranking.logistic import Posterior, chance, label_variance
+from credflow.claims.ranking.logistic import Posterior, label_variance
+from credflow.claims.ranking.odds import chance
 
 DRAWS = 24  # of the true weights, from the posterior
 SHARES = (0.06, 0.15, 0.35)  # of the remaining budget: the amounts of training that are compared
