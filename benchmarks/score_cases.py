@@ -91,8 +91,9 @@ def learned_cases(data_dir):
 
 
 def every_case(data_dir):
-    """Real rankings and synthetic ones. The planner was tuned on none of them.
+    """Real rankings and synthetic ones. The planner's constants were fitted to none of them.
 
+    They are not blind tests, though: results on them led to a wider family of rankings in random_rankings.py.
     Rows are shuffled, since BARGAIN breaks ties by their order, which in a real corpus may follow the labels.
     """
     cases = real_cases(data_dir) | learned_cases(data_dir) | synthetic_cases()
