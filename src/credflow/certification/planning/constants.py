@@ -63,5 +63,5 @@ class Planner:
 
 
 PLANNER = Planner()
-# Calibrated chances locate the cut about as well as a pilot. docs/ranking.md names the sets behind these two values.
-PLANNER_FOR_CALIBRATED = replace(PLANNER, pilot_scale=0.2, chance_labels=0.2)
+# Calibrated chances locate the cut as well as a pilot. docs/ranking.md names the sets behind these two values.
+PLANNER_FOR_CALIBRATED = replace(PLANNER, pilot_scale=0.0, chance_labels=0.4)

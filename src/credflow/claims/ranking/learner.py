@@ -17,7 +17,7 @@ from credflow.errors import InputError
 ROUNDS = 3  # the most batches that training takes
 POOL_SIZE, POOL_PER_LABEL, LARGEST_POOL = 1500, 3, 8000
 MOST_PROBES, LABELS_PER_PROBE = 4, 40
-SMALLEST_BATCH, LABELS_PER_CHECK = 12, 16
+SMALLEST_BATCH, LABELS_PER_CHECK = 40, 16
 TIED_SHARE = 0.25  # of the statements that are well above the target precision
 MOST_TRAINING = 0.5  # of the budget
 WIDEST_SHIFT = 6.0  # log-odds

@@ -64,7 +64,8 @@ def paper_conclusions(name: str, verdicts: pd.DataFrame) -> list[str]:
             "cannot be tested on this data": len(claims[OPEN]) - unclear,
             "can be tested but gave no clear answer": unclear,
         }
-        sentences.append(f"Of those left open, {listed([f'{n} {why}' for why, n in reasons.items() if n])}.")
+        counts = [f"{count} {reason}" for reason, count in reasons.items() if count]
+        sentences.append(f"Of those left open, {listed(counts)}.")
     return sentences
 
 

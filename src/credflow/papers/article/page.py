@@ -36,7 +36,7 @@ def _picture(png: Path) -> str:
     """A palette makes a figure a third of the size."""
     packed = io.BytesIO()
     with Image.open(png) as image:
-        image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(packed, "PNG")
+        image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(packed, "PNG")
     return "data:image/png;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
