@@ -88,7 +88,7 @@ def test_raw_posts_leave_their_mentions_and_evidence(desk, tmp_path):
     assert all(label == desk.truth.get(item, "0") for item, label in desk.stored.items())
     evidence = desk.rows_of(desk.out / "evidence.csv")
     assert [row["statement"] for row in evidence] == [row["statement"] for row in desk.selected]
-    assert all(row["quote"] for row in evidence if row["supporters"] != "0")
+    assert {bool(row["quote"]) for row in evidence if row["supporters"] != "0"} == {True}
 
 
 def test_exclusive_answers_are_never_both_selected_and_unused_columns_are_named(desk, tmp_path):

@@ -42,7 +42,7 @@ def test_raw_posts_with_features_give_sheets_with_their_text(desk, tmp_path):
     (tmp_path / "users.csv").write_text("user;years\nuser01;2,5\nuser02;10\n")
     desk.command = ["extract", desk.examples / "posts.csv", "--vocabulary", desk.examples / "vocabulary.csv"]
     assert desk.run("--users", tmp_path / "users.csv") == 3
-    assert all(": " in row["statement"] and row["text"] for row in desk.rows_of(desk.sheet))
+    assert {": " in row["statement"] and bool(row["text"]) for row in desk.rows_of(desk.sheet)} == {True}
 
 
 def test_sheets_show_words_and_hide_scores(desk, tmp_path):

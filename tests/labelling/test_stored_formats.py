@@ -66,6 +66,24 @@ def test_a_finished_version_1_folder_keeps_its_result_and_says_that_its_risk_is_
     assert (desk.certificate["labels"]["known"], desk.certificate["summed_error_probability"]) == (60, 0.2)
 
 
+def test_a_version_2_folder_keeps_its_result_labels_and_tests_through_an_extension(desk):
+    """It was finished at 50 labels, raised to 80, and its next sheet is half filled."""
+    before = restore(desk, VERSION_2, "certify", "scores.csv")
+    sheet = desk.rows_of(desk.sheet)
+    on_sheet = {row["id"]: row["label"] for row in sheet if row["label"]}
+    proved = {row["id"] for row in desk.selected}
+    assert before["version"] == 2 and proved and 0 < len(on_sheet) < len(sheet)
+    assert desk.run() == 3
+    assert desk.rows_of(desk.sheet) == sheet and desk.stored == before["labels"] | on_sheet
+    desk.finish()
+    (attempt,) = json.loads((desk.out / "state" / "audit.json").read_text())["attempts"]
+    assert attempt["tests"] == before["attempts"][0]["tests"] is not None
+    assert {item for item in proved if desk.truth[item] == "1"} <= {row["id"] for row in desk.selected}
+    certificate = desk.certificate
+    assert (certificate["question"], certificate["budget"]) == ("Is this true?", 80)
+    assert certificate["summed_error_probability"] == 0.1
+
+
 def test_version_1_labels_are_not_used_for_other_scores(desk, tmp_path):
     before = restore(desk, VERSION_1 / "finished", "certify", "scores.csv")
     pd.read_csv(VERSION_1 / "scores.csv").assign(score=range(120)).to_csv(tmp_path / "other.csv", index=False)
