@@ -18,7 +18,6 @@ from numba.core.dispatcher import Dispatcher
 from numba.misc.appdirs import user_cache_dir
 
 _KERNELS = Path(__file__).resolve().parent
-_SHARED_SOURCE = _KERNELS / "vectors.py"
 _WRITABLE_BY_OTHERS = stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -63,13 +62,18 @@ def cache_folder() -> Path | None:
     return None
 
 
+@functools.cache
+def _digest_of_sources() -> bytes:
+    """Numba checks only a kernel's own file for changes, but what it imports is compiled into it as well."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_KERNELS.glob("*.py")))).digest()
+
+
 class _Locator(caching.InTreeCacheLocator):
     def get_cache_path(self) -> str:
         return str(cache_folder())
 
     def get_source_stamp(self) -> bytes:
-        """Numba checks a kernel's own file for changes, but `vectors` is compiled into it as well."""
-        return hashlib.sha256(super().get_source_stamp() + _SHARED_SOURCE.read_bytes()).digest()
+        return _digest_of_sources()
 
 
 class _Store(caching.CompileResultCacheImpl):
