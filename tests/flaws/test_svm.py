@@ -8,9 +8,10 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from credflow import InputError, svm_grid
-from credflow.flaws.svm import IterationCapWarning, fit_svm, linear_decisions, rbf_decisions
-from credflow.flaws.svm import dual as svm_dual
-from credflow.flaws.svm import path as svm_path
+from credflow.flaws.svm import IterationCapWarning, blocks, dense, fit_svm, linear_decisions, rbf_decisions
+from credflow.flaws.svm.gram import augmented
+from credflow.flaws.svm.linear import solve_linear
+from credflow.flaws.svm.path import PathSolver
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -21,16 +22,22 @@ def overlapping(positives, negatives, features=10, seed=0):
     return rng.random((len(y), features)) + 0.08 * y[:, None], y, rng.random((50, features))
 
 
-def assert_optimal(X, y, gamma, cost):
+def assert_optimal(X, y, gamma, *costs):
     centred = X - X.mean(axis=0)
-    coef = next(svm_path.PathSolver(centred, y).solutions(gamma, [cost])).coef
-    kernel = centred @ centred.T if gamma is None else np.exp(-gamma * cdist(X, X, "sqeuclidean"))
-    residual, alpha = y - kernel @ coef, y * coef
-    assert np.all((alpha >= 0) & (alpha <= cost))
-    assert abs(coef.sum()) < 1e-8 * cost
-    can_rise = np.where(y > 0, alpha < cost, alpha > 0)
-    can_fall = np.where(y > 0, alpha > 0, alpha < cost)
-    assert residual[can_rise].max() - residual[can_fall].min() < 1.001e-3
+    points = augmented(centred)
+    if gamma is None:
+        kernel, duals = centred @ centred.T, (solve_linear(points, y, cost) for cost in costs)
+    else:
+        kernel = np.exp(-gamma * cdist(X, X, "sqeuclidean"))
+        duals = PathSolver(points, y).solutions(gamma, costs)
+    for cost, dual in zip(costs, duals, strict=True):
+        residual, alpha = y - kernel @ dual.coef, y * dual.coef
+        assert np.all((alpha >= 0) & (alpha <= cost))
+        assert abs(dual.coef.sum()) < 1e-8 * cost
+        # A coefficient within rounding of a bound is there.
+        above, below = np.array([alpha, cost - alpha]) > 1e-11 * alpha.max()
+        can_rise, can_fall = np.where(y > 0, below, above), np.where(y > 0, above, below)
+        assert residual[can_rise].max() - residual[can_fall].min() < 1.001e-3
 
 
 @pytest.mark.parametrize("sizes", [(150, 150), (60, 240)])
@@ -44,9 +51,10 @@ def test_grid_matches_scikit_learn(sizes):
     np.testing.assert_allclose(svm_grid(X, y, X_test, gammas, costs), expected, atol=5e-3)
 
 
-@pytest.mark.parametrize("sizes", [(100, 100), (20, 800)])
-def test_a_cell_does_not_depend_on_the_other_gammas(sizes):
-    X, y, X_test = overlapping(*sizes)
+@pytest.mark.parametrize("block_rows", [150, 5000])
+def test_a_cell_does_not_depend_on_the_other_gammas(monkeypatch, block_rows):
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", block_rows)
+    X, y, X_test = overlapping(40, 160)
     gammas, costs = np.exp2(np.arange(-55, 4, 2)), [1.0, 512.0]
     alone = [svm_grid(X, y, X_test, [gamma], costs)[0] for gamma in gammas]
     np.testing.assert_array_equal(svm_grid(X, y, X_test, gammas, costs), alone)
@@ -64,7 +72,7 @@ def test_linear_matches_scikit_learn(sizes, cost):
 def test_blocks_give_the_answer_of_the_whole_matrix(monkeypatch, gamma):
     X, y, X_test = overlapping(150, 550)
     whole = svm_grid(X, y, X_test, [gamma], [1.0, 64.0])
-    monkeypatch.setattr(svm_path, "MAX_BLOCK_ROWS", 240)
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", 240)
     np.testing.assert_allclose(svm_grid(X, y, X_test, [gamma], [1.0, 64.0]), whole, atol=0.01)
 
 
@@ -76,12 +84,27 @@ def test_optimal_at_the_highest_cost_with_near_duplicates(gamma):
     assert_optimal(X, y, gamma, 2.0**15)
 
 
+@pytest.mark.parametrize("gamma", [2.0**-9, 0.125, 0.5, 2.0])
+@pytest.mark.parametrize(("block_rows", "single_rows"), [(200, 400), (400, 1000), (800, 1000)])
+def test_optimal_along_the_costs_in_blocks(monkeypatch, gamma, block_rows, single_rows):
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", block_rows)
+    monkeypatch.setattr(blocks, "MAX_SINGLE_ROWS", single_rows)
+    X, y, _ = overlapping(120, 780, features=30)
+    assert_optimal(X, y, gamma, 2.0**-5, 1.0, 32.0, 2.0**15, 2.0**20)
+
+
+def test_blocks_bring_together_copies_with_opposite_labels(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", 300)
+    X, y, _ = overlapping(300, 300, features=5)
+    assert_optimal(X[np.arange(600) % 200], y, 2.0**15, 2.0**12, 2.0**16)
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_optimal_on_random_awkward_problems(monkeypatch, seed):
     rng = np.random.default_rng(seed)
     X, y, _ = overlapping(*rng.choice([1, 2, 15, 200], 2), features=rng.choice([1, 2, 20]), seed=seed)
     X = [X, X.round(), X * 10 + 1000, X * 0][rng.choice(4, p=[0.4, 0.3, 0.2, 0.1])]
-    monkeypatch.setattr(svm_path, "MAX_BLOCK_ROWS", int(rng.choice([300, 3000])))
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", int(rng.choice([300, 3000])))
     gamma = None if seed % 4 == 0 else 2.0 ** rng.integers(-15, 4)
     assert_optimal(X, y, gamma, 2.0 ** rng.integers(-5, 16))
 
@@ -103,7 +126,8 @@ def test_a_distant_row_takes_the_sign_of_the_nearer_class():
 
 def test_an_iteration_cap_is_reported(monkeypatch):
     X, y, X_test = overlapping(100, 100)
-    monkeypatch.setattr(svm_dual, "MAX_ROUNDS", 0)
+    monkeypatch.setattr(dense, "MAX_ROUNDS", 0)
+    monkeypatch.setattr(blocks, "MAX_BLOCKS", 1)
     with pytest.warns(IterationCapWarning, match="C = 32768 reached its iteration cap"):
         svm_grid(X, y, X_test, [2.0**-7], [2.0**15])
     with pytest.warns(IterationCapWarning):

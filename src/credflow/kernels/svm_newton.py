@@ -1,88 +1,100 @@
-"""Newton steps on the SVM dual's free coefficients, from the factor that `svm_tiles.factorise` writes.
+"""Newton steps on the chosen coefficients of the SVM dual, in the terms of `svm_dual` and `svm_factor`.
 
-The notation is that of `svm_smo`. The bias is the multiplier of the constraint on `coef.sum()`.
+`place` holds each row's slot, or -1 if it has none.
 """
 
 import numpy as np
-from numba import njit
 
-_REORDER = {"contract", "reassoc"}
-
-
-@njit(cache=True, error_model="numpy", fastmath=_REORDER)
-def newton_step(factor: np.ndarray, excess: float, step: np.ndarray) -> float:
-    """Fill `step` with the best move that sums to `-excess`, ignoring bounds, and return its bias."""
-    size = len(step)
-    along, norm = excess, 0.0
-    for row in range(size):
-        along += factor[row, size] * factor[row, size + 1]
-        norm += factor[row, size + 1] * factor[row, size + 1]
-    bias = along / norm
-    for row in range(size - 1, -1, -1):
-        entries, known = factor[row, row + 1 :], step[row + 1 :]
-        total = 0.0
-        for k in range(len(known)):
-            total += entries[k] * known[k]
-        step[row] = (factor[row, size] - bias * factor[row, size + 1] - total) / factor[row, row]
-    return bias
+from credflow.kernels.svm_dual import CHOSEN, FAR, HIGH, LOW, TARGET
+from credflow.kernels.svm_tiles import WIDTH
+from credflow.kernels.vectors import (
+    address,
+    fill,
+    greatest,
+    kernel,
+    load,
+    maximum,
+    minimum,
+    store,
+    total,
+    where,
+)
 
 
-@njit(cache=True, error_model="numpy", fastmath=_REORDER)
-def descend(factor: np.ndarray, coef: np.ndarray, low: np.ndarray, high: np.ndarray) -> float:
-    """Minimise over the factored coefficients, fixing each that meets a bound on the way; return the bias.
+@kernel
+def arrange(dual: np.ndarray, place: np.ndarray, slots: np.ndarray, size: int, vector: np.ndarray) -> int:
+    """Append a slot for each row that has joined or left the chosen ones, and return the number of slots.
 
-    A fixed coefficient leaves the factor by Givens rotations, at quadratic cost. Both arrays change in place.
+    A `size` of 0 starts afresh. The right-hand side `vector` receives each chosen row's residual, each leaving
+    row's distance to its target, and in slot 1 the coefficients' sum.
     """
-    size = len(coef)
-    step = np.empty(size)
-    bias = 0.0
-    for remaining in range(size, 0, -1):
-        bias = newton_step(factor, 0.0, step)
-        if remaining == 1:
-            break
-        length, blocked = 1.0, -1
-        for k in range(size):
-            room = (high[k] if step[k] > 0 else low[k]) - coef[k]
-            if abs(room) < length * abs(step[k]):
-                length, blocked = room / step[k], k
-        for k in range(size):
-            coef[k] = min(max(coef[k] + length * step[k], low[k]), high[k])
-            factor[k, size] -= length * (factor[k, size] - bias * factor[k, size + 1])
-        if blocked < 0:
-            break
-        coef[blocked] = high[blocked] if step[blocked] > 0 else low[blocked]
-        for row in range(blocked + 1, size):
-            kept, spare = factor[row, row : size + 2], factor[blocked, row : size + 2]
-            if spare[0] == 0.0:
-                continue
-            inverse = 1.0 / np.sqrt(kept[0] * kept[0] + spare[0] * spare[0])
-            cosine, sine = kept[0] * inverse, spare[0] * inverse
-            for k in range(len(kept)):
-                kept[k], spare[k] = cosine * kept[k] + sine * spare[k], cosine * spare[k] - sine * kept[k]
-        # A unit row and column keep its place in the factor and give it a step of zero.
-        for k in range(size + 2):
-            factor[blocked, k] = 0.0
-        for row in range(blocked):
-            factor[row, blocked] = 0.0
-        factor[blocked, blocked] = 1.0
-    return bias
+    n = dual.shape[1]
+    coef, chosen, slot_of, slot = (
+        address(dual, 0),
+        address(dual, CHOSEN * n),
+        address(place, 0),
+        address(slots, 0),
+    )
+    x, fresh, coef_sum = address(vector, 0), size == 0, 0.0
+    for row in range(n):
+        coef_sum += coef[row]
+        own = -1 if fresh else slot_of[row]
+        if chosen[row] > 0.0:
+            if own < 0:
+                own, slot[size] = size, row
+                size += 1 + (size == 0)
+            x[own] = coef[n + row]
+        elif own >= 0:
+            own, slot[size], x[size] = -1, ~own, coef[TARGET * n + row] - coef[row]
+            size += 1
+        slot_of[row] = own
+    slot[1], x[1] = ~0, coef_sum
+    return size
 
 
-@njit(cache=True, fastmath=_REORDER)
-def move(
-    gram: np.ndarray, rows: np.ndarray, values: np.ndarray, coef: np.ndarray, residual: np.ndarray
-) -> None:
-    """Set `coef[rows] = values` and keep `residual` in step."""
-    for place in range(0, len(rows), 2):
-        # Two rows a pass halve the traffic on `residual`; an odd last row is paired with itself.
-        other = min(place + 1, len(rows) - 1)
-        i, j = rows[place], rows[other]
-        change_i = values[place] - coef[i]
-        coef[i] = values[place]
-        change_j = values[other] - coef[j]
-        coef[j] = values[other]
-        if change_i == 0.0 and change_j == 0.0:
-            continue
-        row_i, row_j = gram[i], gram[j]
-        for k in range(len(residual)):
-            residual[k] -= change_i * row_i[k] + change_j * row_j[k]
+@kernel
+def approach(dual: np.ndarray, goal: np.ndarray, reach: float) -> float:
+    """Move the chosen rows' targets toward `goal` until one meets a bound. Returns how many rows are dropped.
+
+    A row that would meet its bound within `reach` times that distance is put there and dropped.
+    """
+    n, coef = dual.shape[1], address(dual, 0)
+    target, chosen, dropped = address(coef, TARGET * n), address(coef, CHOSEN * n), fill(0.0, WIDTH)
+    length = 1.0
+    for moving in range(2):  # the first pass only finds the length
+        shortest = fill(-1.0, WIDTH)
+        for k in range(0, n, WIDTH):
+            start, end, still = load(target, k, WIDTH), load(goal, k, WIDTH), load(chosen, k, WIDTH)
+            low, high = load(coef, LOW * n + k, WIDTH), load(coef, HIGH * n + k, WIDTH)
+            step, bounded = (end - start) * still, minimum(maximum(end, low), high)
+            share = where(maximum(low - end, end - high) * still > 0.0, (bounded - start) / step, FAR)
+            shortest = maximum(0.0 - share, shortest)
+            if moving:
+                stays = share > length * reach
+                store(target, k, where(stays, minimum(maximum(start + length * step, low), high), bounded))
+                store(chosen, k, where(stays, still, 0.0))
+                dropped += where(stays, 0.0, still)
+        length = -greatest(shortest)
+    return total(dropped)
+
+
+@kernel
+def swap(dual: np.ndarray, bias: float, least: float) -> tuple[float, float]:
+    """Drop the chosen rows beyond their bounds, and choose those pulled off theirs by over `least`.
+
+    Returns how many left and how many joined. The targets are the coefficients, clipped to the bounds.
+    """
+    n, coef = dual.shape[1], address(dual, 0)
+    left = joined = zero = fill(0.0, WIDTH)
+    for k in range(0, n, WIDTH):
+        values, pull = load(coef, k, WIDTH), load(coef, n + k, WIDTH) - bias
+        low, high = load(coef, LOW * n + k, WIDTH), load(coef, HIGH * n + k, WIDTH)
+        chosen = load(coef, CHOSEN * n + k, WIDTH)
+        store(coef, TARGET * n + k, minimum(maximum(values, low), high))
+        leaves = where(maximum(low - values, values - high) > 0.0, chosen, 0.0)
+        pull = maximum(where(values < high, pull, 0.0), where(values > low, zero - pull, 0.0))
+        joins = where(pull > least, 1.0 - chosen, 0.0)
+        store(coef, CHOSEN * n + k, chosen - leaves + joins)
+        left += leaves
+        joined += joins
+    return total(left), total(joined)

@@ -1,80 +1,109 @@
-"""Sequential minimal optimisation for the SVM dual, on a dense Gram matrix.
+"""Sequential minimal optimisation for the SVM dual, in the terms of `svm_dual`."""
 
-The dual is kept in signed form: minimise `coef @ K @ coef / 2 - y @ coef` with
-`low <= coef <= high` and a constant `coef.sum()`. `residual` is `y - K @ coef`.
-"""
+from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import types
 
-# LIBSVM's floor on the curvature along a pair.
-_FLAT = 1e-12
-_FAR = 1e300
-_MAGNITUDE = 0x7FFF_FFFF_FFFF_FFFF
-_LEAST_KEY = np.int64(-_MAGNITUDE - 1)
+from credflow.kernels.svm_dual import FAR, HIGH, LOW
+from credflow.kernels.svm_tiles import WIDTH
+from credflow.kernels.vectors import (
+    address,
+    as_float,
+    as_integer,
+    fill,
+    greatest,
+    intrinsic,
+    kernel,
+    lanewise,
+    load,
+    maximum,
+    minimum,
+    store,
+    where,
+)
+
+MAX_ROWS = 2**15  # a row's number is an int16
+_ROW_BITS = MAX_ROWS - 1
 
 
-@njit(inline="always")
-def _ordered(value: float) -> np.int64:
-    """An integer that sorts like `value`. LLVM vectorises an integer maximum, but not an argmax."""
-    bits = np.float64(value).view(np.int64)
-    return bits ^ ((bits >> 63) & _MAGNITUDE)
+@intrinsic
+def _tagged(_: Any, values: Any, rows: Any) -> Any:
+    """`values` with `rows` in their lowest bits, so that one maximum yields a value and its row.
 
-
-@njit(cache=True, error_model="numpy", fastmath={"contract"})
-def smo(
-    gram: np.ndarray,
-    coef: np.ndarray,
-    residual: np.ndarray,
-    low: np.ndarray,
-    high: np.ndarray,
-    tolerance: float,
-    max_steps: int,
-) -> int:
-    """Improve `coef` and `residual` in place by pairs chosen with second-order information (Fan et al. 2005).
-
-    Returns the steps taken: fewer than `max_steps` means that the KKT gap is below `tolerance`.
+    A row of -1 sets every bit. That is a NaN, which `maximum` passes over as its first operand.
     """
-    n = len(coef)
-    # The low bits of a key hold the row, so one maximum yields both the value and its place.
-    place = 1
-    while place < n:
-        place = 2 * place + 1
-    diagonal = np.empty(n)
-    cannot_rise = np.empty(n)
-    cannot_fall = np.empty(n)
-    for k in range(n):
-        diagonal[k] = gram[k, k]
-        cannot_rise[k] = 0.0 if coef[k] < high[k] else _FAR
-        cannot_fall[k] = 0.0 if coef[k] > low[k] else _FAR
-    i, j, step = 0, 0, 0.0
-    for steps in range(max_steps):
-        row_i, row_j = gram[i], gram[j]
-        best = _LEAST_KEY
-        for k in range(n):
-            value = residual[k] - step * (row_i[k] - row_j[k])
-            residual[k] = value
-            best = max(best, (_ordered(value - cannot_rise[k]) & ~place) | k)
-        i = int(best & place)
-        top = residual[i] - cannot_rise[i]
-        row_i, own = gram[i], diagonal[i]
-        best, violated = _LEAST_KEY, 0
-        for k in range(n):
-            slope = max(top - residual[k] - cannot_fall[k], 0.0)
-            curvature = max(own + diagonal[k] - 2.0 * row_i[k], _FLAT)
-            violated |= slope >= tolerance
-            gain = np.float64(slope * slope / curvature).view(np.int64)
-            best = max(best, (gain & ~place) | k)
-        if not violated:
+
+    def generate(_context: Any, builder: Any, _: Any, operands: Any) -> Any:
+        words = as_integer(builder, operands[0])
+        cleared = builder.and_(words, words.type(~_ROW_BITS))
+        return as_float(builder, builder.or_(cleared, builder.sext(operands[1], words.type)))
+
+    return values(values, rows), generate
+
+
+@intrinsic
+def _row_of(_: Any, tagged: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, operands: Any) -> Any:
+        word = context.get_value_type(types.int64)
+        return builder.and_(builder.bitcast(operands[0], word), word(_ROW_BITS))
+
+    return types.int64(tagged), generate
+
+
+def _emit_quotient(builder: Any, top: Any, bottom: Any) -> Any:
+    difference = builder.sub(as_integer(builder, top), as_integer(builder, bottom))
+    return as_float(builder, builder.add(difference, as_integer(builder, top.type(1.0))))
+
+
+# Subtracting the bits of positive floats divides them to within an eighth, which is enough to choose by.
+_rough_quotient = lanewise(_emit_quotient)
+
+
+@kernel(fastmath={"contract"})
+def smo(
+    gram: np.ndarray, dual: np.ndarray, work: np.ndarray, ridge: float, tolerance: float, steps: int
+) -> int:
+    """Take up to `steps` steps on pairs chosen with second-order information (Fan et al. 2005).
+
+    Returns the steps left when the gap fell below `tolerance`, or -1. `work` has two int16 for each row.
+    """
+    n, stride = dual.shape[1], gram.shape[1]
+    coef, residual = address(dual, 0), address(dual, n)
+    low, high = address(dual, LOW * n), address(dual, HIGH * n)
+    can_rise, can_fall = address(work, 0), address(work, n)  # a row's number if it can, else -1
+    for row in range(n):
+        can_rise[row], can_fall[row] = row | -(coef[row] >= high[row]), row | -(coef[row] <= low[row])
+    i = j = 0
+    step = 0.0
+    while True:
+        row_i, row_j = address(gram, i * stride), address(gram, j * stride)
+        best, length = fill(-FAR, WIDTH), fill(step, WIDTH)
+        for k in range(0, n, WIDTH):
+            values = (
+                load(residual, k, WIDTH) - length * load(row_i, k, WIDTH) + length * load(row_j, k, WIDTH)
+            )
+            store(residual, k, values)
+            best = maximum(_tagged(values, load(can_rise, k, WIDTH)), best)
+        top = greatest(best)
+        if top == -FAR:
             return steps
-        j = int(best & place)
+        i = _row_of(top)
+        top, row_i, best = residual[i], address(gram, i * stride), fill(0.0, WIDTH)
+        for k in range(0, n, WIDTH):
+            slope = top - load(residual, k, WIDTH)
+            gain = _rough_quotient(slope * slope, fill(ridge, WIDTH) - load(row_i, k, WIDTH))
+            best = maximum(_tagged(where(slope > tolerance, gain, 0.0), load(can_fall, k, WIDTH)), best)
+        most = greatest(best)
+        if most < 1 / FAR:
+            return steps
+        if steps == 0:
+            return -1
+        j = _row_of(most)
         room_i, room_j = high[i] - coef[i], coef[j] - low[j]
-        step = min((top - residual[j]) / max(own + diagonal[j] - 2.0 * row_i[j], _FLAT), room_i, room_j)
-        coef[i] = high[i] if step == room_i else coef[i] + step
-        coef[j] = low[j] if step == room_j else coef[j] - step
-        for k in (i, j):
-            cannot_rise[k] = 0.0 if coef[k] < high[k] else _FAR
-            cannot_fall[k] = 0.0 if coef[k] > low[k] else _FAR
-    for k in range(n):
-        residual[k] -= step * (gram[i, k] - gram[j, k])
-    return max_steps
+        step = minimum((top - residual[j]) / (ridge - 2.0 * row_i[j]), minimum(room_i, room_j))
+        coef[i] = high[i] if step == room_i else minimum(coef[i] + step, high[i])
+        coef[j] = low[j] if step == room_j else maximum(coef[j] - step, low[j])
+        can_rise[i], can_fall[i] = i | -(coef[i] >= high[i]), i | -(coef[i] <= low[i])
+        can_rise[j], can_fall[j] = j | -(coef[j] >= high[j]), j | -(coef[j] <= low[j])
+        steps -= 1

@@ -14,6 +14,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, njit, types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 
 _LINE = 64  # bytes
 # Without Numba's runtime a kernel cannot allocate, and needs no reference counts.
@@ -22,6 +23,11 @@ helper: Any = partial(
     kernel, cache=False, no_cpython_wrapper=True, forceinline=True
 )  # called by kernels only
 intrinsic: Any = extending.intrinsic  # its own type misses that callers skip the first argument
+
+
+def has_avx512() -> bool:
+    """Whether kernels are compiled for 32 registers of 64 bytes."""
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 def aligned(size: int, dtype: Any = np.float64) -> np.ndarray:
@@ -53,11 +59,14 @@ def broadcast(builder: Any, scalar: Any, lanes: int) -> Any:
 
 
 def _common(context: Any, *kinds: Any) -> Any:
-    return next((kind for kind in kinds if isinstance(kind, Vector)), None) or context.unify_types(*kinds)
+    vectors = [kind for kind in kinds if isinstance(kind, Vector)]
+    return max(vectors, key=lambda kind: kind.dtype.bitwidth) if vectors else context.unify_types(*kinds)
 
 
 def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
-    if isinstance(wanted, Vector) and kind != wanted:
+    if isinstance(kind, Vector):
+        return value if kind == wanted else builder.fpext(value, context.get_value_type(wanted))
+    if isinstance(wanted, Vector):
         return broadcast(builder, context.cast(builder, value, kind, wanted.dtype), wanted.lanes)
     return context.cast(builder, value, kind, wanted)
 
@@ -189,14 +198,12 @@ def store(_: Any, target: Any, offset: Any, vector: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def load(_: Any, source: Any, offset: Any, lanes: Any) -> Any:
-    """A constant number of consecutive elements. Unsigned integers become float64."""
-    stored = Vector(source.dtype, lanes.literal_value)
-    kind = stored if isinstance(source.dtype, types.Float) else Vector(types.float64, stored.lanes)
+    """A constant number of consecutive elements."""
+    kind = Vector(source.dtype, lanes.literal_value)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         place = element_address(context, builder, source, values[0], values[1])
-        vector = builder.load(builder.bitcast(place, context.get_value_type(stored).as_pointer()), align=1)
-        return vector if kind == stored else builder.uitofp(vector, context.get_value_type(kind))
+        return builder.load(builder.bitcast(place, context.get_value_type(kind).as_pointer()), align=1)
 
     return kind(source, types.intp, lanes), generate
 
@@ -225,3 +232,12 @@ def prefetch(_: Any, source: Any, offset: Any) -> Any:
         builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, in every level, as data
 
     return types.void(source, types.intp), generate
+
+
+def as_integer(builder: Any, vector: Any) -> Any:
+    """Emit the bits of a float64 vector as integers."""
+    return builder.bitcast(vector, ir.VectorType(ir.IntType(64), vector.type.count))
+
+
+def as_float(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, ir.VectorType(ir.DoubleType(), vector.type.count))

@@ -11,7 +11,6 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from credflow.flaws.svm import IterationCapWarning
-from credflow.flaws.svm import dual as svm_dual
 from credflow.papers.flaws import training
 from credflow.papers.flaws.design import TRAINING_SETS, model
 from credflow.papers.flaws.experiment import fit_linear, fit_rbf
@@ -95,7 +94,7 @@ def test_no_model_is_fitted_twice(splits, monkeypatch, full_grid):
 def test_failed_stages_are_counted(splits, monkeypatch):
     (fold,), incidents = splits.folds["advert"], Counter()
     arguments = (splits.features, fold, "U1.0", fold.test.rows, incidents)
-    monkeypatch.setattr(svm_dual, "_smo_suffices", lambda *_: True)
+    monkeypatch.setattr("credflow.flaws.svm.TOLERANCE", -np.inf)  # no fit counts as converged
     with pytest.warns(IterationCapWarning) as warned:
         TrainingSet(*arguments).rbf(2, GAMMAS, COSTS)
     assert incidents == {CAPPED: len(warned)}

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from credflow.errors import InputError
-from credflow.flaws.svm.dual import TOLERANCE, Dual
-from credflow.flaws.svm.gram import kernel_sums
+from credflow.flaws.svm.dual import TOLERANCE
+from credflow.flaws.svm.gram import augmented, kernel_sums
+from credflow.flaws.svm.linear import solve_linear, weights_of
 from credflow.flaws.svm.path import PathSolver
 
 # Squared distances between larger values would overflow.
 _LARGEST_VALUE = 1e100
+_GAMMAS_AT_ONCE = 16  # whose coefficients are held, to share the distances to the test rows
 
 
 class IterationCapWarning(UserWarning):
@@ -32,8 +34,11 @@ class SVMModel:
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """One value per row of `X`, positive on the side of class +1."""
-        points = _matrix(X, "X", columns=len(self.centre)) - self.centre
-        return kernel_sums(self.support, self.coef, points, self.gamma) + self.bias
+        points = _matrix(X, "X", columns=len(self.centre))
+        if self.gamma is None:
+            return np.vecdot(points - self.centre, weights_of(self.coef, self.support)) + self.bias
+        support, test = augmented(self.support), augmented(points, self.centre)
+        return _decisions(support, self.coef[None, None], test, [self.gamma])[0, 0] + self.bias
 
 
 def fit_svm(X: ArrayLike, y: ArrayLike, cost: float, gamma: float | None = None) -> SVMModel:
@@ -41,10 +46,13 @@ def fit_svm(X: ArrayLike, y: ArrayLike, cost: float, gamma: float | None = None)
     points, labels, centre = _training_set(X, y)
     cost = _positive_number(cost, "cost")
     gamma = None if gamma is None else _positive_number(gamma, "gamma")
-    dual = next(PathSolver(points, labels).solutions(gamma, [cost]))
-    support = np.flatnonzero(dual.coef)
-    converged = _check_convergence(dual, gamma, cost)
-    return SVMModel(centre, points[support], dual.coef[support], dual.bias(), gamma, converged)
+    if gamma is None:
+        dual = solve_linear(points, labels, cost)
+    else:
+        dual = next(PathSolver(points, labels).solutions(gamma, [cost]))
+    support, status = np.flatnonzero(dual.coef), dual.status()
+    converged = _check_convergence(status.gap, gamma, cost)
+    return SVMModel(centre, points[support, :-2], dual.coef[support], status.bias, gamma, converged)
 
 
 def rbf_decisions(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, gamma: float, cost: float) -> np.ndarray:
@@ -66,23 +74,43 @@ def svm_grid(
     tolerance. A cell that reaches the iteration cap raises an `IterationCapWarning`.
     """
     points, labels, centre = _training_set(X, y)
-    test = _matrix(X_test, "X_test", columns=len(centre)) - centre
-    rising_gammas, gamma_places = np.unique(_positive_numbers(gammas, "gammas"), return_inverse=True)
-    rising_costs, cost_places = np.unique(_positive_numbers(costs, "costs"), return_inverse=True)
-    solver = PathSolver(points, labels)
+    test = augmented(_matrix(X_test, "X_test", columns=len(centre)), centre)
+    gamma_list, cost_list = (
+        _positive_numbers(*given).tolist() for given in [(gammas, "gammas"), (costs, "costs")]
+    )
+    rising_gammas, rising_costs = sorted(set(gamma_list)), sorted(set(cost_list))
+    solver = PathSolver(points, labels, share_distances=len(rising_gammas) > 2)
     decisions = np.empty((len(rising_gammas), len(rising_costs), len(test)))
-    coefs, biases = np.empty((len(rising_costs), len(labels))), np.empty((len(rising_costs), 1))
-    for row, gamma in enumerate(rising_gammas.tolist()):
-        for column, dual in enumerate(solver.solutions(gamma, rising_costs.tolist())):
-            _check_convergence(dual, gamma, rising_costs[column])
-            coefs[column], biases[column] = dual.coef, dual.bias()
-        support = coefs.any(axis=0)
-        decisions[row] = kernel_sums(points[support], coefs[:, support], test, gamma) + biases
-    return decisions[np.ix_(gamma_places, cost_places)]
+    for first in range(0, len(rising_gammas), _GAMMAS_AT_ONCE):
+        some = rising_gammas[first : first + _GAMMAS_AT_ONCE]
+        coefs = np.empty((len(some), len(rising_costs), len(labels)))
+        for row, gamma in enumerate(some):
+            for column, dual in enumerate(solver.solutions(gamma, rising_costs)):
+                status = dual.status()
+                _check_convergence(status.gap, gamma, rising_costs[column])
+                coefs[row, column], decisions[first + row, column] = dual.coef, status.bias
+        decisions[first : first + len(some)] += _decisions(points, coefs, test, some)
+    return decisions[
+        np.searchsorted(rising_gammas, gamma_list)[:, None], np.searchsorted(rising_costs, cost_list)
+    ]
 
 
-def _check_convergence(dual: Dual, gamma: float | None, cost: float) -> bool:
-    gap = dual.gap()
+def _decisions(points: np.ndarray, coefs: np.ndarray, test: np.ndarray, gammas: list[float]) -> np.ndarray:
+    """Decision values before the bias, from `coefs` of shape (gammas, costs, rows)."""
+    used = np.count_nonzero(coefs, axis=1) > 0
+    support = used.any(axis=0)
+    if len(gammas) > 1 and used[:, support].mean() < 0.5:  # too few rows in common to share their distances
+        return np.concatenate(
+            [_decisions(points, coefs[[k]], test, [gamma]) for k, gamma in enumerate(gammas)]
+        )
+    # The coefficients sum to 0, so the kernel less 1 gives the same sums, with more digits where it is near 1.
+    # Elsewhere the kernel itself keeps the tiny terms that decide the sign far from every support vector.
+    spread = -4 * float(points[:, -2].sum()) / max(len(points), 1)
+    less = [float(gamma * spread < 1) for gamma in gammas]
+    return kernel_sums(points[support], coefs[..., support], test, gammas, less)
+
+
+def _check_convergence(gap: float, gamma: float | None, cost: float) -> bool:
     if gap < TOLERANCE:
         return True
     kernel = "linear SVM with" if gamma is None else f"RBF SVM with gamma = {gamma:g},"
@@ -101,10 +129,9 @@ def _numbers(values: ArrayLike, name: str) -> np.ndarray:
         array = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError):
         raise InputError(f"{name} must be a dense array of real numbers") from None
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} contains NaN or infinity")
-    if array.size and max(array.max(), -array.min()) > _LARGEST_VALUE:
-        raise InputError(f"{name} contains values beyond {_LARGEST_VALUE:g}")
+    if array.size and not -_LARGEST_VALUE <= array.min() <= array.max() <= _LARGEST_VALUE:
+        fault = f"values beyond {_LARGEST_VALUE:g}" if np.isfinite(array).all() else "NaN or infinity"
+        raise InputError(f"{name} contains {fault}")
     return array
 
 
@@ -132,7 +159,7 @@ def _positive_number(value: float, name: str) -> float:
 
 
 def _training_set(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Centred rows, labels and the centre. A shift changes neither model, and centring keeps digits."""
+    """Augmented rows, labels and the centre. A shift changes neither model, and centring keeps digits."""
     points, labels = _matrix(X, "X"), _numbers(y, "y")
     if labels.shape != points.shape[:1]:
         raise InputError(
@@ -142,5 +169,5 @@ def _training_set(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, n
         raise InputError(f"y must hold only -1 and +1, but has {labels[np.abs(labels) != 1][0]:g}")
     if not ((labels > 0).any() and (labels < 0).any()):
         raise InputError("y must hold both classes, -1 and +1")
-    centre = points.mean(axis=0)
-    return np.subtract(points, centre, order="C"), np.ascontiguousarray(labels), centre
+    centre = np.einsum("ij->j", points) / len(points)
+    return augmented(points, centre), np.ascontiguousarray(labels), centre

@@ -1,132 +1,118 @@
-"""SVM solutions along rising costs, each starting from the last, in bounded memory."""
+"""RBF solutions along rising costs, each starting from the last, in bounded memory."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from credflow.flaws.svm.dual import TOLERANCE, DenseSolver, Dual, largest
-from credflow.flaws.svm.gram import gram_matrix, kernel_sums, padded_matrix
-from credflow.kernels.svm_newton import move
+from credflow.flaws.svm import blocks
+from credflow.flaws.svm.blocks import Block, BlockSolver
+from credflow.flaws.svm.dense import ROUGH_TOLERANCE, DenseSolver
+from credflow.flaws.svm.dual import TOLERANCE, Dual
+from credflow.flaws.svm.gram import Gram
+from credflow.flaws.svm.working_sets import class_sample, classes, largest
 
-# The most rows whose Gram matrix is held at once: 72 MB, and as much again for its factor.
-MAX_BLOCK_ROWS = 3000
-MAX_BLOCKS = 1000
-_RUNG = 4.0
-_ROUGH_TOLERANCE = 0.05
+# Raising the cost scales the residuals' rounding errors with it, so the path starts afresh after this factor.
+_LONGEST_RISE = 2.0**24
+# The kernel matrix counts as nearly diagonal if the other entries of a row sum to less than this.
+_ROW_SUM = 10.0
+_SAMPLE_ROWS = 150  # of each class, for the model that picks the first block
 
 
 class PathSolver:
-    """Fits any number of gammas and costs to one training set, with labels `y` of -1 and +1."""
+    """Fits any number of gammas and costs to rows from `gram.augmented`, with labels `y` of -1 and +1.
 
-    def __init__(self, points: np.ndarray, y: np.ndarray) -> None:
-        self._points, self._y = points, y
-        rows = min(len(y), MAX_BLOCK_ROWS)
-        self._dense = DenseSolver(rows)
-        self._storage = padded_matrix(rows, rows).ravel()
+    A solution is the same to the last bit whichever gammas came before. `share_distances` only saves time,
+    for as much memory again.
+    """
 
-    def solutions(self, gamma: float | None, costs: Sequence[float]) -> Iterator[Dual]:
-        """The solved dual at each of the ascending `costs`. Each is overwritten by the next."""
-        if len(self._y) <= (MAX_BLOCK_ROWS if gamma else 4 * _side(gamma)):
-            return self._climb(gram_matrix(self._points, gamma, self._storage), self._y, costs, TOLERANCE)
-        return self._by_blocks(gamma, costs)
+    def __init__(self, points: np.ndarray, y: np.ndarray, share_distances: bool = False) -> None:
+        self._points, self._y, self._dense = points, y, DenseSolver()
+        self._minority = len(classes(y)[0])
+        # Few rows beyond twice the smaller class are support vectors, unless gamma is large.
+        self._whole = len(y) <= min(blocks.MAX_BLOCK_ROWS, 8 * self._minority + 2500)
+        self._distances = Gram() if self._whole and share_distances else None
+        if self._distances:
+            self._distances.compute(points, None)
 
-    def _climb(
-        self, gram: np.ndarray, y: np.ndarray, costs: Sequence[float], tolerance: float
-    ) -> Iterator[Dual]:
-        """Solve at each cost, reached in steps from one so small that the problem is easy."""
-        cost = min(costs[0], _easy_cost(gram, len(y)))
-        dual = Dual.at_zero(y, cost)
-        # At a small cost the smaller class is all at the bound, and as many of the larger.
-        rows = _spread_over_classes(y, min(map(len, _classes(y))))
-        move(gram, rows, y[rows] * cost, dual.coef, dual.residual)
-        for target in costs:
-            while cost < target:
-                self._dense.solve(gram, dual, _ROUGH_TOLERANCE)
-                cost = min(cost * _RUNG, target)
-                dual.raise_cost(y, cost)
-            self._dense.solve(gram, dual, tolerance)
-            yield dual
+    def solutions(self, gamma: float, costs: Sequence[float]) -> Iterator[Dual]:
+        """The solved dual at each of the ascending `costs`. Each may be overwritten by the next."""
+        while costs:
+            count = sum(cost <= costs[0] * _LONGEST_RISE for cost in costs)
+            yield from (self._on_all_rows if self._whole else self._by_blocks)(gamma, costs[:count])
+            costs = costs[count:]
 
-    def _by_blocks(self, gamma: float | None, costs: Sequence[float]) -> Iterator[Dual]:
-        """Solve for the rows near the margin with the others held fixed, until no row is wrong."""
-        dual = Dual.at_zero(self._y, costs[0])
-        self._adopt(
-            dual, *(self._rbf_start(gamma, costs[0]) if gamma else self._linear_start(costs[0])), gamma
-        )
+    def _on_all_rows(self, gamma: float, costs: Sequence[float]) -> Iterator[Dual]:
+        if self._distances:
+            self._dense.gram.from_linear(self._distances, gamma)
+        else:
+            self._dense.gram.compute(self._points, gamma)
+        dual = self._dense.start(self._y, costs[0])
         for cost in costs:
-            dual.raise_cost(self._y, cost)
-            for _ in range(MAX_BLOCKS):
-                gap = dual.gap()
-                if gap < TOLERANCE:
-                    break
-                rows = _working_set(dual, _side(gamma))
-                block = dual.take(rows)
-                gram = gram_matrix(self._points[rows], gamma, self._storage)
-                # No block is solved much more exactly than the rows outside it are.
-                self._dense.solve(gram, block, max(0.9 * TOLERANCE, 0.05 * gap))
-                self._adopt(dual, rows, block.coef, gamma)
+            self._dense.climb(dual, cost, TOLERANCE)
             yield dual
 
-    def _solve_sample(self, rows: np.ndarray, gamma: float | None, cost: float) -> Dual:
-        gram = gram_matrix(self._points[rows], gamma, self._storage)
-        return next(self._climb(gram, self._y[rows], [cost], _ROUGH_TOLERANCE))
+    def _by_blocks(self, gamma: float, costs: Sequence[float]) -> Iterator[Dual]:
+        solver = BlockSolver(self._points, gamma, self._dense)
+        solver.nearly_diagonal = self._row_sum(gamma) < _ROW_SUM
+        if solver.nearly_diagonal:
+            duals = self._start_evenly(solver, costs)
+        elif 3 * self._minority < blocks.MAX_BLOCK_ROWS:  # one block may hold all the support vectors
+            duals = self._start_on(self._nearest_rows(solver, gamma, costs[-1]), solver, gamma, costs)
+        else:
+            sample = class_sample(self._y, blocks.MAX_BLOCK_ROWS // 8)
+            duals = self._start_on(sample, solver, gamma, costs[:1])
+        solver.solve(duals)
+        yield from duals
+        for cost in costs[len(duals) :]:
+            status = duals[-1].status()
+            duals[-1].raise_cost(cost, scale=status.at_cost > status.free / 2)
+            solver.solve(duals[-1:])
+            yield duals[-1]
 
-    def _rbf_start(self, gamma: float, cost: float) -> tuple[np.ndarray, np.ndarray]:
-        """Rows and coefficients to start from: the solution on a sample."""
-        rows = _spread_over_classes(self._y, _side(gamma))
-        return rows, self._solve_sample(rows, gamma, cost).coef
+    def _row_sum(self, gamma: float) -> float:
+        """An estimate of what a row of the kernel matrix sums to, off the diagonal."""
+        sample = self._points[:: len(self._y) // 200 + 1]
+        self._dense.gram.compute(sample, gamma)
+        off_diagonal = (self._dense.gram.matrix[: len(sample), : len(sample)] + 1).sum() - len(sample)
+        return float(off_diagonal) / len(sample) ** 2 * len(self._y)
 
-    def _linear_start(self, cost: float) -> tuple[np.ndarray, np.ndarray]:
-        """A linear model has few free rows, so put at the bound those that a sample's model gets wrong."""
-        y, rows = self._y, _spread_over_classes(self._y, _side(None))
-        sample = self._solve_sample(rows, None, cost * len(y) / len(rows))
-        hinge = 1 - y * (kernel_sums(self._points[rows], sample.coef, self._points, None) + sample.bias())
-        classes = _classes(y)
-        pairs = min(int(np.count_nonzero(hinge > 0)) // 2, *map(len, classes))
-        rows = np.concatenate([members[largest(hinge[members], pairs)] for members in classes])
-        return rows, y[rows] * cost
+    def _climb(self, rows: np.ndarray, gamma: float, costs: Sequence[float], tolerance: float) -> list[Dual]:
+        """The solutions on `rows` alone, up to the first cost that no coefficient reaches."""
+        self._dense.gram.compute(self._points[rows], gamma)
+        dual, solved = self._dense.start(self._y[rows], costs[0]), []
+        for cost in costs:
+            at_cost = self._dense.climb(dual, cost, tolerance).at_cost
+            solved.append(dual.copy())
+            if not at_cost:
+                break
+        return solved
 
-    def _adopt(self, dual: Dual, rows: np.ndarray, coef: np.ndarray, gamma: float | None) -> None:
-        """Set the coefficients of `rows`, and update every residual."""
-        change = coef - dual.coef[rows]
-        moved = np.flatnonzero(change)
-        dual.coef[rows] = coef
-        dual.residual -= kernel_sums(self._points[rows[moved]], change[moved], self._points, gamma)
+    def _start_on(
+        self, rows: np.ndarray, solver: BlockSolver, gamma: float, costs: Sequence[float]
+    ) -> list[Dual]:
+        parts = self._climb(rows, gamma, costs, blocks.BLOCK_TOLERANCE)
+        started = [Block(Dual.at_zero(self._y, part.cost), rows, part) for part in parts]
+        solver.adopt(started)
+        return [block.whole for block in started]
 
+    def _nearest_rows(self, solver: BlockSolver, gamma: float, cost: float) -> np.ndarray:
+        """The smaller class, and the rows of the larger that a sample's model puts nearest to it."""
+        sample, coef = class_sample(self._y, min(self._minority, _SAMPLE_ROWS)), np.zeros((1, len(self._y)))
+        coef[0, sample] = self._climb(sample, gamma, [min(cost, 1 / gamma)], ROUGH_TOLERANCE)[0].coef
+        smaller, larger = classes(self._y)
+        margin = self._y[larger] * solver.sums(coef, larger)[0]
+        count = min(2 * self._minority + 200, blocks.MAX_BLOCK_ROWS - self._minority)
+        return np.union1d(smaller, larger[largest(-margin, count)])
 
-def _side(gamma: float | None) -> int:
-    """Half the least size of a block. Linear residuals are cheap to update, so their blocks are small."""
-    return MAX_BLOCK_ROWS // (15 if gamma is None else 5)
-
-
-def _classes(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.flatnonzero(y > 0), np.flatnonzero(y < 0)
-
-
-def _easy_cost(gram: np.ndarray, rows: int) -> float:
-    """A cost that SMO solves in about one step a row: the inverse of a typical squared distance."""
-    spread = np.mean(gram.diagonal()[:rows] + gram[0, 0] - 2 * gram[0, :rows])
-    return 1 / spread if spread > 0 else np.inf
-
-
-def _spread_over_classes(y: np.ndarray, per_class: int) -> np.ndarray:
-    """Up to `per_class` evenly spaced rows of each class."""
-    counts = [(rows, min(per_class, len(rows))) for rows in _classes(y)]
-    return np.sort(np.concatenate([rows[np.arange(count) * len(rows) // count] for rows, count in counts]))
-
-
-def _working_set(dual: Dual, side: int) -> np.ndarray:
-    """The rows most eager to rise and to fall, among them the worst pair, and the free rows if they fit."""
-    chosen = dual.free()
-    free = dual.free_count()
-    if free > 0.8 * MAX_BLOCK_ROWS:
-        chosen[:], side = False, MAX_BLOCK_ROWS // 2
-    else:
-        side = min(side + free // 2, (MAX_BLOCK_ROWS - free) // 2)
-    for movable, eagerness in (
-        (dual.coef < dual.high, dual.residual),
-        (dual.coef > dual.low, -dual.residual),
-    ):
-        rows = np.flatnonzero(movable & ~chosen)
-        chosen[rows[largest(eagerness[rows], side)]] = True
-    return np.flatnonzero(chosen)
+    def _start_evenly(self, solver: BlockSolver, costs: Sequence[float]) -> list[Dual]:
+        """The best solutions with one coefficient for each class, up to the first cost that they stay under."""
+        unit = self._y * self._minority / np.where(self._y > 0, np.sum(self._y > 0), np.sum(self._y < 0))
+        sums = solver.sums(unit[None])[0]
+        best, duals = 2 * self._minority / max((unit * sums).sum(), 1e-300), []
+        for cost in costs:
+            duals.append(dual := Dual.at_zero(self._y, cost))
+            dual.coef[:] = min(cost, best) * unit
+            dual.residual[:] -= min(cost, best) * sums
+            if cost > 2 * best:
+                break
+        return duals

@@ -65,3 +65,4 @@ def compile_solver() -> None:
     X = np.random.default_rng(0).random((1000, 30))
     y = np.resize([1.0, -1.0], len(X))
     svm_grid(X, y, X, [2.0**-7, 2.0**-5], [RBF_COST])
+    linear_decisions(X, y, X, LINEAR_COST)
