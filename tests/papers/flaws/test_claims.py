@@ -134,6 +134,17 @@ def test_another_experiment_cannot_test_a_published_recall(judged, name, departu
     assert row.verdict == UNTESTABLE and reason in row.why
 
 
+@pytest.mark.parametrize(("shift", "verdict"), [(0, UNTESTABLE), (-3, FAILS)])
+def test_an_interval_too_wide_to_show_two_strategies_alike_can_still_tell_them_apart(
+    articles, split, shift, verdict
+):
+    rng = np.random.default_rng(0)
+    splits = split(articles(3000, advert=300), positives=30)
+    evidence = invented(splits, lambda one, tagged: rng.normal(tagged + shift * (one.strategy == 4)))
+    (claim,) = (claim for claim in CLAIMS if claim.id == "strategies_2_and_4_alike")
+    assert claim.judge({"evidence": evidence}).verdict == verdict
+
+
 def test_an_error_in_the_slides_does_not_hold(judged):
     assert [judged(claim.id).verdict for claim in CLAIMS if claim.kind == ERROR] == [FAILS] * 3
 

@@ -91,6 +91,12 @@ def test_no_model_is_fitted_twice(splits, monkeypatch, full_grid):
     assert all(len(fits.tested[model("rbf", strategy)].sets) == 40 for strategy in (1, 2, 3, 4))
 
 
+def test_a_flaw_has_the_same_models_whichever_others_are_run(articles, split):
+    splits = split(articles(3000, advert=300, orphan=300), positives=10)
+    (alone,), (_, second) = (fit_linear(splits, flaws) for flaws in (["orphan"], ["advert", "orphan"]))
+    np.testing.assert_equal(*(dataclasses.asdict(one.tested[model("linear", 2)]) for one in (alone, second)))
+
+
 def test_failed_stages_are_counted(splits, monkeypatch):
     (fold,), incidents = splits.folds["advert"], Counter()
     arguments = (splits.features, fold, "U1.0", fold.test.rows, incidents)

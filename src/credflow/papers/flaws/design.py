@@ -10,7 +10,9 @@ TRAINING_SETS = {f"U{i}.{j}": (i, j) for i in range(1, BLOCKS + 1) for j in rang
 
 # Strategy 1 takes most of the time. Its second gamma is tested on a set of each size, which use each block once.
 ONE_OF_EACH_SIZE = ("U1.0", "U2.1", "U4.2", "U7.3")
-OWN_GAMMA_SET = "U1.0"  # where a strategy that is left out of the tuning chooses its gamma
+# Where a strategy that is left out of the tuning chooses its gamma. One block can have fewer reliable negatives than
+# positives, and a gamma that wins there by flagging everything flags nothing on the larger sets.
+OWN_GAMMA_SET = "U1.1"
 
 KERNELS = {"rbf": "RBF", "linear": "linear"}
 BALANCED_STRATEGIES = (2, 3, 4)

@@ -78,9 +78,9 @@ def require_kernels(evidence: Evidence, *kernels: str) -> None:
 
 
 def require_same_experiment(setup: Setup, kernel: str, flaws: Collection[str], found: str) -> None:
-    """With other sizes or settings, neither a match nor a gap says anything of a published number."""
+    """With other sizes or settings, neither a match nor a gap tests a published number. `found` is a sentence."""
     if reasons := setup.departures(kernel, flaws):
-        raise UntestableError(f"Recall is {found} here, but in another experiment: {'; '.join(reasons)}.")
+        raise UntestableError(f"{found} But this is not the slides' experiment: {'; '.join(reasons)}.")
 
 
 def estimate(

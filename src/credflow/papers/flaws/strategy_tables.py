@@ -80,7 +80,7 @@ def show_strategies(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
         for name, (heading, form) in _LAYOUT.items()
     }
     tuned = f"{BY_F1}recall" in table
-    heading = f"Ours, with {GAMMA} chosen by recall (the slides')" if tuned else "Ours (the slides')"
+    heading = "Our values, and in parentheses the slides'" + f"; {GAMMA} is chosen by recall" * tuned
     shown = {heading: pd.DataFrame({"Strategy": table["strategy"], **cells})}
     if table["recall"].notna().any():
         shown["The same models, with what the slides do not measure"] = _other_metrics(table, "")
@@ -92,9 +92,10 @@ def show_strategies(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def measure_mean_recall(evidence: Evidence, setup: Setup, *, kernel: str, strategy: int) -> Estimate:
     require_kernels(evidence, kernel)
     models = [model(kernel, strategy)]
-    draws = evidence.draws("recall", models)
-    require_same_experiment(setup, kernel, FLAWS, f"{draws[0]:.2f}")
-    return estimate(evidence, draws, flagged=evidence.mean("flagged", models))
+    draws, flagged = evidence.draws("recall", models), evidence.mean("flagged", models)
+    found = f"Our recall is {draws[0]:.2f}, with {flagged:.0%} of the untagged articles flagged."
+    require_same_experiment(setup, kernel, FLAWS, found)
+    return estimate(evidence, draws, flagged=flagged)
 
 
 def recall_claims(source: str, kernel: str) -> Iterator[Claim]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from credflow.articles.schema import FLAWS
+from credflow.flaws.protocol import STRATEGIES
 from credflow.papers.flaws.design import KERNELS, ONE_OF_EACH_SIZE, OWN_GAMMA_SET, TRAINING_SETS, Model, model
 from credflow.papers.flaws.evidence import METRICS, Evidence
 from credflow.papers.flaws.resampling import with_intervals
@@ -16,7 +17,7 @@ NOT_RUN = "not run"
 BY_F1 = "by_f1_"  # starts the columns of a model whose gamma was chosen by F1
 METRICS_NOTE = (
     "Flagged is the share of held-out untagged articles flagged; precision and F1 assume a balanced prior, at which "
-    "flagging everything has F1 = 0.67. Brackets are 95% intervals over test articles and training data."
+    "flagging everything has F1 = 0.67. Square brackets are 95% intervals over test articles and training data."
 )
 SIMULATED_RANKINGS = "On simulated articles, the ranking of kernels and strategies reflects the generator."
 PARTIAL_DUMP = "The corpus is part of a wiki, so in-link counts, and with them Orphan's results, mean little."
@@ -112,7 +113,8 @@ def describe_tuning(
     if len(gammas) == 1:
         return f"C = {cost} and {GAMMA} = {least}, the only one in the setting gammas."
     sets = "all 40 sets" if len(tuned_sets) == len(TRAINING_SETS) else ", ".join(tuned_sets)
-    others = "" if len(tuned_strategies) == 4 else f" Any other strategy chooses its own, on {OWN_GAMMA_SET}."
+    untuned = [one for one in STRATEGIES if one not in tuned_strategies]
+    others = "".join(f" Strategy {one} chooses its own, on {OWN_GAMMA_SET}." for one in untuned)
     return (
         f"C = {cost}. Each flaw's {GAMMA} is chosen among {len(gammas)}, from {least} to {greatest}, on validation "
         f"articles, with {sets} and strategies {', '.join(map(str, tuned_strategies))}.{others}"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TITLE = "Recall by the number of training positives"
-_SERIES = {"recall": f"RBF, {GAMMA} by recall", "f1": f"RBF, {GAMMA} by F1", "nothing": "linear"}
+_SERIES = {"recall": f"RBF, {GAMMA} by recall", "f1": f"RBF, {GAMMA} by F1", "nothing": "Linear"}
 
 
 def _published_recall(kernel: str, flaw: str) -> float:
@@ -36,28 +36,37 @@ def numbers(smaller_fits: list[dict[str, object]], evidence: Evidence) -> pd.Dat
     return table.assign(published_recall=list(map(_published_recall, table["kernel"], table["flaw"])))
 
 
+def _per_doubling(rows: pd.DataFrame) -> float:
+    """The slope of one line through these points, with each flaw at its own height."""
+    points = rows[["recall"]].assign(doublings=np.log2(rows["positives"]))
+    centred = points - points.groupby(rows["flaw"]).transform("mean")
+    return float(centred["doublings"] @ centred["recall"] / (centred["doublings"] ** 2).sum())
+
+
 def _trend(rows: pd.DataFrame, name: str) -> str:
-    """One line through all flaws' points, against the logarithm of the size, each flaw at its own height."""
-    rows = rows.assign(doublings=np.log2(rows["positives"]))
-    columns, last = ["doublings", "recall", "flagged"], rows.groupby("flaw").tail(1)
-    centred = rows[columns] - rows.groupby("flaw")[columns].transform("mean")
-    recall, flagged = centred["doublings"] @ centred[columns[1:]] / (centred["doublings"] ** 2).sum()
-    text = f"{name}: each doubling changes recall by {recall:+.3f} and the share flagged by {flagged:+.3f}"
-    missing = (np.log2(TRAINING_POSITIVES) - last["doublings"]).clip(lower=0)
+    """Curves flatten, so the last doubling is given beside the mean one."""
+    last, rates = (
+        rows.groupby("flaw").tail(1),
+        [_per_doubling(rows), _per_doubling(rows.groupby("flaw").tail(2))],
+    )
+    text = (
+        f"{name}: a doubling changes recall by {rates[0]:+z.3f} on average, and the last by {rates[1]:+z.3f}"
+    )
+    missing = np.log2(TRAINING_POSITIVES / last["positives"]).clip(lower=0)
     if not missing.any():
         return f"{text}."
-    reached = (last["recall"] + recall * missing).clip(0, 1).mean()
+    reached = " or ".join(f"{(last['recall'] + rate * missing).clip(0, 1).mean():.2f}" for rate in rates)
     return (
-        f"{text}; at that rate {TRAINING_POSITIVES:,} positives would take recall from {last['recall'].mean():.2f} to "
-        f"{reached:.2f}, where the slides have {last['published_recall'].mean():.2f}."
+        f"{text}; at those rates {TRAINING_POSITIVES:,} positives would take it from {last['recall'].mean():.2f} to "
+        f"{reached}, where the slides have {last['published_recall'].mean():.2f}."
     )
 
 
 def notes(table: pd.DataFrame, evidence: Evidence, corpus_notes: list[str]) -> list[str]:
     method = (
-        "The mean of strategies 2 to 4 on the same test articles, with 95% intervals. The last point is over the 40 "
-        "sets; each other is over two disjoint samples of the positives, each with one set, shrunk in proportion, "
-        f"and its own {GAMMA}."
+        "The mean of strategies 2 to 4 on the same test articles; the band is the first series' 95% interval. The "
+        "last point is over the 40 sets; each other is over two disjoint samples of the positives, each with one "
+        f"set, shrunk in proportion, and its own {GAMMA}."
     )
     several = table.groupby("flaw")["positives"].nunique().max() > 1
     series = table.groupby("tuned_by", sort=False) if several else []
@@ -101,8 +110,11 @@ def draw(table: pd.DataFrame) -> "Figure":
                 )
         axes.set_title(FLAWS[str(flaw)], fontsize=8)
     grid[0].plot([], [], label="share flagged", **GUIDE)
+    lowest = min(table["flagged"].min(), table["recall_low"].min())
     grid[0].set(
-        xscale="log", ylim=(0, 1.02), xlim=(4, 1.6 * max(table["positives"].max(), TRAINING_POSITIVES))
+        xscale="log",
+        ylim=(max(lowest - 0.05, 0), 1.02),
+        xlim=(4, 1.6 * max(table["positives"].max(), TRAINING_POSITIVES)),
     )
     grid[0].set_xticks([10, 100, 1000], ["10", "100", "1,000"], fontsize=8)
     grid[0].xaxis.set_minor_locator(NullLocator())

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from credflow.papers.flaws.controls import (
     plant_share_flagged,
     plant_slides,
 )
-from credflow.papers.flaws.design import model
+from credflow.papers.flaws.design import CRITERIA, model
 from credflow.papers.flaws.evidence import Evidence
 from credflow.papers.flaws.published import STRATEGY_TABLES, Slides
 from credflow.papers.flaws.rules import ALIKE, BETTER, estimate, require_kernels, whatever_the_verdict
@@ -32,6 +33,7 @@ from credflow.papers.verdicts import (
     OWN_NUMBERS,
     Claim,
     Estimate,
+    UntestableError,
     exactly,
 )
 
@@ -75,6 +77,18 @@ def measure_lead(
     return estimate(evidence, np.min(ahead, axis=0) - behind, **_facts(evidence, metric))
 
 
+def measure_difference(evidence: Evidence, *, metric: str) -> Estimate:
+    """Of strategies 2 and 4. An interval that is wider than the rule could not meet it, whatever the truth."""
+    found = measure_lead(evidence, metric=metric, of=(2,), over=4)
+    if found.high - found.low > 2 * ALIKE and found.low <= ALIKE and found.high >= -ALIKE:
+        raise UntestableError(
+            f"Strategy 2 less strategy 4 is {found.value:z.3f} in {CRITERIA[metric]}, with a 95% interval of "
+            f"{found.low:z.3f} to {found.high:z.3f}. That is wider than the ±{ALIKE} that counts as alike, so even "
+            "equal strategies could not be found alike at this size."
+        )
+    return found
+
+
 def measure_flagged(evidence: Evidence) -> Estimate:
     require_kernels(evidence, "rbf")
     models = [model("rbf", 3)]
@@ -89,23 +103,38 @@ def measure_columns_with_ranking(slides: Slides) -> Estimate:
     rows = slides.strategy_tables["rbf"]
     signs = {"fn_mean": -1, "fn_median": -1, "recall": 1, "recall_median": 1}
     columns = [{strategy: sign * row[name] for strategy, row in rows.items()} for name, sign in signs.items()]
-    return exactly(sum(map(_gives_ranking, columns)), OWN_NUMBERS)
+    return exactly(sum(map(_gives_ranking, columns)) / len(columns), OWN_NUMBERS)
 
 
 def _rates(*strategies: int) -> dict[str, str]:
     """Whatever the verdict, what each strategy finds and what that costs."""
     parts = (
-        f"strategy {one} finds {{recall_{one}:.0%}} of tagged articles and flags {{flagged_{one}:.0%}} of untagged"
-        for one in strategies
+        f"strategy {one} finds {{recall_{one}:.0%}} and flags {{flagged_{one}:.0%}}" for one in strategies[1:]
     )
-    return whatever_the_verdict(f"On average {'; '.join(parts)}.")
+    first = strategies[0]
+    return whatever_the_verdict(
+        f"On average strategy {first} finds {{recall_{first}:.0%}} of the tagged articles and flags "
+        f"{{flagged_{first}:.0%}} of the untagged; {'; '.join(parts)}."
+    )
 
 
 def _published(column: str, *strategies: int) -> str:
     return " and ".join(f"{_PUBLISHED[one][column]:.2f}" for one in strategies)
 
 
-_ONLY_RECALL = "The slides test on tagged articles only, so they rank by recall alone."
+def _in_f1(claim: str, quantity: str, *rule: Any, **prose: Any) -> Claim:
+    return Claim(
+        "Conclusions",
+        f"{claim} in balanced F1 too",
+        "not measured",
+        f"with gamma chosen by F1, the mean F1 of {quantity}",
+        *rule,
+        kind=EXTRA,
+        control=plant_rankings_by_f1,
+        says="The slides test on tagged articles only, so they rank by recall alone.",
+        **prose,
+    )
+
 
 CLAIMS = [
     *recall_claims("Table 2", "rbf"),
@@ -115,7 +144,7 @@ CLAIMS = [
         "Strategies 2 and 4 are alike",
         RANKING,
         "the mean recall of strategy 2 less that of 4",
-        partial(measure_lead, metric="recall", of=(2,), over=4),
+        partial(measure_difference, metric="recall"),
         at_least=-ALIKE,
         at_most=ALIKE,
         id="strategies_2_and_4_alike",
@@ -128,7 +157,7 @@ CLAIMS = [
         "Conclusions",
         "Strategies 2 and 4 beat 3",
         RANKING,
-        "the median recall over flaws of the worse of strategies 2 and 4, less that of 3",
+        "the median recall over flaws of the worse of strategies 2 and 4, less that of 3,",
         partial(measure_lead, metric="recall", of=(2, 4), over=3, median=True),
         at_least=BETTER,
         id="strategies_2_and_4_beat_3",
@@ -150,46 +179,30 @@ CLAIMS = [
         f"{_published('recall', 3)} against {_published('recall', 1)}, and not in its medians.",
         why=_rates(3, 1),
     ),
-    *(
-        Claim(
-            "Conclusions",
-            f"{claim} in balanced F1 too",
-            "not measured",
-            f"with gamma chosen by F1, the mean F1 of {quantity}",
-            partial(measure_lead, metric="f1", of=of, over=over),
-            *limits,
-            id=f"{name}_in_f1",
-            kind=EXTRA,
-            control=plant_rankings_by_f1,
-            says=_ONLY_RECALL,
-            why=_rates(*of, over),
-        )
-        for name, claim, quantity, of, over, limits in [
-            (
-                "strategies_2_and_4_alike",
-                "Strategies 2 and 4 are alike",
-                "strategy 2 less that of 4",
-                (2,),
-                4,
-                (-ALIKE, ALIKE),
-            ),
-            (
-                "strategies_2_and_4_beat_3",
-                "Strategies 2 and 4 beat 3",
-                "the worse of strategies 2 and 4, less that of 3",
-                (2, 4),
-                3,
-                (BETTER, np.inf),
-            ),
-            (
-                "strategy_3_beats_1",
-                "Strategy 3 beats 1",
-                "strategy 3 less that of 1",
-                (3,),
-                1,
-                (BETTER, np.inf),
-            ),
-        ]
+    _in_f1(
+        "Strategies 2 and 4 are alike",
+        "strategy 2 less that of 4",
+        partial(measure_difference, metric="f1"),
+        -ALIKE,
+        ALIKE,
+        id="strategies_2_and_4_alike_in_f1",
+        why=_rates(2, 4),
+    ),
+    _in_f1(
+        "Strategies 2 and 4 beat 3",
+        "the worse of strategies 2 and 4, less that of 3,",
+        partial(measure_lead, metric="f1", of=(2, 4), over=3),
+        BETTER,
+        id="strategies_2_and_4_beat_3_in_f1",
+        why=_rates(2, 3, 4),
+    ),
+    _in_f1(
+        "Strategy 3 beats 1",
+        "strategy 3 less that of 1",
+        partial(measure_lead, metric="f1", of=(3,), over=1),
+        BETTER,
+        id="strategy_3_beats_1_in_f1",
+        why=_rates(3, 1),
     ),
     Claim(
         "Table 2",
@@ -210,9 +223,9 @@ CLAIMS = [
         "Table 2",
         "Some column of Table 2 gives the ranking of the conclusions",
         RANKING,
-        "the number of its averages and medians that put 2 and 4 above 3, and 3 above 1,",
+        "the share of its four averages and medians that put 2 and 4 above 3, and 3 above 1,",
         measure_columns_with_ranking,
-        at_least=1,
+        at_least=0.25,
         id="table2_gives_the_ranking",
         kind=ERROR,
         control=plant_slides,

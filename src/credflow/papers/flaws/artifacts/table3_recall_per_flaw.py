@@ -78,15 +78,15 @@ def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
     text = table.select_dtypes("number").apply(as_text)
     shown = {
-        f"Recall: ours, with {GAMMA} chosen by recall (the slides')": beside(
+        f"Our recall, and in parentheses the slides'; {GAMMA} is chosen by recall": beside(
             text["recall"], text["published_recall"]
         )
     }
     if table["recall"].notna().any():
         shown |= {
-            "Its 95% interval": text["recall_low"] + " to " + text["recall_high"],
+            "Its 95% interval": "[" + text["recall_low"] + ", " + text["recall_high"] + "]",
             "The share of untagged articles flagged": text["flagged"],
-            f"With {GAMMA} chosen by balanced F1 instead: recall (share flagged)": beside(
+            f"With {GAMMA} chosen by balanced F1 instead: recall, and in parentheses the share flagged": beside(
                 text[f"{BY_F1}recall"], text[f"{BY_F1}flagged"]
             ),
         }
@@ -94,7 +94,7 @@ def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _listed(recalls: np.ndarray) -> str:
-    return ", ".join(f"{recall:.2f}" for recall in recalls)
+    return ", ".join(f"{recall:.2f}" for recall in recalls.round(6))  # as the table rounds them
 
 
 def _column(flaw: str) -> np.ndarray:
@@ -112,7 +112,7 @@ def measure_distance(splits: Splits, evidence: Evidence, setup: Setup, *, flaw: 
         [evidence.draws("recall", [model("rbf", strategy)], [flaw]) for strategy in STRATEGIES]
     )
     ours, gaps = _listed(recalls[:, 0]), np.abs(recalls - _column(flaw)[:, None])
-    require_same_experiment(setup, "rbf", [flaw], ours)
+    require_same_experiment(setup, "rbf", [flaw], f"Our recalls are {ours}.")
     return estimate(evidence, gaps.mean(axis=0), [flaw], ours=ours, furthest=1 + gaps[:, 0].argmax())
 
 

@@ -120,8 +120,8 @@ def measure_flagged_at_best_recall(evidence: Evidence, choices: Rates) -> Estima
 
 
 _SAYS = {
-    "gamma": f"The best gamma of every flaw is very low, from {_VALUES['gamma']}. The slides do not say how they "
-    "scale the features, on which the best gamma depends.",
+    "gamma": f"The best gamma of every flaw is very low, from {_VALUES['gamma']}. The slides say neither how they "
+    "choose it, though recall is their only measure, nor how they scale the features, on which it depends.",
     "cost": f"The best C is {_VALUES['cost']}, the highest that the slides try.",
 }
 
@@ -137,7 +137,7 @@ CLAIMS = [
             id=f"best_{axis}" + "_in_f1" * (metric == "f1"),
             kind=PAPER if metric == "recall" else EXTRA,
             control=plant_best_cells,
-            says=_SAYS[axis] if metric == "recall" else "The slides tune by recall alone.",
+            says=_SAYS[axis] if metric == "recall" else "The slides measure recall alone.",
             why=whatever_the_verdict(
                 f"With such a {name} the best cell finds {{recall:.0%}} of the tagged articles and flags "
                 "{flagged:.0%} of the untagged; with another it finds {other_recall:.0%} and flags "
@@ -157,7 +157,7 @@ CLAIMS = [
         id="best_recall_flags_a_minority",
         kind=EXTRA,
         control=plant_best_cells,
-        says="The slides tune by recall alone, which a model that flags everything would win.",
+        says="The slides measure recall alone, at which a model that flags everything is the best.",
         why=whatever_the_verdict(
             "That cell has recall {recall:.2f}. The best by balanced F1 has recall {recall_by_f1:.2f} and flags "
             "{flagged_by_f1:.0%}.",

@@ -78,7 +78,9 @@ def draw(table: pd.DataFrame) -> "Figure":
         for x, y in firsts.loc[firsts["best_block"], ["x", "y"]].to_numpy():
             label = "best block by recall"
             axes.add_patch(
-                Rectangle((x - 0.5, y - 0.5), 4, 1, fill=False, linewidth=1.3, zorder=4, label=label)
+                Rectangle(
+                    (x - 0.5, y - 0.5), 4, 1, fill=False, linewidth=1.3, zorder=4, clip_on=False, label=label
+                )
             )
         theirs = firsts.loc[firsts["published_best_block"], "x"].iloc[0] + 1.5
         axes.plot(theirs, -1, label="the slides' best block", **PUBLISHED_CHOICE)
