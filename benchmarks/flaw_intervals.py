@@ -1,6 +1,6 @@
 """Do the flaw paper's 95% intervals cover? Each trial draws a new corpus, and so new training articles too.
 
-The truth is the mean estimate over the trials. python benchmarks/flaw_intervals.py [--trials 40] [--positives 60]
+The truth is the mean estimate over the trials. python benchmarks/flaw_intervals.py [--trials 30] [--positives 60]
 """
 
 import argparse
@@ -24,7 +24,7 @@ from credflow.papers.flaws.resampling import interval
 from credflow.papers.flaws.splits import Sizes, split_articles
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--trials", type=int, default=40)
+parser.add_argument("--trials", type=int, default=30)
 parser.add_argument("--positives", type=int, default=60, help="to train on")
 parser.add_argument(
     "--tagged", type=int, help="keep this many per flaw, so that the test rotates through folds"

@@ -23,6 +23,16 @@ def test_every_setting_has_a_commented_default():
     assert {line.split(":")[0] for line in lines if "  # " in line} == set(Settings.model_fields)
 
 
+def test_the_flaw_grid_rises_however_it_is_written():
+    settings = check_settings(DEFAULTS | {"gammas": [0.1, "2^-7", "0.1"], "costs": ["2**3", 1]})
+    assert (settings.gammas, settings.costs) == ([2**-7, 0.1], [1, 8])
+
+
+def test_no_papers_validator_hides_anothers():
+    first, second = (set(block.__pydantic_decorators__.field_validators) for block in Settings.__bases__)
+    assert not first & second
+
+
 def test_strings_from_the_command_line_are_coerced():
     settings = check_settings(DEFAULTS | {"taus": "0.7", "scale": "1e-2", "full_grid": "false", "run": 7})
     assert (settings.taus, settings.scale, settings.full_grid, settings.run) == ([0.7], 0.01, False, "7")
@@ -32,6 +42,13 @@ def test_strings_from_the_command_line_are_coerced():
     ("key", "value"),
     [
         ("sede", 1),
+        ("flaws", ["advert", "spam"]),
+        ("kernels", "poly"),
+        ("gammas", [0]),
+        ("gammas", list(range(1, 42))),
+        ("costs", ["2^99"]),
+        ("untagged_ratio", 0),
+        ("test_positives", 2),
         ("seed", "one"),
         ("seed", True),
         ("taus", [0.9, 1]),

@@ -22,7 +22,7 @@ def paper_jobs(plan):
 
 
 def given_corpus(plan, table):
-    corpus = Path(plan.corpora()["articles"].outputs[0])
+    corpus = Path(plan.stage("articles")[0].outputs[0])
     corpus.parent.mkdir(parents=True, exist_ok=True)
     cache.save(Articles(table, {"partial": True}), corpus)
     return plan
@@ -32,7 +32,7 @@ def given_corpus(plan, table):
 def test_constant_features_still_give_every_artifact_with_its_notes(articles, plan, build, undefined_columns):
     table = articles(400, orphan=15)
     table[FEATURES] = 1.0
-    jobs = paper_jobs(given_corpus(plan(flaws="all"), table))
+    jobs = paper_jobs(given_corpus(plan(flaws="all", gammas=[0.1, 1], costs=[1, 100]), table))
     assert len(build(jobs)) == 8
     assert not set().union(*(undefined_columns(job.outputs[0]) for job in jobs))
     text = (FOLDER / "table3_recall_per_flaw.md").read_text()
@@ -83,11 +83,9 @@ def test_every_rule_passes_both_controls(plan, build):
     controls = pd.read_csv(FOLDER / "verdicts.controls.csv")
     assert len(controls) == 2 * len(verdicts)
     assert controls["wrong"].max() <= 0.1
-    # The worlds differ: every rule that could be applied leans the way that was planted.
-    applied = controls[controls["untestable"] == 0]
-    leaning = (
-        (applied["holds"] - applied["fails"])
-        .groupby(applied["id"])
-        .agg(lambda pair: pair.iloc[0] - pair.iloc[1])
-    )
-    assert len(leaning) == len(verdicts) - 5 and (leaning > 0).all()
+    # The worlds differ: each rule leans the way that was planted, unless its flaw is left out.
+    leaning = controls.assign(lean=controls["holds"] - controls["fails"]).pivot(
+        index="id", columns="planted"
+    )["lean"]
+    left_out = verdicts.loc[verdicts["why"] == "The setting flaws leaves it out.", "id"]
+    assert set(leaning.index[leaning[True] <= leaning[False]]) == set(left_out) and len(left_out) == 5

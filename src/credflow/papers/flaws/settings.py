@@ -82,7 +82,7 @@ class FlawSettings(SettingsBlock):
 
     @field_validator("gammas", "costs")
     @classmethod
-    def _rising(cls, values: list[float]) -> list[float]:
+    def _rising_grid_axis(cls, values: list[float]) -> list[float]:
         if len(set(values)) > LONGEST_GRID_AXIS:
             raise ValueError(f"should have at most {LONGEST_GRID_AXIS} values")
         return sorted(set(values))
