@@ -15,6 +15,7 @@ from credflow.kernels.vectors import (
     bit_width,
     bits,
     fill,
+    has_avx512,
     helper,
     kernel,
     load,
@@ -91,14 +92,32 @@ def sample_marginals(
 ) -> np.ndarray:
     """Each statement's mean conditional probability over the sweeps, for each column of `penalties`."""
     points = penalties.shape[1]
-    lanes = FEW_LANES if points <= FEW_LANES else LANES
+    # In narrower registers, the sums for all the lanes would spill to memory.
+    lanes = FEW_LANES if points <= FEW_LANES else LANES if has_avx512() else LANES // 2
+    passes = [
+        _one_pass(by_user, by_statement, potentials, penalties[:, first : first + lanes], chain, lanes)
+        for first in range(0, points, lanes)
+    ]
+    return passes[0] if len(passes) == 1 else np.hstack(passes)
+
+
+def _one_pass(
+    by_user: ByUser,
+    by_statement: ByStatement,
+    potentials: Potentials,
+    penalties: np.ndarray,
+    chain: Chain,
+    lanes: int,
+) -> np.ndarray:
+    points = penalties.shape[1]
     padded = np.zeros((len(penalties), lanes), np.float32)
     padded[:, :points] = penalties
     sizes = [len(deficit) for deficit in potentials[:3]]
     states = np.empty(sum(sizes), f"u{lanes // 8}")
     sums = aligned(sizes[STATEMENTS] * lanes, np.float32).reshape(-1, lanes)
     sums[:] = 0
-    _sample(by_user, by_statement, potentials, padded, chain, LOGISTIC_NOISE, states, sums)
+    uses_either = any(gains.either for gains in potentials[-3:]) or None
+    _sample(by_user, by_statement, potentials, padded, chain, LOGISTIC_NOISE, states, sums, uses_either)
     sums /= np.float32(chain.sweeps)
     return sums[:, :points]
 
@@ -132,8 +151,12 @@ def _sample(
     noise_table: np.ndarray,
     states: np.ndarray,
     sums: np.ndarray,
+    uses_either: bool | None,
 ) -> None:
-    """Add each sweep's conditional probabilities to `sums`. The width of `states` sets the number of lanes."""
+    """Add each sweep's conditional probabilities to `sums`. The width of `states` sets the number of lanes.
+
+    With `uses_either` of None, Numba leaves out the sums for that gain, which frees their registers.
+    """
     lanes = bit_width(states)
     n_users, n_posts = potentials.user_deficit.size, potentials.post_deficit.size
     first_statement, n_nodes = n_users + n_posts, states.size
@@ -177,14 +200,14 @@ def _sample(
                 least = post_scale + post_gains.always * weight - _noise(table, counter + n_users + post)
                 margin = where(trusted, fill(least + post_gains.first * weight, lanes), least)
                 margin += post_gains.second * supported
-                if post_gains.either:
+                if uses_either is not None:
                     margin += post_gains.either * where(trusted, weight, supported)
                 objective = margin > post_deficit[post] * post_penalty
                 posts[post] = bits(objective)
                 user_weight += weight
                 with_post = where(objective, with_post + weight, with_post)
                 with_statement += supported
-                if post_gains.either:
+                if uses_either is not None:
                     with_either += where(objective, weight, supported)
                 post += 1
             margin = user_gains.first * with_post + user_gains.second * with_statement
@@ -209,7 +232,7 @@ def _sample(
                 )
                 with_user = where(first, with_user + share, with_user)
                 with_post = where(second, with_post + share, with_post)
-                if gains.either:
+                if uses_either is not None:
                     with_either = where(first | second, with_either + share, with_either)
                 weight += share
                 mention += 1
