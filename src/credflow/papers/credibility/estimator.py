@@ -16,8 +16,7 @@ from credflow.papers.credibility.task import Selection, Task
 
 # A search goes on past a smaller set even if it fails: its precision says little about larger ones.
 FEWEST_TO_STOP_SEARCH = 20
-# Within a budget, samples shrink until this many that do not overlap would fit.
-SAMPLES_PER_BUDGET = 4
+SAMPLES_FOR_A_CUT = 4
 
 
 class Sets(NamedTuple):
@@ -27,6 +26,7 @@ class Sets(NamedTuple):
     size_overall: Callable[[int], int]  # among all statements
     explore: Callable[[Callable[[int], bool]], Any]  # the search, given a test of a set
     ranking: np.ndarray  # the candidates, best first, for labels that a budget leaves over
+    samples: int  # the search's labels, in samples. Within a budget, samples shrink until that many fit
 
 
 class EstimatedSearch:
@@ -104,7 +104,7 @@ class Searcher:
             yield selection(search.best(), search.asked, size_overall=overall)
         for budget in self.budgets:
             if budget >= 2 * (training := np.count_nonzero(trained)):
-                size = int(np.clip((budget - training) // SAMPLES_PER_BUDGET, 1, self.sample_size))
+                size = int(np.clip((budget - training) // sets.samples, 1, self.sample_size))
                 smaller = sampler if size == sampler.sample_size else replace(sampler, sample_size=size)
                 search = EstimatedSearch(
                     smaller, sets.size, self.focus_tau, trained, self.max_estimates, budget
@@ -139,6 +139,7 @@ class Searcher:
             lambda step: int(np.count_nonzero(scores >= cuts[step])),
             lambda passes: lowest_passing(passes, len(values)),
             np.argsort(-of_candidates, kind="stable"),
+            SAMPLES_FOR_A_CUT,
         )
         sampler = Sampler(
             self.task.oracle(), order, lambda step: as_bits(of_candidates >= cuts[step]), self.sample_size

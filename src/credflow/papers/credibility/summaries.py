@@ -8,7 +8,10 @@ from credflow.papers.credibility.methods import PAPER_SEARCH
 from credflow.papers.credibility.trials import with_credit
 
 BANDS = "Lines are means over {} label draws; bands span the 10th to 90th percentile."
-CREDIT = "With credit, an output gains the statements that its method labelled true and loses those labelled false."
+CREDIT = (
+    "With credit, an output gains the statements that its method labelled true and loses those labelled false. "
+    "Only our certified method promises τ, and only with credit."
+)
 
 
 def spread(runs: pd.DataFrame, by: list[str], measures: list[str]) -> pd.DataFrame:

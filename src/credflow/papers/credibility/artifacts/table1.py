@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from credflow.papers.credibility.diagnosis import Diagnosis
-from credflow.papers.credibility.methods import CERTIFIED, OTHER_SAMPLING, PAPER_SEARCH
+from credflow.papers.credibility.methods import OTHER_SAMPLING, PAPER_SEARCH
 from credflow.papers.credibility.published import LABEL_SHARE, PRECISION, SIZE
 from credflow.papers.credibility.summaries import CREDIT, both_ways, with_published
 from credflow.papers.output import cell
@@ -42,9 +42,7 @@ def notes(table: pd.DataFrame, diagnosis: Diagnosis) -> list[str]:
     lines = [
         f"Mean ± standard deviation over {first['draws']} label draws, on the {first['labelled']:,} labelled "
         f"statements of {first['statements']:,}. Published values, in brackets, are from the paper's own corpus.",
-        CREDIT
-        + " The certified method is ours, and promises τ only with credit."
-        * (CERTIFIED in set(table["method"])),
+        CREDIT,
     ]
     if first["labelled"] < first["statements"]:
         lines.append(

@@ -101,7 +101,10 @@ def _claim(name: str, claim: str, reported: str, says: str, feature: str, scale:
         if scale == VALUE
         else "the smallest rise in precision from a fifth to a later one"
     )
-    pooled = "Over all {statements:,} statements, precision is {first:.2f} in the first bin and {last:.2f} in the last."
+    pooled = (
+        "Over all {statements:,} statements in these bins, precision is {first:.2f} in the first and {last:.2f} in the "
+        "last. The rule compares only those with a like number of posts, since a mean over few is extreme by chance."
+    )
     return Claim(
         "Figure 2",
         claim,

@@ -18,6 +18,7 @@ from credflow.papers.credibility.search import minimal_points
 from credflow.papers.credibility.task import Selection, Task
 
 RANKING_POINTS = 256
+SAMPLES = 12  # with room for fewer, a budget ends the search before it reaches its large outputs
 
 
 def search_grid(shape: tuple[int, ...], passes: Callable[[int], bool]) -> None:
@@ -47,6 +48,7 @@ def select(task: Task, searcher: Searcher, grid: Grid, draws: int, seed: int) ->
         grid["size_overall"].item,
         partial(search_grid, grid["size"].shape),
         _ranking(grid, len(task.candidates), seed),
+        SAMPLES,
     )
     unbudgeted = replace(searcher, budgets=[], focus_tau=np.nan)
     for draw in range(draws):
