@@ -127,7 +127,13 @@ def test_mistakes_are_named(tmp_path, example, pages):
 
 def test_reasons_follow_the_parts_and_hold_for_the_article():
     assert {name for reason in reasons.REASONS for name in reason.features.split()} <= set(reasons.PARTS)
-    article = {"paragraphs": 4, "cited_paragraphs": 1, "uncited_paragraph_rate": 0.75, "latest_year": 479}
+    article = {
+        "paragraphs": 4,
+        "cited_paragraphs": 1,
+        "uncited_paragraph_rate": 0.75,
+        "latest_year": 479,
+        "median_year": 450,
+    }
     article |= {"empty_sections": 1, "categories": 5}
     parts = [
         {"uncited_words": 1, "empty_sections": 2, "categories": 3, "latest_year": 0.5},
@@ -137,7 +143,7 @@ def test_reasons_follow_the_parts_and_hold_for_the_article():
         pd.DataFrame(rows, columns=reasons.PARTS).fillna(0).to_numpy(float) for rows in ([article] * 2, parts)
     )
     assert reasons.Reasons(features[:, :-1]).describe(np.arange(2), parts) == [
-        "1 empty section; 3 of 4 paragraphs uncited; the latest year mentioned is 1979",
+        "1 empty section; 3 of 4 paragraphs uncited; mentions years around 1950, none after 1979",
         reasons.NO_REASON,
     ]
 

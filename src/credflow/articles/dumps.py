@@ -38,7 +38,7 @@ class Page:
 
 
 def open_compressed(path: Path) -> BinaryIO:
-    # Wikimedia's format. Through xopen it takes six times as long (benchmarks/worklists.py).
+    # Wikimedia's format. Through xopen it takes five times as long (benchmarks/worklists.py).
     if path.suffix.lower() == ".bz2":
         import indexed_bzip2
 

@@ -210,7 +210,11 @@ REASONS = (
         "{title_case_headings:heading} in title case",
     ),
     Reason("trivia_sections", lambda a: a.trivia_sections > 0, "a trivia section"),
-    Reason("latest_year median_year", lambda a: a.latest_year > 0, "the latest year mentioned is {year:.0f}"),
+    Reason(
+        "latest_year median_year",
+        lambda a: a.latest_year > 0,
+        "mentions years around {middle_year:.0f}, none after {year:.0f}",
+    ),
     *(
         Reason(f"about_{topic}", lambda a, name=f"about_{topic}": getattr(a, name) > 0, f"about {words}")  # type: ignore[misc]
         for topic, words in _TOPICS.items()
@@ -234,6 +238,7 @@ class Reasons:
         columns = dict(zip(ALL_FEATURES, np.ascontiguousarray(features.T), strict=True))
         columns["uncited_paragraphs"] = columns["paragraphs"] - columns["cited_paragraphs"]
         columns["year"] = columns["latest_year"] + YEARS.start
+        columns["middle_year"] = columns["median_year"] + YEARS.start
         for kind in ("promotional", "peacock", "personal", "argument", "weasel", "doubt"):
             columns[f"{kind}_words"] = columns[f"{kind}_word_rate"] * columns["words"]
         self._columns = columns
