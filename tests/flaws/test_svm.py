@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from credflow import InputError, svm_grid
-from credflow.flaws.svm import IterationCapWarning, blocks, dense, fit_svm, linear_decisions, rbf_decisions
+from credflow.flaws.svm import IterationCapWarning, blocks, dense, fit_svm, linear_decisions
 from credflow.flaws.svm.gram import augmented
 from credflow.flaws.svm.linear import solve_linear
 from credflow.flaws.svm.path import PathSolver
@@ -113,14 +113,14 @@ def test_optimal_on_random_awkward_problems(monkeypatch, seed):
 def test_a_fitted_model_survives_pickling(gamma):
     X, y, X_test = overlapping(40, 60)
     model = pickle.loads(pickle.dumps(fit_svm(X, y, 4.0, gamma)))
-    expected = rbf_decisions(X, y, X_test, gamma, 4.0) if gamma else linear_decisions(X, y, X_test, 4.0)
+    expected = svm_grid(X, y, X_test, [gamma], [4.0])[0, 0] if gamma else linear_decisions(X, y, X_test, 4.0)
     assert model.converged
     np.testing.assert_allclose(model.decision_function(X_test), expected, atol=1e-9)
     assert model.decision_function(X_test[:0]).shape == (0,)
 
 
 def test_a_distant_row_takes_the_sign_of_the_nearer_class():
-    decisions = rbf_decisions([[-10.0], [10.0]], [-1, 1], [[-25.0], [25.0]], gamma=1.0, cost=0.5)
+    decisions = svm_grid([[-10.0], [10.0]], [-1, 1], [[-25.0], [25.0]], [1.0], [0.5])[0, 0]
     np.testing.assert_allclose(decisions, [-0.5 * np.exp(-225), 0.5 * np.exp(-225)], rtol=1e-9)
 
 

@@ -19,12 +19,14 @@ from credflow.kernels.vectors import (
     load,
     maximum,
     minimum,
+    prefetch,
     store,
     where,
 )
 
 MAX_ROWS = 2**15  # a row's number is an int16
 _ROW_BITS = MAX_ROWS - 1
+_AHEAD = 128  # elements; a newly chosen row of the matrix is seldom in the cache
 
 
 @intrinsic
@@ -83,6 +85,8 @@ def smo(
             values = (
                 load(residual, k, WIDTH) - length * load(row_i, k, WIDTH) + length * load(row_j, k, WIDTH)
             )
+            prefetch(row_j, k + _AHEAD)
+            prefetch(row_j, k + _AHEAD + WIDTH // 2)
             store(residual, k, values)
             best = maximum(_tagged(values, load(can_rise, k, WIDTH)), best)
         top = greatest(best)
@@ -91,6 +95,8 @@ def smo(
         i = _row_of(top)
         top, row_i, best = residual[i], address(gram, i * stride), fill(0.0, WIDTH)
         for k in range(0, n, WIDTH):
+            prefetch(row_i, k + _AHEAD)
+            prefetch(row_i, k + _AHEAD + WIDTH // 2)
             slope = top - load(residual, k, WIDTH)
             gain = _rough_quotient(slope * slope, fill(ridge, WIDTH) - load(row_i, k, WIDTH))
             best = maximum(_tagged(where(slope > tolerance, gain, 0.0), load(can_fall, k, WIDTH)), best)

@@ -55,11 +55,6 @@ def fit_svm(X: ArrayLike, y: ArrayLike, cost: float, gamma: float | None = None)
     return SVMModel(centre, points[support, :-2], dual.coef[support], status.bias, gamma, converged)
 
 
-def rbf_decisions(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, gamma: float, cost: float) -> np.ndarray:
-    """Decision values on `X_test` of one RBF SVM."""
-    return svm_grid(X, y, X_test, [gamma], [cost])[0, 0]
-
-
 def linear_decisions(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, cost: float) -> np.ndarray:
     """Decision values on `X_test` of one linear SVM."""
     return fit_svm(X, y, cost).decision_function(X_test)
@@ -71,7 +66,8 @@ def svm_grid(
     """RBF decision values of shape (gammas, costs, test rows), for labels -1 and +1.
 
     Each cell is what `SVC(gamma=gamma, C=cost).fit(X, y).decision_function(X_test)` gives, within the
-    tolerance. A cell that reaches the iteration cap raises an `IterationCapWarning`.
+    tolerance, and does not depend on the other gammas. A cell that reaches the iteration cap raises an
+    `IterationCapWarning`.
     """
     points, labels, centre = _training_set(X, y)
     test = augmented(_matrix(X_test, "X_test", columns=len(centre)), centre)
