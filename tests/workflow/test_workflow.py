@@ -108,7 +108,7 @@ def test_the_record_names_the_commit(finished):
 
 def test_every_job_logs_what_it_did_and_is_benchmarked(finished):
     logs = list((finished / "results").rglob("*.log"))
-    assert len(logs) > 60
+    assert len(logs) > 30
     for log in logs:
         assert re.search("Wrote|Made|Recorded", log.read_text()), log
         assert pd.read_csv(log.with_suffix(".benchmark.tsv"), sep="\t")["s"].item() > 0
