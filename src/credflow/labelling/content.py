@@ -43,6 +43,12 @@ class Content:
         """Items that are known by their ids alone."""
         return cls(pd.Series(ids), pd.DataFrame(index=pd.RangeIndex(len(ids))))
 
+    def _rows_of(self, ids: Sequence[str]) -> np.ndarray:
+        if self.ids.dtype != "category":
+            return np.flatnonzero(self.ids.isin(ids))
+        # pandas would hash every row's code.
+        return np.flatnonzero(np.append(self.ids.cat.categories.isin(ids), False)[self.ids.array.codes])
+
     def _values(self, rows: np.ndarray, column: str) -> pd.DataFrame:
         """The distinct values that these rows' items have in a column: `row`, `id` and `hash`."""
         cells = self.rows[column].iloc[rows]
@@ -54,7 +60,7 @@ class Content:
 
     def _examples(self, ids: Sequence[str]) -> dict[str, pd.DataFrame]:
         """Per shown column, a few values of each item, chosen without regard to the order of the rows."""
-        rows = np.flatnonzero(self.ids.isin(ids)) if self.shown and len(ids) else np.empty(0, dtype=int)
+        rows = self._rows_of(ids) if self.shown and len(ids) else np.empty(0, dtype=int)
         examples = {}
         for column in self.shown:
             values = self._values(rows, column).sort_values("hash", ascending=False)
@@ -97,7 +103,7 @@ class Content:
         words = [[] if record == NOTHING_SEEN else record.split() for record in seen]
         tags = {word.partition(".")[0] for record in words for word in record}
         columns = [column for column in self.rows if _tag(column) in tags]
-        rows = np.flatnonzero(self.ids.isin(ids)) if columns else np.empty(0, dtype=int)
+        rows = self._rows_of(ids) if columns else np.empty(0, dtype=int)
         present = {pair for column in columns for pair in self._words(column, self._values(rows, column))}
         comparable, current = {_RANKING, *map(_tag, columns)}, f"{_RANKING}.{ranking}"
 

@@ -52,12 +52,17 @@ class Linear:
 def _newton_step(
     rows: sparse.csr_array, weight: np.ndarray, spread: np.ndarray, slope: np.ndarray
 ) -> np.ndarray:
+    # A few hundred labels touch few of the weights. The others have the prior's curvature, which is 1.
+    used = np.flatnonzero(np.bincount(rows.indices))
+    rows, spread = rows[:, used], spread[used]
     columns = rows.T
 
     def curvature(step: np.ndarray) -> np.ndarray:
         return spread * (columns @ (weight * (rows @ (spread * step)))) + step
 
-    return cg(LinearOperator((len(slope),) * 2, curvature, dtype=float), slope, rtol=0.01, maxiter=50)[0]
+    step, operator = slope.copy(), LinearOperator((len(used),) * 2, curvature, dtype=float)
+    step[used] = cg(operator, slope[used], rtol=0.01, maxiter=50)[0]
+    return step
 
 
 def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start: np.ndarray) -> np.ndarray:
