@@ -17,7 +17,7 @@ from credflow.plots.style import panels, plain, shared_legend
 TITLE = "Headline metrics over the sweep"
 NOTE = (
     "Points are means over the other swept settings, and bars their range. No point mixes corpora. Credibility "
-    "is Table 1 at its highest τ; flaws are Table 2."
+    "is Table 1 at its highest τ; flaws are Tables 2 and 4."
 )
 AXIS_LABELS = {
     "size": "output size",
@@ -76,7 +76,7 @@ def _draw_panel(axes: Axes, rows: pd.DataFrame, setting: str, series: list[str])
             places, mean, np.abs([mean - low, high - mean]), label=plain(name), linestyle=line, **style
         )
     labels = [f"{tick:g}" if isinstance(tick, float) else plain(str(tick)) for tick in ticks]
-    crowded = len(" ".join(labels)) > 16
+    crowded = len(" ".join(labels)) > 10
     axes.set_xticks(range(len(ticks)), labels, rotation=45 * crowded, ha="right" if crowded else "center")
     axes.set(xlabel=setting, xlim=(-0.5, len(ticks) - 0.5))
 
@@ -89,4 +89,8 @@ def draw(table: pd.DataFrame) -> Figure:
         for axes, (metric, values) in zip(row_of_axes, rows.groupby("metric", sort=False), strict=False):
             _draw_panel(axes, values, setting, list(table["series"].unique()))
             axes.set_title(AXIS_LABELS.get(metric, metric.replace("_", " ")))
+            if metric.endswith("miss_rate"):
+                axes.set_ylim(-0.03, 1.03)
+        for axes in row_of_axes[rows["metric"].nunique() :]:
+            axes.set_visible(False)
     return shared_legend(figure, columns=4)

@@ -26,15 +26,7 @@ def test_a_degenerate_corpus_gives_every_result(name, plan, build, undefined_col
     Path("own").mkdir()
     mentions.to_csv("own/mentions.csv", index=False)
     pd.DataFrame({"statement": range(50), "label": labels.astype(int)}).to_csv("own/labels.csv", index=False)
-    small = plan(
-        claims="own",
-        control_draws=2,
-        grid_points=16,
-        sample_size=20,
-        mira_labels=10,
-        budget=30,
-        other_budgets=5,
-    )
+    small = plan(claims="own", grid_points=16, sample_size=20, mira_labels=10, budget=30, other_budgets=5)
     jobs = [*small.targets["credibility"], small.targets["verdicts"][0]]
     tables = build(jobs)
     for job in jobs:
