@@ -67,19 +67,21 @@ class BlockSolver:
             )
             whole.residual[stale] = updated
 
-    def solve(self, duals: Sequence[Dual]) -> None:
-        """Improve `duals` in place until their gaps are below the tolerance, or for `MAX_BLOCKS` rounds."""
+    def solve(self, duals: list[Dual]) -> None:
+        """Improve `duals` in place until their gaps are below the tolerance, or for `MAX_BLOCKS` rounds.
+
+        They are in order of cost. Where they cannot share a block, those with many free rows are removed from
+        the end of the list: each is reached sooner from the solution before it.
+        """
         for _ in range(MAX_BLOCKS):
-            duals = [dual for dual in duals if dual.status().gap >= _WHOLE_TOLERANCE]
-            if not duals:
+            unsolved = [dual for dual in duals if dual.status().gap >= _WHOLE_TOLERANCE]
+            if not unsolved:
                 return
-            self.adopt(
-                [
-                    block
-                    for group, rows in self._working_sets(duals)
-                    for block in self._solve_rows(group, rows)
-                ]
-            )
+            sets = self._working_sets(unsolved)
+            if len(sets) > 1 and duals[-2].status().free > MAX_BLOCK_ROWS // 4:
+                duals.pop()
+            else:
+                self.adopt([block for group, rows in sets for block in self._solve_rows(group, rows)])
 
     def _solve_rows(self, duals: Sequence[Dual], rows: np.ndarray) -> list[Block]:
         single = len(rows) > MAX_BLOCK_ROWS

@@ -96,13 +96,17 @@ class PathSolver:
         return [block.whole for block in started]
 
     def _nearest_rows(self, solver: BlockSolver, gamma: float, cost: float) -> np.ndarray:
-        """The smaller class, and the rows of the larger that a sample's model puts nearest to it."""
+        """The smaller class, and the rows of the larger that a sample's model puts nearest to it.
+
+        Where the classes overlap, those rows alone would reverse the model, so a spread of others joins them.
+        """
         sample, coef = class_sample(self._y, min(self._minority, _SAMPLE_ROWS)), np.zeros((1, len(self._y)))
         coef[0, sample] = self._climb(sample, gamma, [min(cost, 1 / gamma)], ROUGH_TOLERANCE)[0].coef
         smaller, larger = classes(self._y)
         margin = self._y[larger] * solver.sums(coef, larger)[0]
-        count = min(2 * self._minority + 200, blocks.MAX_BLOCK_ROWS - self._minority)
-        return np.union1d(smaller, larger[largest(-margin, count)])
+        spread = larger[:: len(larger) // (blocks.MAX_BLOCK_ROWS // 8) + 1]
+        count = min(2 * self._minority, blocks.MAX_BLOCK_ROWS - self._minority - len(spread))
+        return np.union1d(np.r_[smaller, spread], larger[largest(-margin, count)])
 
     def _start_evenly(self, solver: BlockSolver, costs: Sequence[float]) -> list[Dual]:
         """The best solutions with one coefficient for each class, up to the first cost that they stay under."""
