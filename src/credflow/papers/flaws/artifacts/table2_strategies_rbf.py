@@ -14,7 +14,7 @@ from credflow.papers.flaws.controls import (
     plant_share_flagged,
     plant_slides,
 )
-from credflow.papers.flaws.design import CRITERIA, model
+from credflow.papers.flaws.design import model
 from credflow.papers.flaws.evidence import Evidence
 from credflow.papers.flaws.published import STRATEGY_TABLES, Slides
 from credflow.papers.flaws.rules import ALIKE, BETTER, estimate, require_kernels, whatever_the_verdict
@@ -77,14 +77,14 @@ def measure_lead(
     return estimate(evidence, np.min(ahead, axis=0) - behind, **_facts(evidence, metric))
 
 
-def measure_difference(evidence: Evidence, *, metric: str) -> Estimate:
-    """Of strategies 2 and 4. An interval that is wider than the rule could not meet it, whatever the truth."""
-    found = measure_lead(evidence, metric=metric, of=(2,), over=4)
+def measure_difference(evidence: Evidence) -> Estimate:
+    """Of strategies 2 and 4. An interval that is wider than the rule cannot meet it, though it can miss it."""
+    found = measure_lead(evidence, metric="recall", of=(2,), over=4)
     if found.high - found.low > 2 * ALIKE and found.low <= ALIKE and found.high >= -ALIKE:
         raise UntestableError(
-            f"Strategy 2 less strategy 4 is {found.value:z.3f} in {CRITERIA[metric]}, with a 95% interval of "
-            f"{found.low:z.3f} to {found.high:z.3f}. That is wider than the ±{ALIKE} that counts as alike, so even "
-            "equal strategies could not be found alike at this size."
+            f"Strategy 2 less strategy 4 is {found.value:z.3f} in recall, with a 95% interval of {found.low:z.3f} to "
+            f"{found.high:z.3f}. Wherever it lay, an interval that wide could not fit within the ±{ALIKE} that "
+            "counts as alike."
         )
     return found
 
@@ -144,7 +144,7 @@ CLAIMS = [
         "Strategies 2 and 4 are alike",
         RANKING,
         "the mean recall of strategy 2 less that of 4",
-        partial(measure_difference, metric="recall"),
+        measure_difference,
         at_least=-ALIKE,
         at_most=ALIKE,
         id="strategies_2_and_4_alike",
@@ -182,7 +182,7 @@ CLAIMS = [
     _in_f1(
         "Strategies 2 and 4 are alike",
         "strategy 2 less that of 4",
-        partial(measure_difference, metric="f1"),
+        partial(measure_lead, metric="f1", of=(2,), over=4),
         -ALIKE,
         ALIKE,
         id="strategies_2_and_4_alike_in_f1",
