@@ -56,11 +56,11 @@ def problem(tagged, untagged, positives, strategy, scaler=MinMaxScaler):
 
 
 def cpu_timed(work):
-    """The result of `work()` and its CPU seconds: the best of up to 20 runs within about a second."""
+    """The result of `work()` and its CPU seconds: the best of up to 20 runs within about half a second."""
     start = time.process_time()
     result = work()
     first = time.process_time() - start
-    repeats = min(int(1 / max(first, 1e-6)), 20)
+    repeats = min(int(0.5 / max(first, 1e-6)), 20)
     return result, min([first, *timeit.repeat(work, timer=time.process_time, number=1, repeat=repeats)])
 
 

@@ -99,6 +99,20 @@ def test_blocks_bring_together_copies_with_opposite_labels(monkeypatch):
     assert_optimal(X[np.arange(600) % 200], y, 2.0**15, 2.0**12, 2.0**16)
 
 
+def test_costs_that_share_blocks_do_not_crowd_each_other_out(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", 300)
+    X, y, _ = overlapping(300, 300, features=2, seed=10218)
+    assert_optimal(X * 10, y, 2.0**14, 2.0**-9, 0.5, 1.0, 4.0, 2.0**13)
+
+
+def test_errors_of_single_precision_do_not_grow_with_the_cost(monkeypatch):
+    monkeypatch.setattr(blocks, "MAX_BLOCK_ROWS", 300)
+    monkeypatch.setattr(blocks, "MAX_SINGLE_ROWS", 660)
+    for seed in range(5):
+        _, y, _ = overlapping(300, 600, seed=seed)
+        assert_optimal(np.random.default_rng(seed).standard_t(2, (900, 1)), y, 0.5, 0.125, 1.0, 2.0**16)
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_optimal_on_random_awkward_problems(monkeypatch, seed):
     rng = np.random.default_rng(seed)

@@ -41,6 +41,7 @@ class BlockSolver:
     def __init__(self, points: np.ndarray, gamma: float, dense: DenseSolver) -> None:
         self._points, self._gamma, self._dense = points, gamma, dense
         self.nearly_diagonal = False  # then small blocks converge as soon as large ones
+        self.used_single_precision = False
         self._visits = 0
         self._last_worst: dict[float, np.ndarray] = {}  # by cost
 
@@ -84,7 +85,8 @@ class BlockSolver:
                 self.adopt([block for group, rows in sets for block in self._solve_rows(group, rows)])
 
     def _solve_rows(self, duals: Sequence[Dual], rows: np.ndarray) -> list[Block]:
-        single = len(rows) > MAX_BLOCK_ROWS
+        single = len(rows) > 1.1 * MAX_BLOCK_ROWS  # the worst pairs may come on top of a full block
+        self.used_single_precision |= single
         self._dense.gram.compute(self._points[rows], self._gamma, np.float32 if single else np.float64)
         blocks = []
         for dual in duals:
@@ -108,7 +110,8 @@ class BlockSolver:
             if free.any(axis=0).sum() > 0.9 * MAX_SINGLE_ROWS or needed > 1.6 * MAX_SINGLE_ROWS:
                 return [(duals, self._worst(duals, MAX_BLOCK_ROWS // 10))]
             priority = (pulls / [[np.ptp(dual.residual)] for dual in duals]).max(axis=0)
-            return [(duals, np.sort(largest(priority, min(int(1.15 * needed), MAX_SINGLE_ROWS))))]
+            rows = largest(priority, min(int(1.15 * needed), MAX_SINGLE_ROWS))
+            return [(duals, np.union1d(rows, worst_violators(duals, 1)))]
         own = [self._own_rows(dual, pull) for dual, pull in zip(duals, pulls, strict=True)]
         shared = np.unique(np.concatenate(own))
         if len(shared) <= MAX_BLOCK_ROWS and len(shared) ** 2 < sum(len(rows) ** 2 for rows in own):

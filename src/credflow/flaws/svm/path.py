@@ -64,10 +64,13 @@ class PathSolver:
         solver.solve(duals)
         yield from duals
         for cost in costs[len(duals) :]:
-            status = duals[-1].status()
-            duals[-1].raise_cost(cost, scale=status.at_cost > status.free / 2)
-            solver.solve(duals[-1:])
-            yield duals[-1]
+            dual, status = duals[-1], duals[-1].status()
+            scale = status.at_cost > status.free / 2
+            if scale and solver.used_single_precision:  # its errors would be scaled too
+                dual.residual[:] = self._y - solver.sums(dual.coef[None])[0]
+            dual.raise_cost(cost, scale)
+            solver.solve([dual])
+            yield dual
 
     def _row_sum(self, gamma: float) -> float:
         """An estimate of what a row of the kernel matrix sums to, off the diagonal."""

@@ -41,8 +41,12 @@ def near_margin(dual: Dual, side: int) -> np.ndarray:
 
 
 def worst_violators(duals: Sequence[Dual], side: int) -> np.ndarray:
-    """The `side` rows, free or not, that are pulled up hardest in any of `duals`, and those pulled down."""
+    """The `side` rows, free or not, that are pulled up hardest in any of `duals`, and those pulled down.
+
+    Each dual's worst pair is among them, so that none is crowded out by the others.
+    """
     pulls = np.array([dual.residual - dual.status().bias for dual in duals])
-    up = np.where([dual.can_rise() for dual in duals], pulls, -np.inf).max(axis=0)
-    down = np.where([dual.can_fall() for dual in duals], -pulls, -np.inf).max(axis=0)
-    return np.union1d(largest(up, side), largest(down, side))
+    up = np.where([dual.can_rise() for dual in duals], pulls, -np.inf)
+    down = np.where([dual.can_fall() for dual in duals], -pulls, -np.inf)
+    shared = [largest(pull.max(axis=0), side) for pull in (up, down)]
+    return np.unique(np.concatenate([*shared, up.argmax(axis=1), down.argmax(axis=1)]))
