@@ -7,6 +7,7 @@ the 10% allowed.
 
 import side_by_side  # isort: skip
 
+import re
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -56,6 +57,7 @@ def main():
     options = side_by_side.parser(__doc__)
     options.add_argument("--runs", type=int, default=1000, help="per case")
     options.add_argument("--jobs", type=int, help="processes; by default one per core")
+    options.add_argument("--cases", default="", help="a pattern for their names; all take about 80 CPU minutes")
     arguments = options.parse_args()
     hard, real = adversarial_cases(), real_cases(arguments.data_dir)
     rank = np.arange(20_000)
@@ -73,6 +75,7 @@ def main():
             f"{kind}: {name}": pool.submit(count_misled, kind, *cases[name], arguments.runs)
             for kind in names
             for name in names[kind]
+            if re.search(arguments.cases, f"{kind}: {name}")
         }
         rates, failed = [], []
         print(f"{'case':42}  misled  p-value")
