@@ -57,7 +57,9 @@ def main():
     options = side_by_side.parser(__doc__)
     options.add_argument("--runs", type=int, default=1000, help="per case")
     options.add_argument("--jobs", type=int, help="processes; by default one per core")
-    options.add_argument("--cases", default="", help="a pattern for their names; all take about 80 CPU minutes")
+    options.add_argument(
+        "--cases", default="", help="a pattern for their names; all take about 80 CPU minutes"
+    )
     arguments = options.parse_args()
     hard, real = adversarial_cases(), real_cases(arguments.data_dir)
     rank = np.arange(20_000)

@@ -140,6 +140,6 @@ class Plan:
         if not self._sweep:
             names = ", ".join(self.settings.sweep)
             raise InputError(
-                f"config: sweep: neither Table 1 nor Table 2 depends on {names} with these corpora"
+                f"config: sweep: none of Tables 1, 2 and 4 depends on {names} with these corpora"
             )
         return self._sweep
