@@ -18,7 +18,9 @@ onstart:
 # The default, as the first rule of this file. `default_target: True` would displace a parent workflow's.
 rule all:
     input:
-        rules.article.input,
+        lambda wildcards: PLAN.files([job for jobs in PLAN.targets.values() for job in jobs]),
+        rules.make_replication.output,
+        rules.record_run.output,
         rules.article.output,
 
 

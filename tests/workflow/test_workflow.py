@@ -204,6 +204,7 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_numbers(finished, tmp_path
         )
         while not any(tmp_path.glob(sign)) and run.poll() is None:
             time.sleep(0.02)
+        os.killpg(run.pid, signal.SIGSTOP)  # or it might finish first
         assert "another run" in snakemake(tmp_path, "monotonicity", fails=True)
         os.killpg(run.pid, signal.SIGKILL)
         assert run.wait() == -signal.SIGKILL

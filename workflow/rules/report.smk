@@ -55,7 +55,7 @@ rule record_run:
 
 rule article:
     input:
-        lambda wildcards: PLAN.files([job for jobs in PLAN.targets.values() for job in jobs]),
+        [file for jobs in PLAN.targets.values() for job in jobs for file in job.outputs],
         rules.make_replication.output,
         rules.record_run.output,
     output:

@@ -88,13 +88,15 @@ class Plan:
 
     def changed_settings(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """What a reader needs to repeat the run. The article is shared, so it names no folder or address."""
+        values = self.settings.model_dump(mode="json")
         default = check_settings(
-            {**defaults, "data_dir": self.settings.data_dir, "sweep": self.settings.sweep}
+            {**values, **defaults, "data_dir": values["data_dir"], "sweep": values["sweep"]}
         )
+        changed = [name for name in values if getattr(self.settings, name) != getattr(default, name)]
         return {
-            name: [_without_place(one) for one in value] if isinstance(value, list) else value
-            for name, value in self.settings.model_dump(mode="json").items()
-            if getattr(self.settings, name) != getattr(default, name)
+            name: list(map(_without_place, values[name])) if isinstance(values[name], list) else values[name]
+            for name in [*defaults, *sorted(values.keys() - defaults.keys())]
+            if name in changed or name not in defaults
         }
 
     @staticmethod

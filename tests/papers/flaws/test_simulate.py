@@ -5,7 +5,7 @@ import pytest
 from credflow import InputError
 from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, FLAWS
 from credflow.papers.flaws.corpora.simulate import fit_moments, simulate_articles
-from credflow.papers.flaws.splits import split_articles
+from credflow.papers.flaws.splits import Sizes, split_articles
 
 
 def test_a_seed_gives_one_valid_table():
@@ -19,10 +19,10 @@ def test_a_seed_gives_one_valid_table():
 
 
 def test_scale_one_fills_the_protocol():
-    folds = split_articles(simulate_articles(1, 0), training_positives=1000, outer_folds=5, seed=0).folds
+    folds = split_articles(simulate_articles(1, 0), Sizes(1000, 5, 110, 5), seed=0).folds
     sizes = [
         (len(fold.positives), len(fold.validation.tagged), len(fold.test.tagged), fold.blocks.size)
-        for fold in folds
+        for (fold,) in folds.values()
     ]
     assert sizes == [(1000, 110, 110, 50_000)] * 10
 
