@@ -150,12 +150,17 @@ def test_a_folder_resumes_in_python_and_goes_on_with_the_command(tmp_path, monke
     )
 
 
+def test_a_selection_of_everything_asks_for_no_more_labels():
+    result = certify(SCORES, np.ones(len(SCORES), dtype=bool).__getitem__, budget=300, seed=0)
+    assert len(result.selected) == len(SCORES) and "would add none" in result.advice
+
+
 def test_extract_extends_in_memory_in_a_folder_and_after_pickling(tmp_path):
     def oracle(ids):
         return BY_STATEMENT[ids]
 
     results = [
-        extract(MENTIONS, oracle, 0.7, budget=60, seed=1, folder=folder) for folder in (None, tmp_path)
+        extract(MENTIONS, oracle, 0.8, budget=60, seed=1, folder=folder) for folder in (None, tmp_path)
     ]
     longer = [pickle.loads(pickle.dumps(result)).extend(oracle, budget=120) for result in results]
     assert longer[0].selected == longer[1].selected

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from credflow.certification.audit import Audit
 from credflow.certification.estimation import Estimation
 from credflow.certification.group_audit import GroupAudit
+from credflow.certification.oracle import FALSE
 from credflow.certification.planning.design import pilot_size
 from credflow.certification.planning.forecast import (
     UNMODELLED_SPREAD,
@@ -107,6 +108,12 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
     oracle, target = procedure.oracle, procedure.target
     if not len(procedure.items.unlabelled(oracle.labels)):
         return "No item is left to label."
+    if (
+        selected
+        and not target.recall
+        and selected >= np.count_nonzero(procedure.items.settled(oracle.labels) != FALSE)
+    ):
+        return "Every item that may be true is selected, so more labels would add none."
     steps = ADVICE_MULTIPLES * np.clip(oracle.labels_used, 100, 2000)
     table = plan(procedure, np.array([_rounded(step) for step in steps]))
 
