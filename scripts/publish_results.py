@@ -1,4 +1,4 @@
-"""Copy a finished run into the manual: python scripts/publish_results.py results/public docs/results"""
+"""Copy a finished run into the manual. Name its folder, the place, and any of its pictures to keep as files."""
 
 import sys
 from pathlib import Path

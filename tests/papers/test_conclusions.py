@@ -24,8 +24,8 @@ def test_only_the_papers_own_claims_are_tallied_and_each_once():
     assert paper_conclusions("the paper", VERDICTS) == [
         "We judge 5 claims of the paper on 2 corpora: 1 holds wherever the data decide, 1 holds on some corpora "
         "and not on others, 1 does not hold on any corpus that decides and 2 stay open.",
-        "We confirm: “confirmed”.",
-        "We do not find: “refuted”.",
+        "The data support “confirmed” (on a alone).",
+        "The data contradict “refuted” (on b alone).",
         "Of those left open, 1 cannot be tested on this data and 1 can be tested but gave no clear answer.",
     ]
 

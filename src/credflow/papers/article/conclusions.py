@@ -47,6 +47,10 @@ def _tally(by_outcome: dict[str, pd.DataFrame], several_corpora: bool) -> str:
     )
 
 
+def _on(corpora: list[str]) -> str:
+    return f"on {corpora[0]} alone" if len(corpora) == 1 else f"on {len(corpora)} corpora"
+
+
 def paper_conclusions(name: str, verdicts: pd.DataFrame) -> list[str]:
     """For one paper's rows of replication.csv."""
     corpora = list(verdicts["corpus"].unique())
@@ -54,9 +58,12 @@ def paper_conclusions(name: str, verdicts: pd.DataFrame) -> list[str]:
     where = counted(len(corpora), "corpus", "corpora") if several else f"the corpus “{corpora[0]}”"
     total = counted(sum(map(len, claims.values())), "claim")
     sentences = [f"We judge {total} of {name} on {where}: {_tally(claims, several)}."]
-    for found, lead in [(HOLDS, "We confirm"), (FAILS, "We do not find")]:
-        if len(rows := claims[found]):
-            sentences.append(f"{lead}: " + "; ".join(f"“{claim}”" for claim in rows["claim"]) + ".")
+    for found, lead in [(HOLDS, "The data support"), (FAILS, "The data contradict")]:
+        rows = verdicts[verdicts["id"].isin(claims[found]["id"]) & (verdicts["verdict"] == found)]
+        # A claim that one corpus decides must not read like one that all do.
+        deciding = sorted(rows.groupby("claim", sort=False)["corpus"], key=lambda claim: -len(claim[1]))
+        named = [f"“{claim}”" + f" ({_on(list(names))})" * several for claim, names in deciding]
+        sentences += [f"{lead} {'; '.join(named)}."] * bool(named)
     if len(claims[OPEN]):
         still_open = verdicts[verdicts["id"].isin(claims[OPEN]["id"])]
         unclear = still_open.loc[still_open["verdict"] == INCONCLUSIVE, "id"].nunique()

@@ -33,8 +33,8 @@ def _front_page(run: Run, place: Path) -> str:
     return "\n".join(blocks)
 
 
-def publish(folder: Path, place: Path) -> None:
-    """Replace the published run at `place` with the finished run in `folder`."""
+def publish(folder: Path, place: Path, *pictures: Path) -> None:
+    """Replace the published run at `place` with the finished run in `folder`, and its `pictures` too."""
     run = Run(folder)
     if not (folder / "article.html").is_file():
         raise InputError(f"{folder} is not a finished run: it has no article.html")
@@ -45,7 +45,7 @@ def publish(folder: Path, place: Path) -> None:
             raise InputError(f"{place} holds something other than a published run")
         shutil.rmtree(place)
     numbers = [csv.with_suffix(suffix) for csv in run.artifacts for suffix in (".csv", ".json")]
-    for file in [*numbers, folder / "article.html"]:
+    for file in [*numbers, folder / "article.html", *(folder / picture for picture in pictures)]:
         copy = place / file.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)

@@ -14,7 +14,7 @@ from credflow.errors import InputError
 from credflow.papers.config import PAPERS
 from credflow.papers.output import read_numbers
 from credflow.papers.stage import Paper
-from credflow.papers.verdicts import ERROR, FAILS, HOLDS, PAPER
+from credflow.papers.verdicts import ERROR, FAILS, HOLDS, INCONCLUSIVE, PAPER
 
 DATA = Path(__file__).with_name("data")
 
@@ -36,8 +36,8 @@ class Section:
     @property
     def first_shown(self) -> str:
         """The corpus that decides most of its claims, whichever way."""
-        decided = self.verdicts[self.verdicts["verdict"].isin([HOLDS, FAILS])]
-        return max(self.files, key=lambda corpus: int((decided["corpus"] == corpus).sum()))
+        worth = self.verdicts["verdict"].map({HOLDS: 2, FAILS: 2, INCONCLUSIVE: 1})
+        return max(self.files, key=lambda corpus: worth[self.verdicts["corpus"] == corpus].sum())
 
 
 @dataclass(frozen=True)

@@ -172,7 +172,7 @@ CLAIMS = [
     ),
     Claim(
         "Figure 4",
-        f"It returns nearly {RATIO[LOW_TAU]:g} times as much at τ = {LOW_TAU}",
+        f"The search returns nearly {RATIO[LOW_TAU]:g} times as much as the baseline at τ = {LOW_TAU}",
         f"nearly {RATIO[LOW_TAU]:g}",
         "the ratio of mean outputs",
         measure_ratio,
