@@ -157,22 +157,22 @@ def calls(timer):
         timer.compare(f"Python: {name}", lambda side, setup=setup: second_call(side, setup), 1)
 
 
-def large(timer):
-    for name, (writer, rows, command, in_release) in LARGE.items():
+def large(timer, name):
+    writer, rows, command, in_release = LARGE[name]
 
-        def run(side, rows, writer=writer, command=command):
-            folder = timer.input(writer, rows)
-            answers = ["--answers", folder / "answers.csv"] * (command != ["plan"])
-            return timer.command(side, [*command, folder / "input.csv", *answers])
+    def run(side, rows):
+        folder = timer.input(writer, rows)
+        answers = ["--answers", folder / "answers.csv"] * (command != ["plan"])
+        return timer.command(side, [*command, folder / "input.csv", *answers])
 
-        for side in range(not in_release, 2):  # compiles
-            run(side, rows // 100)
-        if in_release:
-            seconds = timer.compare(f"{name}: {rows:,} rows", lambda side, rows=rows: run(side, rows), 1)
-        else:
-            seconds, peak, _ = run(1, rows)
-            print(f"{f'{name}: {rows:,} rows':63}{seconds:8.2f} s {peak:26.2f} GB")
-        print(f"    {seconds / run(1, rows // 10)[0]:.1f} times the time of a tenth of the rows", flush=True)
+    for side in range(not in_release, 2):  # compiles
+        run(side, rows // 100)
+    if in_release:
+        seconds = timer.compare(f"{name}: {rows:,} rows", lambda side: run(side, rows), 1)
+    else:
+        seconds, peak, _ = run(1, rows)
+        print(f"{f'{name}: {rows:,} rows':63}{seconds:8.2f} s {peak:26.2f} GB")
+    print(f"    {seconds / run(1, rows // 10)[0]:.1f} times the time of a tenth of the rows", flush=True)
 
 
 def _workflow(timer, side, targets, overlay=None):
@@ -199,7 +199,7 @@ def _runs(timer, size, overlay):
 PARTS = {
     "small": small,
     "calls": calls,
-    "large": large,
+    **{name: lambda timer, name=name: large(timer, name) for name in LARGE},
     "default": lambda timer: _runs(timer, "default run", None),
     "paper": lambda timer: _runs(timer, "paper-size run", "config/paper.yaml"),
 }

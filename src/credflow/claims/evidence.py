@@ -6,8 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credflow.claims.codes import BLANK, content_codes, distinct_pairs
-from credflow.claims.graph import ClaimGraph, supporting
-from credflow.tables import as_frame
+from credflow.claims.graph import ClaimGraph
+from credflow.tables import as_frame, parse_stances
+from credflow.tables.lookup import cells_at
 
 NAMES_SHOWN = 5
 LONGEST_QUOTE = 300
@@ -31,14 +32,23 @@ def _names(
 
 def _quotes(graph: ClaimGraph, mentions: pd.DataFrame, ids: pd.Index, by_trust: np.ndarray) -> np.ndarray:
     """For each of `ids`, words from the most trusted supporter who wrote any."""
-    rows = supporting(mentions)
-    rows = rows[rows["statement"].isin(ids)]
-    text, place = content_codes(rows["text"]), ids.get_indexer(rows["statement"])
-    user = graph.users.get_indexer(rows["user"]) if "user" in rows else np.full(len(rows), BLANK)
+    place = ids.get_indexer(mentions["statement"])
+    user = graph.users.get_indexer(mentions["user"]) if "user" in mentions else np.full(len(place), BLANK)
     standing = np.append(np.argsort(by_trust), len(by_trust))[user]
+    usable = (place != BLANK) & (mentions["text"].notna() & (mentions["text"] != "")).to_numpy(bool)
+    if "stance" in mentions:
+        usable &= parse_stances(mentions["stance"]) > 0
+    # Only these rows' text is copied, which would otherwise be most of the input.
+    best_standing = np.full(len(ids) + 1, len(by_trust))
+    np.minimum.at(best_standing, place[usable], standing[usable])
+    usable &= standing == best_standing[place]
+    kept, place = np.flatnonzero(usable), place[usable]
+    rows = pd.DataFrame(
+        {name: cells_at(mentions[name], kept).array for name in ("text", "offset") if name in mentions}
+    )
+    text = content_codes(rows["text"])
     matched = "offset" in rows and rows["offset"].dtype.kind in "iu"  # as `extract_mentions` leaves it
-    order = np.lexsort((rows["offset"] if matched else text, text, standing, place))
-    order = order[text[order] != BLANK]
+    order = np.lexsort((rows["offset"] if matched else text, text, place))
     best = order[np.diff(place[order], prepend=-1) > 0]
     found = np.full(len(ids), "", dtype=object)
     found[place[best]] = _shortened(rows.iloc[best], matched)

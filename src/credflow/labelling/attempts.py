@@ -21,6 +21,7 @@ from credflow.labelling.folder import RESULTS, Folder
 from credflow.labelling.state import Attempt, State
 from credflow.labelling.task import Input, Task
 from credflow.tables import content_checksum
+from credflow.tables.lookup import positions_in
 
 GROUPS = "(groups)"
 
@@ -73,7 +74,7 @@ def _same_content(given: Input, stored: dict[str, Any]) -> bool:
 
 def same_ranking(task: Task, ranking: pd.DataFrame) -> bool:
     """Whether the task has the stored items and, if it brings scores, none that puts two of them in another order."""
-    at = task.names.get_indexer(ranking["id"])
+    at = positions_in(task.names, ranking["id"])
     if len(at) != len(task.names) or (at < 0).any():
         return False
     if task.scores is None or np.array_equal(task.scores[at], ranking["score"]):

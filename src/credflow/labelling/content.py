@@ -10,6 +10,7 @@ import pandas as pd
 
 from credflow.tables import content_checksum
 from credflow.tables.checksums import text_hashes
+from credflow.tables.lookup import cells_at
 
 EXAMPLES_SHOWN, LONGEST_SHOWN = 3, 600
 NOTHING_SEEN = "id-only"
@@ -51,11 +52,9 @@ class Content:
 
     def _values(self, rows: np.ndarray, column: str) -> pd.DataFrame:
         """The distinct values that these rows' items have in a column: `row`, `id` and `hash`."""
-        cells = self.rows[column].iloc[rows]
-        hashes = text_hashes(
-            cells if cells.dtype == "category" and len(cells) > 10_000 else cells.astype("str")
-        )
-        values = pd.DataFrame({"row": rows, "id": self.ids.iloc[rows].to_numpy(object), "hash": hashes})
+        hashes = text_hashes(cells_at(self.rows[column], rows))
+        ids = cells_at(self.ids, rows).to_numpy(object)
+        values = pd.DataFrame({"row": rows, "id": ids, "hash": hashes})
         return values.drop_duplicates(["id", "hash"])
 
     def _examples(self, ids: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -73,8 +72,11 @@ class Content:
         """What to show, indexed by id."""
         context = pd.DataFrame(index=pd.Index(ids, dtype="str"))
         for column, values in self._examples(ids).items():
-            rows = self.rows.iloc[values["row"]]
-            cells = self.excerpt(rows) if self.excerpt and column == "text" else rows[column]
+            if self.excerpt and column == "text":
+                cells = self.excerpt(self.rows.iloc[values["row"]])
+            else:
+                rows, order = np.unique_inverse(values["row"].to_numpy())
+                cells = cells_at(self.rows[column], rows).iloc[order]
             texts = defaultdict(list)
             for item, cell in zip(values["id"], cells.astype("str").fillna(""), strict=True):
                 text = " ".join(cell.split())
@@ -121,7 +123,9 @@ class Content:
         """Whether the ids merely count the rows, and nothing shown would tell one export's items from another's."""
         if not self.ids.iloc[:50].astype("str").str.fullmatch(r"\d{1,9}").all():
             return False
-        numbers = pd.to_numeric(self.ids, errors="coerce")
-        if numbers.isna().any() or numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
+        if not (ids := self.ids.astype("str")).str.fullmatch(r"[0-9]{1,18}").all():
+            return False
+        numbers = ids.astype("int64[pyarrow]")
+        if numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
             return False
         return not self.shown or self.rows[list(self.shown)].duplicated().mean() > 0.1

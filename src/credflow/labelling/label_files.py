@@ -13,6 +13,7 @@ from credflow.labelling.spreadsheet_ids import could_be
 from credflow.labelling.state import Subject
 from credflow.tables import content_checksum, read_table, read_true_ids
 from credflow.tables.labels import labelled_rows, with_id_names
+from credflow.tables.lookup import positions_in
 from credflow.tables.reading import Rename, one_row_each
 
 
@@ -45,7 +46,7 @@ class LabelFile:
         if {"question", "seen"} <= set(rows):
             rows = self._still_applying(rows, store, say)
         rows = one_row_each(path, rows, "id", "label")
-        strangers = rows.loc[task.names.get_indexer(rows["id"]) < 0, "id"]
+        strangers = rows.loc[positions_in(task.names, rows["id"]) < 0, "id"]
         strangers_to_folder = strangers[~strangers.isin(store.state.labels)]
         if len(strangers_to_folder):
             example = f"{path}, row {strangers_to_folder.index[0]}: {strangers_to_folder.iloc[0]!r} is not in the input"

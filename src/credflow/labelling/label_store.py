@@ -12,6 +12,7 @@ from credflow.labelling.sheets import ROW_KEY, ReturnedSheet, labeller_name
 from credflow.labelling.state import Subject
 from credflow.labelling.task import Task
 from credflow.tables import write_sheet
+from credflow.tables.lookup import positions_in
 
 # What a label of format version 1 was seen with, if its input has changed since. Nothing matches it.
 UNKNOWN_CONTENT = "unknown"
@@ -49,7 +50,7 @@ class LabelStore:
         """Per subject, whether it is the item and the question of today. An item that is absent has not changed."""
         ids = [subject.id for subject in subjects]
         same = self.task.content.unchanged(ids, [s.seen or "" for s in subjects], self.state.ranking_name)
-        absent = self.task.names.get_indexer(ids) < 0 if ids else []
+        absent = positions_in(self.task.names, ids) < 0 if ids else []
         return [
             subject.question == self.question and (unchanged or gone)
             for subject, unchanged, gone in zip(subjects, same, absent, strict=True)

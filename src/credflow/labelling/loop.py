@@ -30,6 +30,7 @@ from credflow.labelling.state import Attempt
 from credflow.labelling.task import Ranked, Task
 from credflow.tables import write_sheet
 from credflow.tables.labels import MEANINGS
+from credflow.tables.lookup import positions_in
 from credflow.tables.writing import replacing
 
 
@@ -161,7 +162,7 @@ class Loop:
         if self._ranking is None:
             self._fix_ranking()
         assert self._ranking is not None
-        order = names.get_indexer(self._ranking["id"])
+        order = positions_in(names, self._ranking["id"])
         stored = self._ranking.iloc[np.argsort(order)]
         ranked = Ranked(
             stored["score"].to_numpy() if task.scores is None else task.scores, stored["priority"].to_numpy()
@@ -218,7 +219,7 @@ class Loop:
             oracle = replay.starting_oracle(attempt, names, self.state.labels, ask)
             try:
                 for batch in attempt.batches[: attempt.prepaid_batches]:
-                    oracle(names.get_indexer(batch["training"]))
+                    oracle(positions_in(names, batch["training"]))
                 ranked = task.rank(oracle, target, attempt.draw_seed)
                 break
             except _TrainingDiffers:

@@ -15,6 +15,7 @@ from credflow.certification.target import Target
 from credflow.labelling.attempts import target_of
 from credflow.labelling.state import Attempt
 from credflow.tables.labels import MEANINGS
+from credflow.tables.lookup import positions_in
 
 
 class DrawsDiffer(Exception):
@@ -28,7 +29,7 @@ def new_procedure(items: Items, oracle: CountedOracle, target: Target, seed: int
 
 def by_position(names: pd.Index, labels: dict[str, str], ids: list[str]) -> dict[int, bool | None]:
     """The labels of those `ids` that have one and are among `names`."""
-    positions = names.get_indexer(ids).tolist() if ids else []
+    positions = positions_in(names, ids).tolist() if ids else []
     return {
         at: MEANINGS[labels[item]]
         for at, item in zip(positions, ids, strict=True)
@@ -70,7 +71,7 @@ def resume(attempt: Attempt, names: pd.Index, items: Items, oracle: CountedOracl
     """The attempt's procedure after its last batch. `oracle` comes from `starting_oracle`."""
     training, budget = attempt.training_batches or 0, oracle.budget
     for batch in attempt.batches[:training]:
-        oracle(names.get_indexer(batch["training"]))
+        oracle(positions_in(names, batch["training"]))
     oracle.budget = attempt.first_budget or 0
     procedure = new_procedure(items, oracle, target_of(attempt.settings), attempt.draw_seed)
     oracle.budget = budget
@@ -84,7 +85,7 @@ def resume(attempt: Attempt, names: pd.Index, items: Items, oracle: CountedOracl
             procedure.start(attempt.tests)
         if number < len(attempt.batches):
             procedure.take(
-                {purpose: names.get_indexer(ids) for purpose, ids in attempt.batches[number].items()}
+                {purpose: positions_in(names, ids) for purpose, ids in attempt.batches[number].items()}
             )
     oracle.budget = max(attempt.settings["budget"], oracle.labels_used)
     procedure.kept = attempt.kept or procedure.kept

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from credflow.errors import InputError
+from credflow.tables.lookup import cells_at
 from credflow.tables.numbers import MISSING, NUMBER
 
 # The sheet has these already.
@@ -56,7 +57,7 @@ def shown_columns(
         filled = np.flatnonzero(table[name] != "")
         rows = filled[:: len(filled) // SAMPLE_ROWS + 1]
         if not _gives_the_model_away(
-            folded, table[name].iloc[rows], None if scores is None else scores[rows]
+            folded, cells_at(table[name], rows), None if scores is None else scores[rows]
         ):
             shown.append(name)
     return shown

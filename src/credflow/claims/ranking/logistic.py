@@ -49,13 +49,22 @@ class Linear:
         return self.rows
 
 
+def _used_columns(rows: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    """The columns that have an entry, and the matrix of those alone."""
+    present = np.zeros(rows.shape[1], dtype=bool)
+    present[rows.indices] = True
+    used, renumbered = np.flatnonzero(present), np.cumsum(present, dtype=rows.indices.dtype) - 1
+    return used, sparse.csr_array(
+        (rows.data, renumbered[rows.indices], rows.indptr), (rows.shape[0], len(used))
+    )
+
+
 def _newton_step(
     rows: sparse.csr_array, weight: np.ndarray, spread: np.ndarray, slope: np.ndarray
 ) -> np.ndarray:
     # A few hundred labels touch few of the weights. The others have the prior's curvature, which is 1.
-    used = np.flatnonzero(np.bincount(rows.indices))
-    rows, spread = rows[:, used], spread[used]
-    columns = rows.T
+    used, rows = _used_columns(rows)
+    columns, spread = rows.T, spread[used]
 
     def curvature(step: np.ndarray) -> np.ndarray:
         return spread * (columns @ (weight * (rows @ (spread * step)))) + step
@@ -121,9 +130,8 @@ class Posterior:
 
     def measured(self) -> np.ndarray:
         """Per weight, the share of its prior variance that the labels remove."""
-        used, column = np.unique_inverse(self.rows.indices)
-        packed = sparse.csr_array((self.rows.data, column, self.rows.indptr), (len(self.noise), len(used))).T
-        removed = packed.multiply(packed @ self.inverse).sum(axis=1)
+        used, rows = _used_columns(self.rows)
+        removed = rows.T.multiply(rows.T @ self.inverse).sum(axis=1)
         return self.variances * np.bincount(used, removed, len(self.variances))
 
 
