@@ -10,5 +10,5 @@ cd "$scratch"
 "$project/.venv/bin/python" -m venv environment
 environment/bin/pip install --quiet --constraint "$project/constraints.txt" dist/*.whl
 environment/bin/credflow reproduce --cores 2 --quiet all --configfile "$project/tests/workflow/tiny.yaml"
-test -s results/tiny/replication.md
+test -s results/tiny/article.html
 echo "The installed wheel reproduces both papers."

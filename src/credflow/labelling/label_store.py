@@ -50,7 +50,7 @@ class LabelStore:
         """Per subject, whether it is the item and the question of today. An item that is absent has not changed."""
         ids = [subject.id for subject in subjects]
         same = self.task.content.unchanged(ids, [s.seen or "" for s in subjects], self.state.ranking_name)
-        absent = positions_in(self.task.names, ids) < 0 if ids else []
+        absent = positions_in(self.task.names, ids) < 0
         return [
             subject.question == self.question and (unchanged or gone)
             for subject, unchanged, gone in zip(subjects, same, absent, strict=True)
