@@ -12,6 +12,10 @@ groups:
   make_calibration: artifacts
   make_table1: artifacts
   make_guarantee: artifacts
+  make_equal_labels: artifacts
+  make_monotone_weights: artifacts
+  make_estimation: artifacts
+  make_coupling: artifacts
   make_table2_strategies_rbf: artifacts
   make_table3_recall_per_flaw: artifacts
   make_table4_strategies_linear: artifacts
