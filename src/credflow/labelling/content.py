@@ -123,9 +123,11 @@ class Content:
         """Whether the ids merely count the rows, and nothing shown would tell one export's items from another's."""
         if not self.ids.iloc[:50].astype("str").str.fullmatch(r"\d{1,9}").all():
             return False
-        if not (ids := self.ids.astype("str")).str.fullmatch(r"[0-9]{1,18}").all():
-            return False
-        numbers = ids.astype("int64[pyarrow]")
-        if numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
+        # Arrow reads plain digits far faster. R writes row 100,000 as 1e+05, which pandas reads.
+        plain = (ids := self.ids.astype("str")).str.fullmatch(r"[0-9]{1,18}")
+        numbers = np.append(
+            ids[plain].astype("int64[pyarrow]").to_numpy(float), pd.to_numeric(ids[~plain], errors="coerce")
+        )
+        if np.isnan(numbers).any() or numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
             return False
         return not self.shown or self.rows[list(self.shown)].duplicated().mean() > 0.1
