@@ -197,10 +197,15 @@ def test_another_run_leaves_the_first_untouched(finished):
 
 
 def test_a_killed_run_resumes_on_one_core_to_the_same_numbers(finished, tmp_path):
-    targets = ["table1", "table2_strategies_rbf"]
-    for sign in ["results/cache/grid/*/*.log", "results/cache/rbf_fits/*/*.log"]:
+    # One target a run. Snakemake picks the order of jobs, and an earlier run's log would not show that this one began.
+    targets = {
+        "table1": "results/cache/grid/*/*.log",
+        "table2_strategies_rbf": "results/cache/rbf_fits/*/*.log",
+    }
+    for target, sign in targets.items():
+        assert not any(tmp_path.glob(sign))
         run = subprocess.Popen(
-            command(tmp_path, *targets, cores=1), stderr=subprocess.DEVNULL, start_new_session=True
+            command(tmp_path, target, cores=1), stderr=subprocess.DEVNULL, start_new_session=True
         )
         while not any(tmp_path.glob(sign)) and run.poll() is None:
             time.sleep(0.02)
