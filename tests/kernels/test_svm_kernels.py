@@ -10,10 +10,10 @@ from credflow.flaws.svm.gram import Gram, augmented, kernel_sums
 from credflow.flaws.svm.newton import Newton
 from credflow.kernels import svm_factor
 from credflow.kernels.svm_dual import CHOSEN, COEF, HIGH, LOW, TARGET, move
+from credflow.kernels.svm_gram import exponentiate
 from credflow.kernels.svm_linear import coordinate_descent
 from credflow.kernels.svm_newton import approach, swap
 from credflow.kernels.svm_smo import smo
-from credflow.kernels.svm_tiles import exponentiate
 
 
 def rbf(a, b, gamma):

@@ -191,7 +191,10 @@ def address(_: Any, source: Any, offset: Any) -> Any:
 def store(_: Any, target: Any, offset: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
         place = element_address(context, builder, target, values[0], values[1])
-        builder.store(values[2], builder.bitcast(place, values[2].type.as_pointer()), align=1)
+        stored = values[2]
+        if vector.dtype != target.dtype:
+            stored = builder.fptrunc(stored, context.get_value_type(Vector(target.dtype, vector.lanes)))
+        builder.store(stored, builder.bitcast(place, stored.type.as_pointer()), align=1)
 
     return types.void(target, types.intp, vector), generate
 

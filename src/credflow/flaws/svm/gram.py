@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from credflow.kernels.svm_tiles import WIDTH, exponentiate, multiply
+from credflow.kernels.svm_gram import TILE, add_sums, exponentiate, fill_gram
+from credflow.kernels.svm_tiles import WIDTH
 from credflow.kernels.vectors import aligned
 
-_BLOCK = 15 * WIDTH  # an odd number of vectors keeps a column's elements out of each other's cache sets
+_BLOCK = 16 * WIDTH  # columns, which stay in the second-level cache while every row passes
 # Norms a little too small put a row at no distance from its copy, whichever way the product rounds.
 _SHRINK = 1 - 2.0**-46
 
@@ -33,11 +34,12 @@ def _whole_tiles(rows: np.ndarray) -> np.ndarray:
     )
 
 
-def _as_columns(rows: np.ndarray) -> np.ndarray:
+def _as_panels(rows: np.ndarray) -> np.ndarray:
     """Columns whose product with an augmented row is minus half their squared distance."""
-    columns = aligned(rows.size).reshape(-1, len(rows))
-    columns[:-2], columns[-2:] = rows.T[:-2], rows.T[:-3:-1]
-    return columns
+    columns = _whole_tiles(rows).reshape(-1, WIDTH, rows.shape[1]).swapaxes(1, 2)
+    panels = aligned(columns.size).reshape(columns.shape)
+    panels[:, :-2], panels[:, -2:] = columns[:, :-2], columns[:, :-3:-1]
+    return panels
 
 
 class Gram:
@@ -52,23 +54,9 @@ class Gram:
     def compute(self, points: np.ndarray, gamma: float | None, dtype: Any = np.float64) -> None:
         """For augmented rows: RBF, or linear if `gamma` is None. That is minus half the squared distances."""
         rows, matrix = _whole_tiles(points), self._reserve(len(points), dtype)
-        size = len(rows)
-        matrix[:, size:] = 0.0
-        scratch = aligned(min(size, _BLOCK) ** 2)
-        for first in range(0, size, _BLOCK):
-            last = min(first + _BLOCK, size)
-            columns = _as_columns(rows[first:last])
-            for top in range(first, size, _BLOCK):
-                strip = rows[top : top + _BLOCK]
-                block = scratch[: len(strip) * (last - first)].reshape(len(strip), -1)
-                multiply(strip, columns, block, False)
-                if gamma is None:
-                    np.minimum(block, 0.0, out=block)
-                else:
-                    exponentiate(block, 2 * gamma, 1.0, block)
-                matrix[top : top + _BLOCK, first:last] = block
-                if top > first:
-                    matrix[first:last, top : top + len(strip)] = block.T
+        matrix[:, len(rows) :], work = 0.0, aligned(TILE)
+        for first in range(0, len(rows), _BLOCK):
+            fill_gram(rows, _as_panels(rows[first : first + _BLOCK]), first, 2 * (gamma or 0.0), matrix, work)
         self._measure()
 
     def from_linear(self, linear: "Gram", gamma: float) -> None:
@@ -95,21 +83,11 @@ def kernel_sums(
 
     `coefs` has the shape (gammas, models, support). The gammas share the distances.
     """
-    models = coefs.shape[1]
-    sums = np.zeros((len(gammas), _padded(len(points)), _padded(models)))
-    strips = [_whole_tiles(points[top : top + _BLOCK]) for top in range(0, len(points), _BLOCK)]
-    scratch = aligned(2 * _BLOCK * min(_padded(len(support)), _BLOCK)).reshape(2, -1)
-    for first in range(0, len(support), _BLOCK):
-        columns = _as_columns(_whole_tiles(support[first : first + _BLOCK]))
-        width = columns.shape[1]
-        weights = aligned(len(gammas) * width * sums.shape[2]).reshape(len(gammas), width, -1)
-        weights.fill(0.0)
-        weights[:, : len(support) - first, :models] = coefs[..., first : first + _BLOCK].swapaxes(1, 2)
-        for place, strip in enumerate(strips):
-            exponents = scratch[0, : len(strip) * width].reshape(-1, width)
-            block = exponents if len(gammas) == 1 else scratch[1, : exponents.size].reshape(-1, width)
-            multiply(strip, columns, exponents, False)
-            for k, gamma in enumerate(gammas):
-                exponentiate(exponents, 2 * gamma, less[k], block)
-                multiply(block, weights[k], sums[k, place * _BLOCK :], True)
-    return sums[:, : len(points), :models].swapaxes(1, 2)
+    rows, shape, work = _whole_tiles(support), coefs.shape[:2], aligned(2 * TILE)
+    weights = np.zeros((len(rows), *shape))
+    weights[: len(support)] = coefs.transpose(2, 0, 1)
+    sums, factors = np.zeros((_padded(len(points)) // WIDTH, *shape, WIDTH)), 2 * np.array(gammas, float)
+    for first in range(0, len(points), _BLOCK):
+        panels = _as_panels(points[first : first + _BLOCK])
+        add_sums(rows, panels, weights, factors, np.array(less, float), sums[first // WIDTH :], work)
+    return sums.transpose(1, 2, 0, 3).reshape(*shape, -1)[..., : len(points)]
