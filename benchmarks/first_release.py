@@ -26,14 +26,19 @@ def importing(source):
     return os.environ | {"PYTHONPATH": path}
 
 
-def true_items_returned(folder, runs):
-    """For each (scores, truth, budget, seeds), the mean true items that the release's `certify` returns."""
+def evaluate(folder, expression, data):
+    """The value of `expression` in a process with the release, in which `data`, `credflow` and `numpy` are named."""
     program = (
-        "import pickle, sys, numpy, credflow;"
-        "pickle.dump([numpy.mean([t[credflow.certify(s, t.__getitem__, budget=b, seed=seed).selected].sum()"
-        " for seed in seeds]) for s, t, b, seeds in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"
+        "import pickle, sys, time, numpy, credflow; data = pickle.load(sys.stdin.buffer);"
+        f"pickle.dump({expression}, sys.stdout.buffer)"
     )
     environment = importing(unpack(folder) / "src")
     return pickle.loads(
-        subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(runs), env=environment)
+        subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(data), env=environment)
     )
+
+
+def true_items_returned(folder, runs):
+    """For each (scores, truth, budget, seeds), the mean true items that the release's `certify` returns."""
+    found = "t[credflow.certify(s, t.__getitem__, budget=b, seed=seed).selected].sum()"
+    return evaluate(folder, f"[numpy.mean([{found} for seed in seeds]) for s, t, b, seeds in data]", runs)
