@@ -5,28 +5,35 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.claims.codes import BLANK, content_codes, distinct_pairs
+from credflow.claims.codes import BLANK, content_codes, pair_keys
 from credflow.claims.graph import ClaimGraph
 from credflow.tables import as_frame, parse_stances
-from credflow.tables.lookup import cells_at
+from credflow.tables.blocks import blocks
+from credflow.tables.lookup import cells_at, is_filled
 
 NAMES_SHOWN = 5
 LONGEST_QUOTE = 300
+VOTES_AT_ONCE = 1 << 20
 
 
 def _names(
     graph: ClaimGraph, user: np.ndarray, statement: np.ndarray, place: np.ndarray, by_trust: np.ndarray
 ) -> pa.Array:
     """For each statement that has a `place`, its most trusted named users."""
-    wanted = (place != BLANK)[statement] & (user < len(graph.users))
-    standing = np.argsort(by_trust).astype(np.int32)
-    row, standing = distinct_pairs(place[statement[wanted]], standing[user[wanted]])
-    starts = np.searchsorted(row, np.arange(place.max() + 2, dtype=np.int32))
+    standing, keys, count = np.argsort(by_trust), np.empty(len(user), np.int64), 0
+    for start in range(0, len(user), VOTES_AT_ONCE):
+        users, places = user[start : start + VOTES_AT_ONCE], place[statement[start : start + VOTES_AT_ONCE]]
+        wanted = (places != BLANK) & (users < len(graph.users))
+        some = pair_keys(places[wanted], standing[users[wanted]])
+        keys[count : count + len(some)] = some
+        count += len(some)
+    keys[:count].sort()
+    starts = np.searchsorted(keys[:count], np.arange(place.max() + 2, dtype=np.int64) << 32)
     shown = np.minimum(np.diff(starts), NAMES_SHOWN)
     offsets = np.append(0, np.cumsum(shown))
     firsts = np.repeat(starts[:-1] - offsets[:-1], shown) + np.arange(offsets[-1])
     names = pa.array(graph.users.astype(str).to_numpy(object), pa.large_string())
-    lists = pa.LargeListArray.from_arrays(offsets, names.take(by_trust[standing[firsts]]))
+    lists = pa.LargeListArray.from_arrays(offsets, names.take(by_trust[keys[firsts].astype(np.int32)]))
     return pc.binary_join(lists, pa.scalar("; ", pa.large_string()))
 
 
@@ -35,7 +42,7 @@ def _quotes(graph: ClaimGraph, mentions: pd.DataFrame, ids: pd.Index, by_trust: 
     place = ids.get_indexer(mentions["statement"])
     user = graph.users.get_indexer(mentions["user"]) if "user" in mentions else np.full(len(place), BLANK)
     standing = np.append(np.argsort(by_trust), len(by_trust))[user]
-    usable = (place != BLANK) & (mentions["text"].notna() & (mentions["text"] != "")).to_numpy(bool)
+    usable = (place != BLANK) & mentions["text"].notna().to_numpy() & is_filled(mentions["text"])
     if "stance" in mentions:
         usable &= parse_stances(mentions["stance"]) > 0
     # Only these rows' text is copied, which would otherwise be most of the input.
@@ -60,7 +67,11 @@ def _shortened(rows: pd.DataFrame, matched: bool) -> list[str]:
         from credflow.claims.extraction import quotes
 
         return quotes(rows.astype({"text": "category"})).tolist()
-    words = (" ".join(str(text)[: 2 * LONGEST_QUOTE].split()) for text in rows["text"].tolist())
+    words = (
+        " ".join(str(text)[: 2 * LONGEST_QUOTE].split())
+        for some in blocks(rows["text"])
+        for text in some.tolist()
+    )
     return [text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + " [...]" for text in words]
 
 

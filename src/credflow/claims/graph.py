@@ -19,6 +19,7 @@ from credflow.claims.features import Features, given_features, unit_features
 from credflow.claims.values import distinct_values, values_in_ids
 from credflow.errors import InputError
 from credflow.tables import as_features, as_frame, parse_stances
+from credflow.tables.threads import in_threads
 
 COLUMNS = ("user", "statement", "post", "subject", "value", "stance", "text", "offset")
 
@@ -211,7 +212,11 @@ def _post_features(
         last = np.full(post.max() + 1, -1)
         np.maximum.at(last, post, pair_keys(text + 1, np.arange(len(post))))
         a_row = last.astype(np.int32)
-        columns = {name: values.to_numpy()[a_row] for name, values in text_features(mentions["text"]).items()}
+        del last
+        of_rows = text_features(mentions["text"])
+        names = list(of_rows)
+        gathered = in_threads(lambda values: values[a_row], (of_rows.pop(name).to_numpy() for name in names))
+        columns = dict(zip(names, gathered, strict=True))
     columns |= given.numbers
     given.numbers.clear()
     return unit_features(columns, post.max() + 1)

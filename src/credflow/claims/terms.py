@@ -10,13 +10,14 @@ import pyarrow.compute as pc
 
 from credflow.claims.cues import CUES, LETTER
 from credflow.claims.phrases import PhraseFinder
-from credflow.claims.tokens import Pieces, cut_into_pieces
+from credflow.claims.tokens import Pieces, batches, cut_into_pieces
 from credflow.claims.vocabulary import Vocabulary
 from credflow.claims.words import split_words
 from credflow.tables.rows import TEXT
+from credflow.tables.threads import in_threads
 
 MOST_REMEMBERED = 200_000  # pieces whose words are kept from batch to batch
-WORDS_AT_ONCE = 1_500_000
+WORDS_AT_ONCE = 500_000
 _CUE_BITS, _CODES = 10, pa.large_list(pa.int64())
 
 
@@ -25,7 +26,8 @@ class Found:
     """A batch of posts.
 
     Attributes:
-        classes: a letter for each word, or for each phrase that is a term or a cue. See `cues.CLASSES`.
+        classes: a letter for each word, or for each phrase that is a term or a cue, in the sentences that have a
+            term. See `cues.CLASSES`.
         subjects, effects: for each match, its `position` in `classes`, the `row` of its post, the `offset` in
             that post's bytes, and as `subject` or `effect` the position of its name in the finder's `names`.
     """
@@ -98,8 +100,12 @@ class TermFinder:
         kept[in_terms] = kept[_covered(cue_start, cue_stop)] = False
         kept[start] = kept[cue_start] = True
         classes[start], classes[cue_start] = self._term_class[phrase], self._cue_class[cue]
+        # No rule looks beyond a full stop, so a sentence without a term need not be searched.
+        ends = np.flatnonzero((classes == ord(LETTER["stop"])) & kept)
+        has_term = np.bincount(np.searchsorted(ends, start), minlength=len(ends) + 1) > 0
+        kept &= np.repeat(has_term, np.diff(ends, prepend=-1, append=len(words) - 1))
 
-        position = words_before + start - np.searchsorted(np.flatnonzero(~kept), start)
+        position = words_before + np.searchsorted(np.flatnonzero(kept), start)
         byte = batch.start[np.searchsorted(before, start, "right") - 1]
         post = np.searchsorted(batch.post_start, byte, "right") - 1
         matches = np.stack([position, post + batch.first_post, byte - batch.post_start[post], phrase])
@@ -117,7 +123,7 @@ class TermFinder:
     def find(self, texts: pd.Series) -> Iterator[Found]:
         """The terms in `texts`, some whole posts at a time."""
         classes, matches = bytearray(), []
-        for batch in cut_into_pieces(texts):
+        for batch in in_threads(lambda some: cut_into_pieces(*some), batches(texts)):
             letters, found = self._search(batch, len(classes))
             classes += letters
             matches.append(found)

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.claims.tokens import cut_into_pieces
+from credflow.claims.tokens import batches, cut_into_pieces
+from credflow.tables.threads import in_threads
 
 STYLE_WORDS = {
     "strong_modals": "must will shall can cannot cant wont",
@@ -56,16 +57,23 @@ def text_features(texts: pd.Series, affective_words: list[str] | None = None) ->
     vocabulary = pa.array([word for words in classes.values() for word in words], pa.large_string())
     slot_of = np.repeat(np.arange(len(classes) + 1, dtype=np.uint8), [*map(len, classes.values()), 1])
     slots = len(classes) + 1
-    features = np.empty((slots, len(texts)), np.float32)
-    for batch in cut_into_pieces(texts):
+
+    def count(some: tuple[int, pa.Array]) -> tuple[int, np.ndarray]:
+        batch = cut_into_pieces(*some)
         words, piece = _words(batch.distinct)
         listed = pc.index_in(words, value_set=vocabulary).fill_null(-1).to_numpy()
         firsts = np.searchsorted(piece, np.arange(len(batch.distinct) + 1))
         slot, before = batch.expand(pa.LargeListArray.from_arrays(firsts, slot_of[listed]))
         length = np.diff(before[np.searchsorted(batch.start, batch.post_start)])
         cells = np.repeat(np.arange(len(length)) * slots, length) + slot
-        counts = np.bincount(cells, minlength=len(length) * slots).reshape(-1, slots).T
-        block = features[:, batch.first_post : batch.first_post + len(length)]
-        block[:-1], block[-1] = counts[:-1], length
+        block = np.bincount(cells, minlength=len(length) * slots).reshape(-1, slots).T.astype(np.float32)
+        block[-1] = length
         block[:-1] /= np.maximum(block[-1], 1)
-    return pd.DataFrame(features.T, columns=[*classes, "length"], copy=False)
+        return batch.first_post, block
+
+    # An array for each feature, so that a caller can free them one at a time.
+    features = {name: np.empty(len(texts), np.float32) for name in [*classes, "length"]}
+    for first, block in in_threads(count, batches(texts)):
+        for column, values in zip(features.values(), block, strict=True):
+            column[first : first + len(values)] = values
+    return pd.DataFrame(features, copy=False)

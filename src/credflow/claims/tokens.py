@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from credflow.tables.rows import TEXT
 
-BATCH_BYTES, BATCH_POSTS = 1 << 21, 100_000
+BATCH_BYTES, BATCH_POSTS = 1 << 20, 100_000
 
 
 @dataclass(frozen=True)
@@ -44,26 +44,21 @@ class Pieces:
         return lists.values.to_numpy(), lists.offsets.to_numpy()
 
 
-def _batches(texts: pd.Series) -> Iterator[pa.Array]:
+def batches(texts: pd.Series) -> Iterator[tuple[int, pa.Array]]:
+    """A few megabytes of `texts` at a time, after the position of the first. A missing text is an empty one."""
     for row in range(0, len(texts), BATCH_POSTS):
         column = pa.chunked_array(pa.array(texts.iloc[row : row + BATCH_POSTS].astype("str").array, TEXT))
         ends = np.cumsum(pc.binary_length(column).fill_null(0).to_numpy())
         cuts = np.unique([0, *np.searchsorted(ends, np.arange(0, ends[-1], BATCH_BYTES)), len(ends)])
         for start, stop in itertools.pairwise(cuts):
-            yield column[start:stop].combine_chunks().fill_null("")
+            yield row + int(start), column[start:stop].combine_chunks().fill_null("")
 
 
-def cut_into_pieces(texts: pd.Series) -> Iterator[Pieces]:
-    """The `texts` in batches of a few megabytes. A missing text is an empty one."""
-    first_post = 0
-    for batch in _batches(texts):
-        ended = pc.binary_join_element_wise(batch, pa.scalar("", TEXT), pa.scalar("\n", TEXT))
-        _, offsets, data = ended.buffers()
-        post_start = np.frombuffer(offsets, np.int64, len(ended) + 1)
-        space = np.frombuffer(data, np.uint8, post_start[-1]) <= ord(" ")
-        edges = np.flatnonzero(np.concatenate([~space[:1], space[:-1] > space[1:], [True]]))
-        pieces = pa.LargeStringArray.from_buffers(
-            len(edges) - 1, pa.py_buffer(edges), data
-        ).dictionary_encode()
-        yield Pieces(first_post, pieces.dictionary, pieces.indices.to_numpy(), edges[:-1], post_start)
-        first_post += len(batch)
+def cut_into_pieces(first_post: int, batch: pa.Array) -> Pieces:
+    ended = pc.binary_join_element_wise(batch, pa.scalar("", TEXT), pa.scalar("\n", TEXT))
+    _, offsets, data = ended.buffers()
+    post_start = np.frombuffer(offsets, np.int64, len(ended) + 1)
+    space = np.frombuffer(data, np.uint8, post_start[-1]) <= ord(" ")
+    edges = np.flatnonzero(np.concatenate([~space[:1], space[:-1] > space[1:], [True]]))
+    pieces = pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), data).dictionary_encode()
+    return Pieces(first_post, pieces.dictionary, pieces.indices.to_numpy(), edges[:-1], post_start)

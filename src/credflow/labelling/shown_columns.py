@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from credflow.errors import InputError
-from credflow.tables.lookup import cells_at
+from credflow.tables.lookup import cells_at, is_filled
 from credflow.tables.numbers import MISSING, NUMBER
 
 # The sheet has these already.
@@ -54,7 +54,7 @@ def shown_columns(
         return list(dict.fromkeys(allowed[name.casefold()] for name in show))
     shown = []
     for folded, name in allowed.items():
-        filled = np.flatnonzero(table[name] != "")
+        filled = np.flatnonzero(is_filled(table[name]))
         rows = filled[:: len(filled) // SAMPLE_ROWS + 1]
         if not _gives_the_model_away(
             folded, cells_at(table[name], rows), None if scores is None else scores[rows]

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.tables.rows import TEXT, RawTable
+from credflow.tables.rows import TEXT, Block, RawTable
+from credflow.tables.threads import in_threads
 from credflow.tables.writing import unguarded
 
 _CONTROLS = "".join(map(chr, range(0x21)))
@@ -27,10 +28,11 @@ def tidy(cell: str) -> str:
 def tidied(cells: pa.Array) -> pa.Array:
     """`tidy` for a column."""
     # Cheap tests find the few cells that may need work, so a tidy column is never copied.
+    inner_length = pc.binary_length(pc.ascii_trim(cells, _CONTROLS))
+    if pc.less(inner_length, pc.binary_length(cells)).true_count:
+        cells = pc.ascii_trim_whitespace(cells)
     suspect = pc.or_(pc.invert(pc.string_is_ascii(cells)), pc.starts_with(cells, "'"))
-    suspect = pc.or_(
-        suspect, pc.less(pc.binary_length(pc.ascii_trim(cells, _CONTROLS)), pc.binary_length(cells))
-    )
+    suspect = pc.or_(suspect, pc.less(inner_length, pc.binary_length(cells)))
     if _INNER_GUARD.search(cells.buffers()[2] or b""):
         suspect = pc.or_(suspect, pc.match_substring(cells, "'"))
     if not suspect.true_count:
@@ -87,17 +89,23 @@ def collect(raw: RawTable, columns: Mapping[str, int], categories: Collection[st
     if len(columns) > 1:  # files joined end to end repeat their header
         names = {name: tidy(raw.header[at]) for name, at in columns.items()}
         skipped.append({name: [cell, "\ufeff" + cell] for name, cell in names.items()})
-    rows, dropped = 0, []
-    for block in raw.blocks:
+
+    def kept(block: Block) -> tuple[int, pa.Array | None, dict[str, pa.Array]]:
+        """The block's number of rows, which of them are dropped, and the cells of the others."""
         cells = {name: tidied(block[at]) for name, at in columns.items()}
         masks = [mask for values in skipped if (mask := _all_among(cells, values)) is not None]
-        size = len(next(iter(cells.values())))
-        if masks:
-            drop = pc.or_(masks[0], masks[-1])
-            dropped.append(rows + pc.indices_nonzero(drop).to_numpy().astype(np.int64))
-            cells = {name: column.filter(pc.invert(drop)) for name, column in cells.items()}
+        size, drop = len(next(iter(cells.values()))), pc.or_(masks[0], masks[-1]) if masks else None
         for name, column in cells.items():
-            parts[name].append(column.dictionary_encode() if name in categories else column)
+            column = column if drop is None else column.filter(pc.invert(drop))
+            cells[name] = column.dictionary_encode() if name in categories else column
+        return size, drop, cells
+
+    rows, dropped = 0, []
+    for size, drop, cells in in_threads(kept, raw.blocks):
+        if drop is not None:
+            dropped.append(rows + pc.indices_nonzero(drop).to_numpy().astype(np.int64))
+        for name, column in cells.items():
+            parts[name].append(column)
         rows += size
     index = pd.RangeIndex(raw.first_row, raw.first_row + rows)
     table = {

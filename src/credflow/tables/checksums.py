@@ -4,12 +4,14 @@ pandas' hashes need a Python string for each cell. These work on Arrow's bytes, 
 """
 
 import hashlib
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from credflow.tables.rows import TEXT
+from credflow.tables.threads import in_threads
 
 BYTES_AT_ONCE, ROWS_AT_ONCE = 1 << 19, 1 << 16
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -26,7 +28,19 @@ def _mixed(words: np.ndarray) -> np.ndarray:
     return words
 
 
-def _block_hashes(data: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def _blocks(texts: pa.Array | pa.ChunkedArray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Bytes, and the offsets in them of a few texts."""
+    for chunk in texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]:
+        _, offset_buffer, data = (chunk := chunk.fill_null("")).buffers()
+        offsets = np.frombuffer(offset_buffer or bytes(8), np.int64)[chunk.offset :][: len(chunk) + 1]
+        while len(offsets) > 1:
+            rows = np.searchsorted(offsets[1 : ROWS_AT_ONCE + 1], offsets[0] + BYTES_AT_ONCE) or 1
+            yield np.frombuffer(data, np.uint8), offsets[: rows + 1]
+            offsets = offsets[rows:]
+
+
+def _block_hashes(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    data, offsets = block
     padded = np.concatenate([data[offsets[0] : offsets[-1]], np.zeros(8, np.uint8)])
     word_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
     starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
@@ -35,9 +49,11 @@ def _block_hashes(data: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     else:
         counts = np.maximum((lengths + 7) >> 3, 1)
         firsts = np.cumsum(counts) - counts
-        within = (np.arange(counts.sum()) - np.repeat(firsts, counts)) * 8
-        left = np.repeat(lengths, counts) - within
-        words = word_at[np.repeat(starts, counts) + within] & _FIRST_BYTES[np.minimum(left, 8)]
+        # Both step by a word within a text, so each is a ramp plus a constant for the text.
+        ramp = np.arange(0, 8 * (firsts[-1] + counts[-1]), 8)
+        words = word_at[np.repeat(starts - 8 * firsts, counts) + ramp]
+        words[firsts + counts - 1] &= _FIRST_BYTES[lengths - 8 * (counts - 1)]
+        left = np.repeat(lengths + 8 * firsts, counts) - ramp
         sums = np.add.reduceat(_mixed(words + left.view(np.uint64) * _STEP), firsts)
     return sums
 
@@ -46,15 +62,10 @@ def text_hashes(texts: pd.Series | pd.Index) -> np.ndarray:
     """A 64-bit hash of each text. A missing text counts as empty."""
     if isinstance(texts.dtype, pd.CategoricalDtype):
         return np.append(text_hashes(texts.array.categories), np.uint64(0))[texts.array.codes]
-    arrow = pa.array(texts.astype("str").array, TEXT)
     hashes, done = np.empty(len(texts), np.uint64), 0
-    for chunk in arrow.chunks if isinstance(arrow, pa.ChunkedArray) else [arrow]:
-        _, offset_buffer, data = (chunk := chunk.fill_null("")).buffers()
-        offsets = np.frombuffer(offset_buffer or bytes(8), np.int64)[chunk.offset :][: len(chunk) + 1]
-        while len(offsets) > 1:
-            rows = np.searchsorted(offsets[1 : ROWS_AT_ONCE + 1], offsets[0] + BYTES_AT_ONCE) or 1
-            hashes[done : done + rows] = _block_hashes(np.frombuffer(data, np.uint8), offsets[: rows + 1])
-            offsets, done = offsets[rows:], done + rows
+    for some in in_threads(_block_hashes, _blocks(pa.array(texts.astype("str").array, TEXT))):
+        hashes[done : done + len(some)] = some
+        done += len(some)
     return hashes
 
 

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -24,6 +25,7 @@ from credflow.tables.header import HEADER_SEARCH_ROWS, ColumnRequest
 from credflow.tables.one_column import packed_header, unpacked
 from credflow.tables.quoting import quoting_of
 from credflow.tables.rows import TEXT, Block, RawTable, row_blocks
+from credflow.tables.threads import in_threads
 
 DELIMITERS = ",;\t|"
 # For a table of one column, whose cells may hold any of the above.
@@ -131,19 +133,26 @@ def _blocks(
 ) -> Iterator[Block]:
     positions = sorted(set(request.locate(header).values()))
     stream.seek(offset)
-    while data := _whole_rows(stream, dialect):
-        table = _parse_regular(data, dialect, len(header), positions)
+
+    def parse(data: bytes) -> tuple[int, pa.Table | None]:
+        return len(data), _parse_regular(data, dialect, len(header), positions)
+
+    for size, table in in_threads(parse, iter(partial(_whole_rows, stream, dialect), b"")):
         if table is None:
             yield from row_blocks(_rows(stream, offset, dialect, request), header, row, request)
             return
         yield {position: table[str(position)].chunk(0) for position in positions}
-        offset, row = offset + len(data), row + table.num_rows
+        offset, row = offset + size, row + table.num_rows
+
+
+def _is_quote(data: bytes) -> np.ndarray:
+    return np.frombuffer(data, np.uint8) == ord('"')
 
 
 def _whole_rows(stream: IO[bytes], dialect: Dialect) -> bytes:
     """The next block of lines, ending outside quotes if that is near."""
     lines = [stream.read(decoding.BLOCK_BYTES) + stream.readline()]
-    if dialect.quoted and b'"' in lines[0] and lines[0].count(b'"') % 2:
+    if dialect.quoted and b'"' in lines[0] and np.count_nonzero(_is_quote(lines[0])) % 2:
         for line in islice(stream, 100_000):
             lines.append(line)
             if line.count(b'"') % 2:
@@ -155,9 +164,9 @@ def _well_quoted(data: bytes, delimiter: str) -> bool:
     """Whether quotes come in pairs that open and close at the edges of cells, or are doubled inside them."""
     if b'"' not in data:
         return True
-    text = np.frombuffer(b"\n" + data + b"\n", np.uint8)
-    quotes = np.flatnonzero(text == ord('"'))
-    beside = np.concatenate([text[quotes[::2] - 1], text[quotes[1::2] + 1]])
+    quotes = np.flatnonzero(_is_quote(data))
+    # A quote at either end of the data has itself beside it.
+    beside = np.frombuffer(data, np.uint8).take(np.append(quotes[::2] - 1, quotes[1::2] + 1), mode="clip")
     return len(quotes) % 2 == 0 and bool(np.isin(beside, list(f'{delimiter}"\r\n'.encode())).all())
 
 

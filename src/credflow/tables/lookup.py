@@ -27,6 +27,13 @@ def positions_in(names: pd.Index, ids: Sequence[str] | pd.Series | pd.Index) -> 
     return np.append(kept, -1)[pc.index_in(wanted, known).fill_null(-1).to_numpy()]
 
 
+def is_filled(column: pd.Series) -> np.ndarray:
+    """`column != ""`. Of a categorical, pandas would hash every category."""
+    if column.dtype != "category":
+        return (column != "").to_numpy(bool, na_value=True)
+    return np.append(column.cat.categories != "", True)[column.array.codes]
+
+
 def cells_at(column: pd.Series, rows: np.ndarray) -> pd.Series:
     """`column.iloc[rows]` for ascending `rows`. Of a categorical of text, only the categories in use are kept."""
     chosen = np.zeros(len(column), dtype=bool)

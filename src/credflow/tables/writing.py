@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from credflow.errors import InputError
 from credflow.tables.rows import TEXT
+from credflow.tables.threads import in_threads
 
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. One that splits on
 # semicolons alone ignores our quotes, so it also starts a cell after each semicolon and line break.
@@ -25,7 +27,7 @@ _UNGUARDED = re.compile(rf"{_CELL_START}(?={_FORMULA})(?!{_SIGNED_NUMBER}(?:\Z|[
 _GUARDED = re.compile(f"{_CELL_START}'(?={_FORMULA})")
 # Spreadsheets may split on any of these at once.
 _NEEDS_QUOTES = '[,;\t"\r\n]'
-ROWS_AT_ONCE = 100_000
+ROWS_AT_ONCE = 50_000
 
 
 def unguarded(text: str) -> str:
@@ -38,15 +40,20 @@ def _joined(parts: list[Any], separator: str) -> pa.Array:
     return pc.binary_join_element_wise(*parts)
 
 
-def _csv_cells(column: pd.Series) -> tuple[pa.Array, int]:
-    """A column as it stands in the file, and how many of its cells got a guard."""
+def _csv_cells(column: pd.Series) -> tuple[pa.Array, np.ndarray]:
+    """A column as it stands in the file, and which of its cells got a guard."""
+    if column.dtype == "category" and len(column.cat.categories) < len(column):
+        cells, is_guarded = _csv_cells(pd.Series([*column.cat.categories.astype("str"), ""], dtype="str"))
+        codes = column.array.codes.astype(np.int64) % len(cells)
+        return cells.take(codes), is_guarded[codes]
+    is_guarded = np.zeros(len(column), bool)
     is_number = column.dtype.kind in "iuf"
     values = pa.array(column if is_number else column.astype("str"), from_pandas=True)
     cells = (
         (values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values).cast(TEXT).fill_null("")
     )
     if is_number:
-        return cells, 0
+        return cells, is_guarded
     cells = pc.utf8_ltrim_whitespace(cells)
     suspect = pc.match_substring_regex(cells, _CELL_START + _FORMULA)
     guarded = [_UNGUARDED.subn(r"\1'", cell) for cell in cells.filter(suspect).to_pylist()]
@@ -54,7 +61,16 @@ def _csv_cells(column: pd.Series) -> tuple[pa.Array, int]:
     quoted = pc.match_substring_regex(cells, _NEEDS_QUOTES)
     if quoted.true_count:
         cells = pc.if_else(quoted, _joined(['"', pc.replace_substring(cells, '"', '""'), '"'], ""), cells)
-    return cells, sum(count > 0 for _, count in guarded)
+    is_guarded[np.flatnonzero(suspect)] = [count > 0 for _, count in guarded]
+    return cells, is_guarded
+
+
+def _csv_lines(rows: pd.DataFrame) -> tuple[bytes, int]:
+    """Some rows as they stand in the file, and how many of their cells got a guard."""
+    cells, guarded = zip(*(_csv_cells(column) for _, column in rows.items()), strict=True)
+    lines = _joined([_joined(list(cells), ","), "\n"], "")
+    size = pc.sum(pc.binary_length(lines)).as_py()
+    return lines.buffers()[2][:size].to_pybytes(), int(np.count_nonzero(guarded))
 
 
 @contextmanager
@@ -85,11 +101,10 @@ def write_sheet(frame: pd.DataFrame, path: Path | str) -> int:
         How many cells got an apostrophe, so that a spreadsheet does not run them as formulas.
     """
     chunks, guarded = [], 0
-    for start in range(0, len(frame), ROWS_AT_ONCE):
-        columns = [_csv_cells(column) for _, column in frame.iloc[start : start + ROWS_AT_ONCE].items()]
-        guarded += sum(count for _, count in columns)
-        lines = _joined([cells for cells, _ in columns], ",")
-        chunks.append("\n".join([*lines.to_pylist(), ""]).encode())
+    parts = (frame.iloc[start : start + ROWS_AT_ONCE] for start in range(0, len(frame), ROWS_AT_ONCE))
+    for lines, count in in_threads(_csv_lines, parts):
+        chunks.append(lines)
+        guarded += count
     names, in_header = _csv_cells(frame.columns.to_series().astype("str"))
     first, *others = names.to_pylist()
     # A quoted name tells the reader that a cell of several lines is meant as one.
@@ -100,7 +115,7 @@ def write_sheet(frame: pd.DataFrame, path: Path | str) -> int:
         # Excel needs a byte-order mark to see UTF-8; plain ASCII is kinder to scripts without one.
         file.write(b"" if all(map(bytes.isascii, chunks)) else codecs.BOM_UTF8)
         file.writelines(chunks)
-    return guarded + in_header
+    return guarded + int(in_header.sum())
 
 
 def write_json(content: dict[str, Any], path: Path | str) -> None:

@@ -6,9 +6,12 @@ from typing import Protocol
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import cholesky
+from scipy.linalg.lapack import dpotri
 from scipy.sparse.linalg import LinearOperator, cg
 
 from credflow.claims.ranking.odds import chance
+from credflow.kernels.quadratic import quadratic_forms
 
 MOST_EXACT_LABELS = 500  # the variances and the uncertainty come from this many labels, the weights from all
 # A weight's variance is its group's times a factor of its own, so that one source can differ from all the
@@ -130,15 +133,17 @@ class Posterior:
 
     def measured(self) -> np.ndarray:
         """Per weight, the share of its prior variance that the labels remove."""
-        used, rows = _used_columns(self.rows)
-        removed = rows.T.multiply(rows.T @ self.inverse).sum(axis=1)
-        return self.variances * np.bincount(used, removed, len(self.variances))
+        columns, removed = self.rows.tocsc(), np.empty(len(self.variances))
+        starts, places = (indices.astype(np.int64) for indices in (columns.indptr, columns.indices))
+        quadratic_forms(starts, places, columns.data, self.inverse, removed)
+        return self.variances * removed
 
 
 def _laplace(model: Model, weights: np.ndarray, variances: np.ndarray, repeats: float = 1) -> Posterior:
     rows, noise = model.slopes(weights), 1 / (repeats * label_variance(model.scores(weights)))
-    inverse = np.linalg.inv(gram(rows, rows, variances) + np.diag(noise))
-    return Posterior(weights, variances, rows, noise, inverse)
+    factor = cholesky(gram(rows, rows, variances) + np.diag(noise), lower=True, check_finite=False)
+    half = dpotri(factor, lower=True, overwrite_c=True)[0]
+    return Posterior(weights, variances, rows, noise, np.ascontiguousarray(half + np.tril(half, -1).T))
 
 
 def fit_posterior(

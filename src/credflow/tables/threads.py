@@ -1,0 +1,28 @@
+"""Blocks of a table on several cores. Arrow and NumPy release the interpreter's lock while they work."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import pyarrow as pa
+
+MOST_THREADS = 4
+
+Block, Result = TypeVar("Block"), TypeVar("Result")
+
+
+def in_threads(function: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
+    """`map`, a few blocks ahead. An executor's own `map` would hold every block at once."""
+    threads, blocks = min(pa.cpu_count(), MOST_THREADS), iter(blocks)
+    for block in blocks:  # most inputs have only this one, and start no thread
+        yield function(block)
+        break
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for block in blocks:
+            pending.append(pool.submit(function, block))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
