@@ -6,7 +6,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from credflow import InputError, PUClassifier
 from credflow.flaws.classifier import METHODS
-from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest
+from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest, as_bytes
 from credflow.kernels import trees
 
 
@@ -125,8 +125,8 @@ def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
     rng = np.random.default_rng(0)
     for seed in range(40):
         X = rng.choice([0, 1, 128, 255], (rng.integers(1, 80), rng.integers(1, 40))).astype(np.uint8)
-        y, bag = rng.integers(2, size=len(X), dtype=np.uint8), rng.integers(len(X), size=100)
-        nodes = trees.grow_tree(X, y, bag.copy(), 3, seed)
+        y, bag = rng.integers(2, size=len(X)), rng.integers(len(X), size=rng.choice([100, 1500]))
+        nodes = trees.grow_tree(as_bytes(X / 256), bag[y[bag] == 1], bag[y[bag] == 0], 3, seed)
         pending = [(0, bag)]
         for node, rows in pending:
             feature, cut, left, positives, size = nodes[node]
@@ -139,7 +139,7 @@ def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
 
 def test_a_forest_s_log_odds_and_parts_match_a_walk_down_each_tree():
     rng = np.random.default_rng(0)
-    X = rng.choice([1, 2, 128, 255], (60, 4)).astype(np.uint8)
+    X = as_bytes(rng.choice([1, 2, 128, 255], (60, 4)) / 256)
     forest = Forest.grow(X, np.arange(15), np.arange(15, 60), rng, size=20)
     votes, credit = np.zeros(len(X)), np.zeros(X.shape)
     for root, size in zip(forest.roots.tolist(), forest.sizes.tolist(), strict=True):
@@ -162,7 +162,7 @@ def test_the_forest_votes_like_scikit_learn_s():
     X, X_test = ((128 + 30 * rows).clip(0, 255).astype(np.uint8) for rows in (X, X_test))
     votes = np.zeros(len(X_test))
     for seed in np.random.default_rng(0).integers(2**63, size=400).tolist():
-        nodes = trees.grow_tree(X, truth.astype(np.uint8), np.arange(len(X)), 3, seed)
+        nodes = trees.grow_tree(as_bytes(X / 256), np.flatnonzero(truth), np.flatnonzero(~truth), 3, seed)
         at = np.zeros(len(X_test), int)
         while (left := nodes[at, trees.LEFT]).any():
             goes_right = X_test[np.arange(len(at)), nodes[at, trees.FEATURE]] > nodes[at, trees.CUT]

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.claims.codes import BLANK, content_codes, pair_keys
+from credflow.claims.codes import BLANK, content_codes, id_codes, pair_keys
 from credflow.claims.graph import ClaimGraph
 from credflow.tables import as_frame, parse_stances
 from credflow.tables.blocks import blocks
@@ -37,16 +37,18 @@ def _names(
     return pc.binary_join(lists, pa.scalar("; ", pa.large_string()))
 
 
-def _quotes(graph: ClaimGraph, mentions: pd.DataFrame, ids: pd.Index, by_trust: np.ndarray) -> np.ndarray:
-    """For each of `ids`, words from the most trusted supporter who wrote any."""
-    place = ids.get_indexer(mentions["statement"])
+def _quotes(
+    graph: ClaimGraph, mentions: pd.DataFrame, positions: np.ndarray, place: np.ndarray, by_trust: np.ndarray
+) -> pd.Series:
+    """For each of the `positions`, words from the most trusted supporter who wrote any."""
+    place = place[id_codes(mentions["statement"])[0]]
     user = graph.users.get_indexer(mentions["user"]) if "user" in mentions else np.full(len(place), BLANK)
     standing = np.append(np.argsort(by_trust), len(by_trust))[user]
     usable = (place != BLANK) & mentions["text"].notna().to_numpy() & is_filled(mentions["text"])
     if "stance" in mentions:
         usable &= parse_stances(mentions["stance"]) > 0
     # Only these rows' text is copied, which would otherwise be most of the input.
-    best_standing = np.full(len(ids) + 1, len(by_trust))
+    best_standing = np.full(len(positions) + 1, len(by_trust))
     np.minimum.at(best_standing, place[usable], standing[usable])
     usable &= standing == best_standing[place]
     kept, place = np.flatnonzero(usable), place[usable]
@@ -57,22 +59,24 @@ def _quotes(graph: ClaimGraph, mentions: pd.DataFrame, ids: pd.Index, by_trust: 
     matched = "offset" in rows and rows["offset"].dtype.kind in "iu"  # as `extract_mentions` leaves it
     order = np.lexsort((rows["offset"] if matched else text, text, place))
     best = order[np.diff(place[order], prepend=-1) > 0]
-    found = np.full(len(ids), "", dtype=object)
-    found[place[best]] = _shortened(rows.iloc[best], matched)
-    return found
+    best.sort()
+    shortened = [
+        _shortened(some, matched) for some in blocks(rows if len(best) == len(rows) else rows.iloc[best])
+    ]
+    del rows
+    return pd.concat(shortened).set_axis(place[best]).reindex(range(len(positions)), fill_value="")
 
 
-def _shortened(rows: pd.DataFrame, matched: bool) -> list[str]:
+def _shortened(rows: pd.DataFrame, matched: bool) -> pd.Series:
     if matched:
         from credflow.claims.extraction import quotes
 
-        return quotes(rows.astype({"text": "category"})).tolist()
-    words = (
-        " ".join(str(text)[: 2 * LONGEST_QUOTE].split())
-        for some in blocks(rows["text"])
-        for text in some.tolist()
+        return quotes(rows.astype({"text": "category"}))
+    words = (" ".join(str(text)[: 2 * LONGEST_QUOTE].split()) for text in rows["text"].tolist())
+    return pd.Series(
+        [text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + " [...]" for text in words],
+        dtype="str",
     )
-    return [text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + " [...]" for text in words]
 
 
 def evidence_table(
@@ -98,5 +102,5 @@ def evidence_table(
         }
     )
     if "text" in mentions:
-        table["quote"] = _quotes(graph, mentions, graph.statements[positions], by_trust)
+        table["quote"] = _quotes(graph, mentions, positions, place, by_trust)
     return table

@@ -25,7 +25,7 @@ def at_most(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarra
 
 def as_bytes(ranks: np.ndarray) -> np.ndarray:
     # Constant columns fill the last vector register; a tree never cuts on them.
-    padded = np.zeros((len(ranks), -(-ranks.shape[1] // 32) * 32), np.uint8)
+    padded = np.zeros((len(ranks), -(-ranks.shape[1] // trees.LANES) * trees.LANES), np.uint8)
     padded[:, : ranks.shape[1]] = ranks * 256
     return padded
 
@@ -54,14 +54,12 @@ class Forest:
         max_positives: int = 5000,
     ) -> "Forest":
         """`rows` come from `as_bytes`; `positives` and `unlabelled` are places in them."""
-        y = np.zeros(len(rows), np.uint8)
-        y[positives] = 1
         tries = max(round(_FEATURE_SHARE * np.count_nonzero(rows[positives].any(axis=0))), 1)
         grown = []
         for seed in rng.integers(2**63, size=size).tolist():
             kept = at_most(positives, max_positives, rng)
             drawn = unlabelled[rng.integers(len(unlabelled), size=unlabelled_per_positive * len(kept))]
-            grown.append(trees.grow_tree(rows, y, np.concatenate([kept, drawn]), tries, seed).copy())
+            grown.append(trees.grow_tree(rows, kept, drawn, tries, seed))
         nodes = np.concatenate(grown)
         is_split = nodes[:, trees.LEFT] > 0
         return cls(
@@ -70,7 +68,7 @@ class Forest:
                 np.uint16 if rows.shape[1] < LEAF else np.uint32
             ),
             (nodes[:, trees.CUT] * is_split).astype(np.uint8),
-            (ALL_POSITIVE * nodes[:, trees.POSITIVES] / nodes[:, trees.ROWS]).round().astype(np.uint8),
+            (float(ALL_POSITIVE) * nodes[:, trees.POSITIVES] / nodes[:, trees.ROWS]).round().astype(np.uint8),
         )
 
     @cached_property

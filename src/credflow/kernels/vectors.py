@@ -127,15 +127,23 @@ _define_operator(operator.lt, _less, compares=True)
 _define_operator(operator.gt, lambda builder, a, b: _less(builder, b, a), compares=True)
 
 
+def _lanes_of_bits(builder: Any, word: Any, lanes: int) -> Any:
+    """Emit a mask from an integer. Without mask registers, LLVM's own cast would go by way of bytes."""
+    if has_avx512() or lanes > 32:
+        return builder.bitcast(builder.trunc(word, ir.IntType(lanes)), ir.VectorType(cgutils.bool_t, lanes))
+    words = broadcast(builder, builder.zext(builder.trunc(word, ir.IntType(lanes)), cgutils.int32_t), lanes)
+    own_bit = words.type([1 << lane for lane in range(lanes)])
+    return builder.icmp_unsigned("!=", builder.and_(words, own_bit), words.type(None))
+
+
 @intrinsic
 def where(typing: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
     """Choose lane by lane, by a comparison's result or by the bits of an integer."""
     kind = _common(typing, if_set, if_clear)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        lanes = values[0] if isinstance(mask, Vector) else builder.trunc(values[0], ir.IntType(kind.lanes))
         return builder.select(
-            builder.bitcast(lanes, ir.VectorType(cgutils.bool_t, kind.lanes)),
+            values[0] if isinstance(mask, Vector) else _lanes_of_bits(builder, values[0], kind.lanes),
             _convert(context, builder, values[1], if_set, kind),
             _convert(context, builder, values[2], if_clear, kind),
         )

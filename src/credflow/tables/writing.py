@@ -27,7 +27,7 @@ _UNGUARDED = re.compile(rf"{_CELL_START}(?={_FORMULA})(?!{_SIGNED_NUMBER}(?:\Z|[
 _GUARDED = re.compile(f"{_CELL_START}'(?={_FORMULA})")
 # Spreadsheets may split on any of these at once.
 _NEEDS_QUOTES = '[,;\t"\r\n]'
-ROWS_AT_ONCE = 50_000
+ROWS_AT_ONCE = 20_000
 
 
 def unguarded(text: str) -> str:
