@@ -165,7 +165,8 @@ def test_the_forest_votes_like_scikit_learn_s():
         nodes = trees.grow_tree(as_bytes(X / 256), np.flatnonzero(truth), np.flatnonzero(~truth), 3, seed)
         at = np.zeros(len(X_test), int)
         while (left := nodes[at, trees.LEFT]).any():
-            goes_right = X_test[np.arange(len(at)), nodes[at, trees.FEATURE]] > nodes[at, trees.CUT]
+            feature = np.where(left, nodes[at, trees.FEATURE], 0)
+            goes_right = X_test[np.arange(len(at)), feature] > nodes[at, trees.CUT]
             at = np.where(left, left + goes_right, at)
         votes += nodes[at, trees.POSITIVES] / nodes[at, trees.ROWS]
     reference = (

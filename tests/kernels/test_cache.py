@@ -19,9 +19,9 @@ for module in pkgutil.iter_modules(credflow.kernels.__path__):
 """
 RUN = """
 import numpy as np
-from credflow.kernels.bitsets import first_members
+from credflow.kernels.bitsets import _fill_members, first_members
 assert first_members(np.array([6], np.uint8), np.arange(8), 8).tolist() == [1, 2]
-print("loaded" if first_members.stats.cache_hits else "compiled")
+print("loaded" if _fill_members.stats.cache_hits else "compiled")
 """
 
 
@@ -59,6 +59,16 @@ def test_a_change_to_the_shared_vector_code_recompiles(install):
     with (install.kernels / "vectors.py").open("a") as source:
         source.write("# changed\n")
     assert install.run(RUN) == "compiled"
+
+
+def test_the_cache_of_a_release_with_other_types_is_not_read(install):
+    source = "from typing import NamedTuple\nfrom credflow.kernels.light import kernel\n"
+    source += (
+        "{0} = NamedTuple('{0}', [('x', int)])\n@kernel\ndef f(one): return one.x\nrun = lambda: f({0}(7))\n"
+    )
+    for name in ("Old", "Newer"):
+        (install.kernels / "changing.py").write_text(source.format(name))
+        assert install.run("from credflow.kernels.changing import run; print(run())") == "7"
 
 
 @pytest.fixture

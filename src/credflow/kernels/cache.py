@@ -72,6 +72,10 @@ class _Locator(caching.InTreeCacheLocator):
     def get_cache_path(self) -> str:
         return str(cache_folder())
 
+    def get_disambiguator(self) -> str:
+        """Numba unpickles an index before it checks its stamp, and fails on the types of another release."""
+        return f"{super().get_disambiguator()}-{_digest_of_sources().hex()[:12]}"
+
     def get_source_stamp(self) -> bytes:
         return _digest_of_sources()
 

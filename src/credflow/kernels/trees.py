@@ -21,7 +21,6 @@ _NONE, _FULL = np.uint8(0), np.uint8(255)
 _lesser = lanewise(lambda builder, a, b: builder.select(builder.icmp_unsigned("<", a, b), a, b))
 _greater = lanewise(lambda builder, a, b: builder.select(builder.icmp_unsigned(">", a, b), a, b))
 _at_most = lanewise(lambda builder, a, b: builder.zext(builder.icmp_unsigned("<=", a, b), a.type))
-_plus = lanewise(lambda builder, a, b: builder.add(a, b))
 
 
 @threaded_kernel
@@ -74,7 +73,7 @@ def _split_nodes(
                 for block in range(0, width, LANES):
                     cuts, below = load(least, block, LANES), fill(_NONE, LANES)
                     for place in range(first, minimum(first + 255, end)):
-                        below = _plus(below, _at_most(load(cells, rows[place] + block, LANES), cuts))
+                        below += _at_most(load(cells, rows[place] + block, LANES), cuts)
                     store(counts, block, below)
                 for place in range(tried):
                     lefts[2 * place + label] += counts[features[place]]

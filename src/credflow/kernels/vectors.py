@@ -6,7 +6,7 @@ bounds-checked.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -56,6 +56,11 @@ def broadcast(builder: Any, scalar: Any, lanes: int) -> Any:
     """Emit a vector with `scalar` in every lane."""
     first = builder.insert_element(ir.VectorType(scalar.type, lanes)(None), scalar, cgutils.int32_t(0))
     return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes)(None))
+
+
+def shuffled(builder: Any, vector: Any, places: Sequence[int]) -> Any:
+    """Emit the lanes of `vector` at `places`."""
+    return builder.shuffle_vector(vector, vector, ir.VectorType(cgutils.int32_t, len(places))(list(places)))
 
 
 def _common(context: Any, *kinds: Any) -> Any:
@@ -120,30 +125,29 @@ def _define_operator(function: Any, emit: Callable[..., Any], compares: bool = F
         extending.lower_builtin(function, *operands)(generate)
 
 
+def _arithmetic(of_integers: str, of_floats: str, builder: Any, left: Any, right: Any) -> Any:
+    return getattr(builder, of_integers if isinstance(left.type.element, ir.IntType) else of_floats)(
+        left, right
+    )
+
+
 for _name, _instruction in [("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")]:
     for _prefix in ("", "i"):
-        _define_operator(getattr(operator, _prefix + _name), getattr(ir.IRBuilder, _instruction))
+        _define_operator(getattr(operator, _prefix + _name), partial(_arithmetic, _name, _instruction))
+_define_operator(operator.and_, ir.IRBuilder.and_)
+_define_operator(operator.or_, ir.IRBuilder.or_)
 _define_operator(operator.lt, _less, compares=True)
 _define_operator(operator.gt, lambda builder, a, b: _less(builder, b, a), compares=True)
 
 
-def _lanes_of_bits(builder: Any, word: Any, lanes: int) -> Any:
-    """Emit a mask from an integer. Without mask registers, LLVM's own cast would go by way of bytes."""
-    if has_avx512() or lanes > 32:
-        return builder.bitcast(builder.trunc(word, ir.IntType(lanes)), ir.VectorType(cgutils.bool_t, lanes))
-    words = broadcast(builder, builder.zext(builder.trunc(word, ir.IntType(lanes)), cgutils.int32_t), lanes)
-    own_bit = words.type([1 << lane for lane in range(lanes)])
-    return builder.icmp_unsigned("!=", builder.and_(words, own_bit), words.type(None))
-
-
 @intrinsic
 def where(typing: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
-    """Choose lane by lane, by a comparison's result or by the bits of an integer."""
+    """Choose lane by lane, by a comparison's result."""
     kind = _common(typing, if_set, if_clear)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.select(
-            values[0] if isinstance(mask, Vector) else _lanes_of_bits(builder, values[0], kind.lanes),
+            values[0],
             _convert(context, builder, values[1], if_set, kind),
             _convert(context, builder, values[2], if_clear, kind),
         )
@@ -152,10 +156,11 @@ def where(typing: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
 
 
 @intrinsic
-def bits(_: Any, mask: Any) -> Any:
-    """A comparison's result as an unsigned integer, the first lane lowest."""
-    word = types.Integer.from_bitwidth(mask.lanes, signed=False)
-    return word(mask), lambda context, builder, _, values: builder.bitcast(values[0], ir.IntType(mask.lanes))
+def as_float32(_: Any, unsigned: Any) -> Any:
+    kind = Vector(types.float32, unsigned.lanes)
+    return kind(unsigned), lambda context, builder, _, values: builder.uitofp(
+        values[0], context.get_value_type(kind)
+    )
 
 
 def _reduction(combine: Callable[..., Any]) -> Any:
@@ -164,8 +169,7 @@ def _reduction(combine: Callable[..., Any]) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         vector = values[0]
         while half := vector.type.count // 2:
-            places = [ir.VectorType(cgutils.int32_t, half)(list(range(at, at + half))) for at in (0, half)]
-            vector = combine(builder, *(builder.shuffle_vector(vector, vector, lanes) for lanes in places))
+            vector = combine(builder, *(shuffled(builder, vector, range(at, at + half)) for at in (0, half)))
         return builder.extract_element(vector, cgutils.int32_t(0))
 
     def reduce(_: Any, vector: Any) -> Any:
@@ -226,10 +230,10 @@ def fill(_: Any, scalar: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def bit_width(_: Any, words: Any) -> Any:
-    """The bits in each element of an array, as a constant."""
-    width = types.literal(words.dtype.bitwidth)
-    return width(words), lambda context, *_: context.get_constant(types.intp, width.literal_value)
+def length(_: Any, items: Any) -> Any:
+    """The length of a tuple, as a constant."""
+    width = types.literal(len(items))
+    return width(items), lambda context, *_: context.get_constant(types.intp, width.literal_value)
 
 
 @intrinsic

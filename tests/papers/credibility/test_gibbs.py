@@ -10,9 +10,10 @@ import pytest
 
 from credflow.claims.graph import build_graph
 from credflow.kernels.bitsets import first_members
-from credflow.kernels.gibbs import START_ONES, START_ZEROS
+from credflow.kernels.gibbs import RUN, START_ONES, START_ZEROS
 from credflow.papers.credibility.corpora.simulate import simulate_forum
 from credflow.papers.credibility.factor_graph import CONSISTENCY, FactorGraph, penalties
+from credflow.papers.credibility.gibbs_layout import FULL_SHARE, whole_shares
 from credflow.papers.credibility.grid import check_convergence, compute_grid
 from credflow.papers.credibility.task import Task
 
@@ -69,6 +70,35 @@ def test_marginals_match_exact_enumeration(consistency, seed):
     assert model.marginals(penalty, 0, 0, 1, seed, scale=SCALE) == pytest.approx(independent, abs=5e-5)
 
 
+def test_whole_shares_are_close_to_the_weights_and_no_run_overflows():
+    rng = np.random.default_rng(0)
+    counts = rng.choice([1, 2, RUN - 1, RUN, RUN + 1, 1000], 200)
+    weight = rng.lognormal(0, 2, counts.sum()).astype(np.float32)
+    units, shares = whole_shares(counts, weight)
+    for unit, own, exact in zip(
+        units, *(np.split(a, np.cumsum(counts)[:-1]) for a in (shares, weight)), strict=True
+    ):
+        assert max(own[at : at + RUN].sum() for at in range(0, len(own), RUN)) == FULL_SHARE
+        assert np.abs(own - exact / unit).max() <= 1.01
+
+
+@pytest.mark.parametrize("consistency", CONSISTENCY)
+def test_statements_with_many_mentions_get_their_exact_conditionals(forum, consistency):
+    # Under such fields no user or post leaves its start. With powers of two, no penalty is rounded.
+    model, scale = FactorGraph(forum, consistency), np.exp2([30, 30, -4])
+    penalty = 2.0 ** np.random.default_rng(0).integers(0, 3, (100, 4))
+    users, posts, *own = (
+        np.outer(group.deficit, charge) for group, charge in zip(model.groups, penalty.T, strict=True)
+    )
+    gain = np.diff(model.consistency, axis=2)[(users < 1)[forum.user] * 1, (posts < 1)[forum.post] * 1, 0]
+    log_odds = scale[2] * (1 - sum(own))
+    np.add.at(log_odds, forum.statement, 8 * model.mention_weight[:, None] * gain)
+    assert np.bincount(forum.statement).max() > 3 * RUN
+    assert model.marginals(penalty, 8, 0, 1, 0, scale=scale) == pytest.approx(
+        1 / (1 + np.exp(-log_odds)), abs=3e-4
+    )
+
+
 def test_the_two_readings_of_equation_4():
     assert CONSISTENCY["prose"].ravel().tolist() == [1, 0, 0.5, 0, 0, 0.5, 0, 1]
     assert CONSISTENCY["first_case"].ravel().tolist() == [1, 0, 0, 0.5, 0, 0.5, 0.5, 1]
@@ -117,8 +147,9 @@ def test_marginals_are_the_same_on_a_cpu_without_vector_extensions(forum):
 def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):
     model = FactorGraph(forum)
     penalty = penalties(np.random.default_rng(0).random((64, 4)))
-    together, alone = (model.marginals(rows, 2, 2, 5, seed=1) for rows in (penalty, penalty[[37]]))
-    assert np.array_equal(together[:, 37], alone[:, 0])
+    together = model.marginals(penalty, 2, 2, 5, seed=1)
+    for some in ([37], [0], [5, 63]):
+        assert np.array_equal(together[:, some], model.marginals(penalty[some], 2, 2, 5, seed=1))
     one, two = (
         compute_grid(Task(forum, np.arange(50), None), "prose", **GIBBS, threads=threads)
         for threads in (1, 2)
@@ -133,9 +164,7 @@ def test_extreme_starts_bracket_the_default_and_the_check_sees_a_stuck_chain(for
         model.marginals(penalty, 200, 0, 3, 0, start) for start in (START_ZEROS, 0.0, START_ONES)
     )
     assert (low <= middle).all() and (middle <= high).all() and (low < high).any()
-    report = check_convergence(Task(forum, None, None), "prose", **GIBBS | {"strengths": [2, 200]}).query(
-        "cause == 'start'"
-    )
+    report = check_convergence(model, **GIBBS | {"strengths": [2, 200]}).query("cause == 'start'")
     assert report["mean_changed"].iloc[0] < 0.001 < 0.1 < report["mean_changed"].iloc[1]
 
 

@@ -26,7 +26,8 @@ class FeatureGroup:
 
 def percentiles(values: np.ndarray) -> np.ndarray:
     """Mid-ranks in (0, 1)."""
-    return (pd.Series(values).rank().to_numpy() - 0.5) / len(values)
+    _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - ties / 2)[place] / len(values)
 
 
 def _pooled(features: pd.DataFrame, support: np.ndarray) -> np.ndarray:

@@ -37,6 +37,10 @@ def _grid_penalties(model: FactorGraph, max_points: int) -> tuple[np.ndarray, tu
     return penalties(weights), (steps + 1,) * dimensions
 
 
+def build_factor_graph(task: Task, consistency: str) -> FactorGraph:
+    return FactorGraph(task.graph, consistency)
+
+
 def compute_grid(
     task: Task,
     consistency: str,
@@ -79,8 +83,7 @@ def compute_grid(
 
 
 def check_convergence(
-    task: Task,
-    consistency: str,
+    factor_graph: FactorGraph,
     strengths: Sequence[float],
     grid_points: int,
     burn_in: int,
@@ -91,13 +94,12 @@ def check_convergence(
 
     The model is supermodular, so chains from all zeros and all ones bracket every other start.
     """
-    model = FactorGraph(task.graph, consistency)
-    penalty, _ = _grid_penalties(model, grid_points)
+    penalty, _ = _grid_penalties(factor_graph, grid_points)
     penalty = np.random.default_rng(seed).permutation(penalty)[:LANES]
     rows = []
     for strength in strengths:
         low, high, reseeded = (
-            model.marginals(penalty, strength, burn_in, sweeps, chain_seed, start) > 0.5
+            factor_graph.marginals(penalty, strength, burn_in, sweeps, chain_seed, start) > 0.5
             for chain_seed, start in [(seed, START_ZEROS), (seed, START_ONES), (seed + 1, START_ONES)]
         )
         for cause, changed in [("start", low != high), ("random numbers", high != reseeded)]:

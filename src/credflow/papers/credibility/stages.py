@@ -10,6 +10,7 @@ STAGES = {
     "labelled": Stage("task:label_graph", "read_claims", mem_mb=4000, runtime=60),
     "task": Stage("task:hide_labels"),
     "grid": Stage("grid:compute_grid", "gibbs_grid", "npz", threads=4, mem_mb=4000, runtime=60),
+    "factor_graph": Stage("grid:build_factor_graph"),
     "convergence": Stage("grid:check_convergence"),
     "printed": Stage("printed:returned_as_printed"),
     "diagnosis": Stage("diagnose:diagnose", "diagnose_model", mem_mb=4000, runtime=30),
