@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
+from credflow.sorting import sorted_with_order
 
 # Each bin is this much wider than the one before, so a cut is placed to within about 2%.
 BIN_GROWTH = 0.02
@@ -11,11 +12,10 @@ BIN_GROWTH = 0.02
 
 def rank_order(scores: NDArray[np.float64], rng: np.random.Generator) -> NDArray[np.intp]:
     """Indices from the highest score down. Ties fall in random order, the same on every machine."""
-    order = np.argsort(scores)[::-1]
-    ranked = scores[order]
+    ranked, order = (ascending[::-1] for ascending in sorted_with_order(scores))
     differs = ranked[1:] != ranked[:-1]
     if differs.all():
-        return order
+        return order.astype(np.intp)
     # Sorting unique integer keys is several times faster than a stable argsort.
     keys = np.empty(len(scores), dtype=np.int64)
     keys[order] = np.concatenate(([0], np.cumsum(differs))) * len(scores)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from credflow.sorting import sorted_with_order
 from credflow.tables.checksums import text_hashes
 
 BLANK = -1
@@ -34,7 +35,7 @@ def content_codes(column: pd.Series) -> np.ndarray:
             column.array.codes
         ]
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
-        return dense_ranks(column.to_numpy(copy=True))
+        return dense_ranks(column.to_numpy())
     hashes = text_hashes(column.astype(str))
     blank = hashes == 0
     codes = dense_ranks(hashes)
@@ -43,9 +44,8 @@ def content_codes(column: pd.Series) -> np.ndarray:
 
 
 def dense_ranks(keys: np.ndarray) -> np.ndarray:
-    """Each key's position among the sorted distinct keys. It sorts `keys` in place."""
-    order = np.argsort(keys).astype(np.int32)
-    keys.sort()
+    """Each key's position among the sorted distinct keys."""
+    keys, order = sorted_with_order(keys)
     ascending = _opens_run(keys).astype(np.int32)
     del keys
     np.cumsum(ascending, out=ascending)

@@ -22,7 +22,7 @@ def passing_counts(
     the allowance can pay for it. Entries never fall, and none depends on a later allowance.
     """
     passing = np.empty(len(allowance), dtype=np.int32)
-    _fill_passing(pool, false, allowance, removed, np.zeros(len(allowance) + 2), passing)
+    _fill_passing(pool, false, allowance, removed, *np.zeros((2, len(allowance) + 2)), passing)
     return passing
 
 
@@ -33,6 +33,7 @@ def _fill_passing(
     allowance: NDArray[np.float64],
     removed: float,
     mass: NDArray[np.float64],
+    arriving: NDArray[np.float64],
     passing: NDArray[np.int32],
 ) -> None:
     mass[0] = 1.0
@@ -40,14 +41,17 @@ def _fill_passing(
     spent = 0.0
     for drawn in range(len(allowance)):
         per_item = 1.0 / (pool - removed * drawn)
-        arriving = 0.0
+        # Unsigned indices, and a loop for each step, let the compiler use vectors.
         for count in range(low, high + 1):
-            chance = (false - removed * count) * per_item
-            leaving = mass[count] * (0.0 if chance < 0 else 1.0 if chance > 1 else chance)
-            mass[count] += arriving - leaving
-            arriving = leaving
+            chance = (false - removed * np.int32(count)) * per_item
+            arriving[np.uint64(count + 1)] = mass[np.uint64(count)] * (
+                0.0 if chance < 0 else 1.0 if chance > 1 else chance
+            )
+        arriving[low] = 0.0
+        for count in range(low, high + 1):
+            mass[np.uint64(count)] += arriving[np.uint64(count)] - arriving[np.uint64(count + 1)]
         high += 1
-        mass[high] = arriving
+        mass[high] = arriving[high]
         while high > low and mass[high] < NEGLIGIBLE:
             spent += mass[high]
             high -= 1

@@ -95,10 +95,11 @@ def next_draws(
         gain[better], spend[better] = gains[rows, goal][better], cost[rows, goal][better]
         needed[better] = needed_by[better] <= goal[better, None]
 
+    some = needed.any(axis=0)
+    needed, positions = needed[:, some], status.draws.positions[some]
     demand = needed.mean(axis=0)
     benefit = (gain / np.maximum(spend, 1)) @ needed / len(rows)
     # A draw that proves unneeded costs what verifying would have found with that label, less what it verifies.
-    positions = status.draws.positions
     verifies = scenarios.mean(axis=0)[ledger.bins(positions)] * (positions >= ledger.edges[held])
     forgone = np.maximum((by_verifying[:, 0] - true[:, held]).mean() / budget - verifies, 0)
     wanted = np.flatnonzero(benefit > forgone * (1 - demand))
