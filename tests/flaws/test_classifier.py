@@ -7,6 +7,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from credflow import InputError, PUClassifier
 from credflow.flaws.classifier import METHODS
 from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest, as_bytes
+from credflow.flaws.ranks import Ranks
 from credflow.kernels import trees
 
 
@@ -135,6 +136,17 @@ def test_a_tree_s_counts_are_those_of_the_rows_that_reach_each_node():
                 pending += [(left, rows[X[rows, feature] <= cut]), (left + 1, rows[X[rows, feature] > cut])]
             else:
                 assert len(set(y[rows])) == 1 or (X[rows] == X[rows[0]]).all()
+
+
+@pytest.mark.parametrize("rows", [1, 2, 40, 3000])
+def test_ranks_interpolate_between_the_quantiles_middle_ranks(rows):
+    rng = np.random.default_rng(rows)
+    X, new = (np.column_stack([rng.lognormal(size=n), rng.poisson(1, n), np.zeros(n)]) for n in (rows, 600))
+    ranks, new = Ranks.fit(X), np.vstack([X, new, -new])
+    for quantiles, values, found in zip(ranks.quantiles.T, new.T, ranks.transform(new).T, strict=True):
+        knots = np.unique(quantiles)
+        middles = [((quantiles < knot).mean() + (quantiles <= knot).mean()) / 2 for knot in knots]
+        assert found == pytest.approx(np.interp(values, knots, middles), abs=1e-12)
 
 
 def test_a_forest_s_log_odds_and_parts_match_a_walk_down_each_tree():

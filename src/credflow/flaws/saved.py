@@ -19,6 +19,7 @@ from credflow.flaws.learner import Learner
 from credflow.flaws.model import Member, Model
 from credflow.flaws.network import Network
 from credflow.flaws.ranks import Ranks
+from credflow.kernels.interpolation import KNOTS
 
 FILE_NAME = "model.npz"
 FORMAT, VERSION = "credflow flaw model", 1
@@ -130,7 +131,7 @@ def _member(arrays: Mapping[str, np.ndarray], number: int, entry: dict) -> Membe
         _learner(arrays, f"{number}/{fold}", entry["learnt"], len(features), len(term_bits))
         for fold in range(entry["folds"])
     ]
-    ranks = Ranks(_array(arrays, f"{number}/quantiles", np.float64, None, len(features)))
+    ranks = Ranks(_array(arrays, f"{number}/quantiles", np.float64, KNOTS, len(features)))
     return Member(features, ranks, term_bits, learners, title_keys, folds, weights)
 
 

@@ -31,7 +31,6 @@ from credflow.kernels.vectors import (
     minimum,
     prefetch,
     store,
-    where,
 )
 
 LANES = 128
