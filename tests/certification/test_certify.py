@@ -336,3 +336,14 @@ def test_groups_each_meet_the_target_where_the_whole_would_hide_one():
     assert truth[rare[0]].mean() < 0.8 < 0.9 <= truth[rare[1]].mean()
     assert each.certificate.groups["rare"].selected == len(rare[1]) > 900
     assert each.certificate.groups["common"].selected > 15_000
+
+
+def test_a_recall_s_forecast_before_any_label_mostly_holds_an_ordinary_classifier_s_result():
+    inside = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        truth = rng.random(5000) < rng.uniform(0.2, 0.6)
+        result = certify(rng.normal(2.0 * truth), truth.__getitem__, recall=0.9, budget=0, seed=seed)
+        row = result.plan([100]).iloc[0]
+        inside += row["low"] <= len(result.extend(truth.__getitem__, 100).selected) <= row["high"]
+    assert inside >= 12

@@ -110,3 +110,11 @@ def test_round_trip_through_libreoffice(separators, saved_as, tmp_path, tmp_path
         assert read_sheet(path) == sheet.to_dict("list")
         if saved_as == "xlsx":
             assert all(cell.data_type != "f" for row in openpyxl.load_workbook(path).active for cell in row)
+
+
+def test_categories_are_written_as_the_same_text_would_be(tmp_path, monkeypatch):
+    monkeypatch.setattr("credflow.tables.writing.ROWS_AT_ONCE", 7)
+    cells = pd.DataFrame({"cell": ["=1+1", None, 'a "b", c', "", "-3", "é\nx"] * 9, "row": range(54)})
+    plain, coded = tmp_path / "plain.csv", tmp_path / "coded.csv"
+    assert write_sheet(cells.astype({"cell": "category"}), coded) == write_sheet(cells, plain) == 9
+    assert coded.read_bytes() == plain.read_bytes()

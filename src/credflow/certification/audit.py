@@ -5,6 +5,7 @@ docs/guarantee.md states the promise and proves it.
 """
 
 import zlib
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from credflow.certification.oracle import TRUE, UNLABELLED, CountedOracle
 from credflow.certification.planning.constants import PLANNER, PLANNER_FOR_CALIBRATED, Planner
 from credflow.certification.planning.design import pilot_size
 from credflow.certification.planning.forecast import budget_steps, labels_to_prove, share_budget
+from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.procedure import Batch, Procedure
 from credflow.certification.target import Target
 
@@ -141,14 +143,17 @@ class Audit(Procedure):
         weights[np.argsort(-weights, kind="stable")[max(budget // LABELS_PER_GROUP, 1) :]] = 0
         return weights / max(weights.sum(), 1)
 
-    def design(self, budget: int, rng: np.random.Generator) -> list[dict[str, Any]]:
+    def design(
+        self, budget: int, rng: np.random.Generator, scenarios: list[Scenarios] | None = None
+    ) -> list[dict[str, Any]]:
         """Each group's tests. The risk is divided among them, with some for those that must wait for labels."""
         weights = self._weights(budget + self.spent["pilot"])
         risks = 0.9 * weights + 0.1 / len(weights)
         budgets = np.maximum(budget * weights, LABELS_PER_GROUP * (len(weights) > 1))
+        given: Sequence[Scenarios | None] = scenarios or [None] * len(self.groups)
         return [
-            group.design(float(self.target.risk * risk / risks.sum()), int(share), rng).to_dict()
-            for group, risk, share in zip(self.groups, risks, budgets, strict=True)
+            group.design(float(self.target.risk * risk / risks.sum()), int(share), rng, own).to_dict()
+            for group, risk, share, own in zip(self.groups, risks, budgets, given, strict=True)
         ]
 
     def start(self, tests: list[dict[str, Any]]) -> None:

@@ -101,9 +101,13 @@ class GroupAudit:
         scenarios = None if first else self.scenarios(rng)
         return ledger.positions(design.pilot_places(ledger, scenarios, precision, count, self.planner, rng))
 
-    def design(self, risk: float, budget: int, rng: np.random.Generator) -> GroupDesign:
+    def design(
+        self, risk: float, budget: int, rng: np.random.Generator, scenarios: Scenarios | None = None
+    ) -> GroupDesign:
         """Tests for `budget` further labels. Two targets share the risk and the labels equally."""
-        scenarios, target = self.scenarios(rng, CAREFUL_SCENARIOS), self.target
+        target = self.target
+        if scenarios is None:  # a forecast brings its own
+            scenarios = self.scenarios(rng, CAREFUL_SCENARIOS)
         each = (risk / len(target.shares), budget // len(target.shares), self.planner)
         return GroupDesign(
             design.design_chain(self.ledger, scenarios, target.precision, *each)

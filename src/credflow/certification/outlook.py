@@ -20,6 +20,8 @@ from credflow.certification.procedure import Procedure
 from credflow.certification.target import Target, percent
 
 SCENARIOS = 160
+FALLING_TAILS = 0.5  # of the scenarios for a recall, before any label
+PILOT_OUTCOMES = 4  # the shares of true items that a pilot can tell apart
 PLAN_STEPS = np.array([50, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000])
 ADVICE_MULTIPLES = np.array([0.5, 1, 1.5, 2, 3, 4])
 
@@ -40,7 +42,15 @@ def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
     best = np.argsort(-scenarios[:, 0], kind="stable")[: SCENARIOS // 2]
     scenarios[moved] = scenarios[rng.choice(best, moved.sum())]
     shifts = (moved * rng.uniform(-0.1, 0.65, SCENARIOS) * bins).astype(int)
-    return np.take_along_axis(scenarios, (np.arange(bins) - shifts[:, None]).clip(0, bins - 1), axis=1)
+    scenarios = np.take_along_axis(scenarios, (np.arange(bins) - shifts[:, None]).clip(0, bins - 1), axis=1)
+    if group.target.recall:
+        # A recall turns on the tail. The prior's tails are mostly flat, but a useful model's fall toward zero.
+        falling = moved & (rng.random(SCENARIOS) < FALLING_TAILS)
+        halfway, steepness = (rng.uniform(*ends, (falling.sum(), 1)) for ends in [(0.02, 0.7), (1.5, 6)])
+        scenarios[falling] = 1 / (
+            1 + (group.ledger.edges[1:] / group.ledger.edges[-1] / halfway) ** steepness
+        )
+    return scenarios
 
 
 def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -52,6 +62,24 @@ def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
         ledger = audit.groups[0].ledger
         cuts = forecast_undesigned(ledger, scenarios[0], target.precision, target.risk, more, audit.planner)
         return selected_sizes(ledger, scenarios[0], target.precision, *cuts)
+    if audit.tests is None and target.recall and len(audit.groups) == 1:
+        # The pilot will show how many items are true, and the audit will suit its test and its labels to that.
+        ledger = audit.groups[0].ledger
+        alike = np.array_split(np.argsort(scenarios[0] @ ledger.unlabelled), PILOT_OUTCOMES)
+        return np.vstack(
+            [_by_design(audit, [scenarios[0][rows]], more, rng, foreseen=True) for rows in alike]
+        )
+    return _by_design(audit, scenarios, more, rng, foreseen=False)
+
+
+def _by_design(
+    audit: Audit,
+    scenarios: list[Scenarios],
+    more: NDArray[np.int64],
+    rng: np.random.Generator,
+    foreseen: bool,
+) -> NDArray[np.float64]:
+    """With `foreseen`, tests that are not yet fixed are designed for these scenarios."""
     audit = audit.fork()
     if audit.tests is not None and len(audit.groups) == 1:
         return audit.groups[0].forecast(scenarios[0], more, rng)
@@ -59,7 +87,7 @@ def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
     for budget in more.tolist():
         if undesigned:
             audit, budget = audit.fork(), budget - pilot_size(budget, audit.planner) // 2
-            audit.start(audit.design(budget, rng))
+            audit.start(audit.design(budget, rng, scenarios if foreseen else None))
         parts = zip(audit.groups, scenarios, audit.shares(budget, rng), strict=True)
         columns.append(
             sum(group.forecast(drawn, np.array([share]), rng)[:, 0] for group, drawn, share in parts)

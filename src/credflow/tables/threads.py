@@ -9,7 +9,8 @@ import pyarrow as pa
 
 MOST_THREADS = 4
 
-Block, Result = TypeVar("Block"), TypeVar("Result")
+Block = TypeVar("Block")
+Result = TypeVar("Result")
 
 
 def in_threads(function: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:

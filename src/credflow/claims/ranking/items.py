@@ -18,7 +18,8 @@ def statement_items(
     rows: np.ndarray | slice = slice(None),
 ) -> Items:
     """The graph's statements, or its `rows` alone."""
-    shown = partial(_rivals_exclude, graph, rows) if graph.has_subjects else None
+    chooses_one = users_choose_one(graph)
+    shown = partial(_rivals_exclude, graph, chooses_one, rows) if graph.has_subjects else None
     return Items(
         priority,
         subject=graph.subject[rows],
@@ -26,11 +27,13 @@ def statement_items(
         rivals_exclude=shown,
         chances=chances,
         # Where a subject has one answer, agreement fixes the level of the chances. On a forum nothing does.
-        calibrated=users_choose_one(graph),
+        calibrated=chooses_one,
     )
 
 
-def _rivals_exclude(graph: ClaimGraph, rows: np.ndarray | slice, labels: np.ndarray) -> bool:
+def _rivals_exclude(
+    graph: ClaimGraph, chooses_one: bool, rows: np.ndarray | slice, labels: np.ndarray
+) -> bool:
     every = np.full(len(graph.statements), UNLABELLED, dtype=np.int8)
     every[rows] = labels
-    return rivals_exclude(graph, every)
+    return rivals_exclude(graph, every, chooses_one)
