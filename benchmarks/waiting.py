@@ -82,14 +82,16 @@ class Timer:
                 elsewhere.submit(write_input, writer, folder, rows).result()
         return folder
 
-    def python(self, side, *arguments):
-        """Seconds, peak gigabytes and the exit status."""
-        environment = first_release.importing(self.checkouts[side] / "src")
+    def python(self, side, *arguments, within=None):
+        """Seconds, peak gigabytes and the exit status. `within` is a checkout to run in, and to import from."""
+        environment = first_release.importing((within or self.checkouts[side]) / "src")
         environment = {name: value for name, value in environment.items() if "_NUM_THREADS" not in name}
         environment["NUMBA_CACHE_DIR"] = str(self.scratch / f"compiled-{side}")
         with (self.scratch / "output").open("w") as output:
             command = [sys.executable, *map(str, arguments)]
-            run = subprocess.Popen(command, cwd=self.scratch, env=environment, stdout=output, stderr=output)
+            run = subprocess.Popen(
+                command, cwd=within or self.scratch, env=environment, stdout=output, stderr=output
+            )
             (_, status, usage), seconds = side_by_side.timed(lambda: os.wait4(run.pid, 0))
         if (status := os.waitstatus_to_exitcode(status)) not in (0, 3):
             raise SystemExit((self.scratch / "output").read_text())
@@ -196,12 +198,25 @@ def _runs(timer, size, overlay):
     timer.compare(f"{size}: everything", whole, 1)
 
 
+def tests(timer):
+    """The last and longest step of `make test`, as committed and cold. Neither side has the real corpora."""
+    checkouts = [timer.checkouts[0], first_release.unpack(timer.scratch / "head", "HEAD")]
+    compileall.compile_dir(checkouts[1] / "src", quiet=2)
+
+    def run(side):
+        timer.clear(f"compiled-{side}")
+        return timer.python(side, "-m", "pytest", "-n", 2, "--dist", "loadfile", within=checkouts[side])
+
+    timer.compare("the tests", run, 1)
+
+
 PARTS = {
     "small": small,
     "calls": calls,
     **{name: lambda timer, name=name: large(timer, name) for name in LARGE},
     "default": lambda timer: _runs(timer, "default run", None),
     "paper": lambda timer: _runs(timer, "paper-size run", "config/paper.yaml"),
+    "tests": tests,
 }
 
 if __name__ == "__main__":

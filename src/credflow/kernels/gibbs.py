@@ -168,6 +168,7 @@ def _sample(
             mention = np.int64(start[kind_start[kind]])
             for node in range(kind_start[kind], singles):
                 gained, last = fill(_ZERO, lanes), np.int64(start[node + 1])
+                mention = mention if coupling else last
                 while mention < last:
                     end, run = minimum(mention + RUN, last), fill(_NO_GAIN, lanes)
                     while mention < end:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from credflow.certification.oracle import CountedOracle
+from credflow.certification.oracle import FALSE, TRUE, CountedOracle
 from credflow.kernels.bitsets import as_bits, first_members
 from credflow.papers.credibility.diagnosis import BY_IMPORTANCE, GUIDED, RANDOM
 from credflow.papers.credibility.grid import Grid
@@ -37,10 +37,11 @@ class Sampler:
         """A set's sample, and the share of it that is true. Whoever uses the share pays for the sample."""
         if (known := self._known.get(key)) is None:
             sample = self._sample(key)
-            labels = self.oracle.labels[sample]
-            if labels.min() < 0:
-                labels = self.oracle(sample)
-            known = self._known[key] = sample, np.count_nonzero(labels) / len(sample)
+            # As bytes, a few hundred labels are counted in a tenth of NumPy's time.
+            labels = self.oracle.labels.take(sample).tobytes()
+            if (true := labels.count(TRUE)) + labels.count(FALSE) < len(sample):
+                true = np.count_nonzero(self.oracle(sample))
+            known = self._known[key] = sample, true / len(sample)
         return known
 
     def members(self, key: int) -> np.ndarray:
