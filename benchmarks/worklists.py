@@ -1,14 +1,16 @@
-"""What a user of `credflow flaws` waits for, beside an earlier release; and the libraries that it passes over."""
+"""What a user of `credflow flaws` waits for, beside the first release; and the libraries that it passes over."""
 
 import side_by_side  # isort: skip
 
-import os
+import compileall
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import first_release
 import numpy as np
+from first_release import PROJECT
 from flaw_data import cpu_timed
 from sklearn.model_selection import StratifiedGroupKFold
 from xopen import xopen
@@ -17,19 +19,17 @@ from credflow.articles.dumps import open_compressed
 from credflow.flaws.auc import deal_folds
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
-PROJECT = Path(__file__).parents[1]
 EXAMPLE = [PROJECT / "examples" / "encyclopedia.xml.bz2", "--flaw", "unreferenced"]
 
 
 def python(source, cache, *arguments):
     """The CPU seconds of a process that imports credflow from `source`."""
-    environment = os.environ | {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": str(cache)}
+    environment = first_release.importing(source) | {"NUMBA_CACHE_DIR": str(cache)}
     command = [sys.executable, *map(str, arguments)]
     return cpu_timed(lambda: subprocess.run(command, env=environment, check=True, capture_output=True))[1]
 
 
 options = side_by_side.parser(__doc__)
-options.add_argument("--baseline", type=Path, required=True, help="a checkout of the release to compare with")
 options.add_argument("--repeats", type=int, default=2, help="the best of so many runs counts")
 arguments = options.parse_args()
 sample = dang_ignat_sources(arguments.data_dir)
@@ -45,8 +45,10 @@ rows = {
 seconds = {name: np.full(2, np.inf) for name in rows}
 for _ in range(arguments.repeats):
     with tempfile.TemporaryDirectory() as scratch:
+        checkouts = [first_release.unpack(Path(scratch) / "release"), PROJECT]
+        compileall.compile_dir(checkouts[0] / "src", quiet=2)
         for name, commands in rows.items():
-            for side, checkout in enumerate([arguments.baseline, PROJECT]):
+            for side, checkout in enumerate(checkouts):
                 if side == 0 and "all ten" in name:
                     seconds[name][0] = seconds["the sample, one flaw"][0]
                     continue

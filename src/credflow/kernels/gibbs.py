@@ -102,17 +102,7 @@ def sample_marginals(
     # Numba compiles a kernel for each length of a tuple, and leaves out the branches that test a None.
     shape = (0,) * lanes, (0,) * size, layout.gains.shape[1] == 3 or None
     table = penalty_table(padded[POSTS, 0])
-    _sample(
-        layout,
-        potentials,
-        padded,
-        table,
-        chain,
-        LOGISTIC_NOISE,
-        states,
-        sums,
-        *shape,
-    )
+    _sample(layout, potentials, padded, table, chain, LOGISTIC_NOISE, states, sums, *shape)
     sums /= np.float32(chain.sweeps)
     return sums[:, :points]
 
@@ -150,7 +140,7 @@ def _sample(
     each_byte: tuple[int, ...],
     uses_either: bool | None,
 ) -> None:
-    """Add each sweep's conditional probabilities to `sums`."""
+    """Add each sweep's conditional probabilities to `sums`. Of the two tuples only the lengths count."""
     lanes, size, columns = length(each_lane), length(each_byte), 2 if uses_either is None else 3
     kind_start, start, unit = address(layout.kind_start, 0), address(layout.start, 0), address(layout.unit, 0)
     first, second = address(layout.first, 0), address(layout.second, 0)

@@ -11,6 +11,7 @@ FULL_SHARE = 2**14 - 1
 
 
 def _indices(parts: list[np.ndarray]) -> np.ndarray:
+    """Joined, with the spare entries that the kernel's prefetching reads."""
     return np.concatenate([*parts, np.zeros(LOOKAHEAD, int)], dtype=np.uint32, casting="unsafe")
 
 
