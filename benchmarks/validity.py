@@ -36,11 +36,11 @@ def is_wrong(result, truth, groups):
     return False
 
 
-def count_misled(kind, scores, truth, runs):
+def count_misled(kind, scores, truth, seeds):
     # Long stripes, so that each group keeps the ranking's shape.
     groups = np.arange(len(truth)) // 200 % (2 if kind == "groups" else 1)
     misled = 0
-    for seed in range(runs):
+    for seed in seeds:
         if kind == "estimate":
             result = estimate(np.arange(len(truth)), truth.__getitem__, budget=BUDGETS[0], seed=seed)
         else:
@@ -56,11 +56,13 @@ def count_misled(kind, scores, truth, runs):
 def main():
     options = side_by_side.parser(__doc__)
     options.add_argument("--runs", type=int, default=1000, help="per case")
+    options.add_argument("--first", type=int, default=0, help="the first run's seed")
     options.add_argument("--jobs", type=int, help="processes; by default one per core")
     options.add_argument(
         "--cases", default="", help="a pattern for their names; all take about 80 CPU minutes"
     )
     arguments = options.parse_args()
+    seeds = range(arguments.first, arguments.first + arguments.runs)
     hard, real = adversarial_cases(), real_cases(arguments.data_dir)
     rank = np.arange(20_000)
     hidden = {"a tenth hidden at the bottom": (-rank / 1.0, (rank < 9000) | (rank >= 18_999))}
@@ -74,7 +76,7 @@ def main():
     }
     with ProcessPoolExecutor(arguments.jobs) as pool:
         pending = {
-            f"{kind}: {name}": pool.submit(count_misled, kind, *cases[name], arguments.runs)
+            f"{kind}: {name}": pool.submit(count_misled, kind, *cases[name], seeds)
             for kind in names
             for name in names[kind]
             if re.search(arguments.cases, f"{kind}: {name}")
