@@ -68,6 +68,7 @@ class MentionsTask(Task):
         return Ranked(ranking.scores, ranking.priority)
 
     def items(self, ranked: Ranked) -> Items:
+        vars(self).pop("_learner", None)  # the ranking is fixed, so its matrices can go
         grouped = super().items(ranked)
         items = statement_items(self.graph, ranked.priority, ranked.scores, self.exclusive)
         return replace(items, group=grouped.group, group_names=grouped.group_names)
