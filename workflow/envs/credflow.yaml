@@ -23,6 +23,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.14
   - tabulate>=0.9
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - urllib3>=2
   - xopen>=2

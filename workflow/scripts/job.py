@@ -12,7 +12,7 @@ _snakemake = sys.modules["__main__"].snakemake
 output = Path(_snakemake.output[0])
 
 # Collecting garbage during imports and at exit would take a fifth of a short job's time.
-gc.set_threshold(100_000)
+gc.set_threshold(1_000_000)
 atexit.register(gc.freeze)
 
 # Jobs divide their own work among threads. A threaded BLAS would oversubscribe, and vary its rounding.

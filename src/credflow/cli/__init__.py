@@ -53,7 +53,7 @@ def credflow(
 def main() -> None:
     """Run the command line. A user's mistake gets one line and no traceback."""
     # Importing and compiling make little garbage, and looking for it would take a fifth of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A user's text may have letters that the terminal lacks.

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.linalg import cholesky
 from scipy.linalg.lapack import dpotri
 from scipy.sparse.linalg import LinearOperator, cg
+from threadpoolctl import ThreadpoolController
 
 from credflow.claims.ranking.odds import chance
 from credflow.kernels.quadratic import quadratic_forms
@@ -20,6 +21,7 @@ GROUP_DEGREES, OWN_DEGREES = 3.0, 1.0
 HEDGE = 0.06
 VARIANCE_STEPS = 4
 LEAST_GAIN = 0.01  # in log-likelihood, for another Newton step
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 def hedged(scores: np.ndarray, fallback: np.ndarray) -> np.ndarray:
@@ -141,8 +143,10 @@ class Posterior:
 
 def _laplace(model: Model, weights: np.ndarray, variances: np.ndarray, repeats: float = 1) -> Posterior:
     rows, noise = model.slopes(weights), 1 / (repeats * label_variance(model.scores(weights)))
-    factor = cholesky(gram(rows, rows, variances) + np.diag(noise), lower=True, check_finite=False)
-    half = dpotri(factor, lower=True, overwrite_c=True)[0]
+    covariance = gram(rows, rows, variances) + np.diag(noise)
+    # SciPy and NumPy each bring a BLAS, and their threads would compete.
+    with _BLAS.limit(limits=1):
+        half = dpotri(cholesky(covariance, lower=True, check_finite=False), lower=True, overwrite_c=True)[0]
     return Posterior(weights, variances, rows, noise, np.ascontiguousarray(half + np.tril(half, -1).T))
 
 
