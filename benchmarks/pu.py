@@ -8,6 +8,7 @@ import side_by_side  # isort: skip
 import time
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -72,9 +73,14 @@ class Peer:
 
     def fit(self, X, y):
         self.ranks = QuantileTransformer(n_quantiles=256).fit(X)
-        self.model = self.make(min(int(y.sum()), int((y == 0).sum()) // 3), self.seed).fit(
-            self.ranks.transform(X) - 0.5, y
-        )
+        rows, bag = self.ranks.transform(X) - 0.5, min(int(y.sum()), int((y == 0).sum()) // 3)
+        # With few positives, Elkan and Noto's hold-out may leave c at 0. A user would draw another.
+        for seed in range(self.seed, self.seed + 20):
+            with suppress(ValueError):
+                self.model = self.make(bag, seed).fit(rows, y)
+                break
+        else:
+            raise SystemExit("a peer could not be fitted with any of 20 seeds")
         return self
 
     def decision_function(self, X):

@@ -40,7 +40,7 @@ class Sampler:
             # As bytes, a few hundred labels are counted in a tenth of NumPy's time.
             labels = self.oracle.labels.take(sample).tobytes()
             if (true := labels.count(TRUE)) + labels.count(FALSE) < len(sample):
-                true = np.count_nonzero(self.oracle(sample))
+                true = int(self.oracle(sample).sum())
             known = self._known[key] = sample, true / len(sample)
         return known
 
