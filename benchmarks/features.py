@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from flaw_data import cpu_timed
 
-from credflow.articles.features import PAGE_FEATURES, measure_pages
-from credflow.articles.sources import find_parts
+from credflow.articles.dumps.sources import find_parts
+from credflow.articles.features.formulas import PAGE_FEATURES, measure_pages
 from credflow.articles.tags import split_tags
 from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from first_release import PROJECT
 
-from credflow.claims.text_features import STYLE_WORDS
+from credflow.claims.text.features import STYLE_WORDS
 from credflow.papers.credibility.corpora.simulate import POSTS, simulate_forum
 
 WORDS = np.array(

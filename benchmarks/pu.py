@@ -22,8 +22,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from credflow import PUClassifier
+from credflow.articles.features.terms import unpack
 from credflow.articles.schema import ALL_FEATURES, FEATURES, FLAWS
-from credflow.articles.terms import unpack
 from credflow.flaws.auc import deal_folds, influences, margin, placements
 from credflow.flaws.learner import fit_learner
 from credflow.flaws.model import MIN_TAGGED, common_terms

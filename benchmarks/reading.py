@@ -66,7 +66,7 @@ def jobs(folder):
         return tables.read_table(folder / "posts.csv", ["user", "text"])
 
     def features():
-        from credflow.claims.text_features import text_features
+        from credflow.claims.text.features import text_features
 
         texts = posts()["text"]
         return lambda: [zlib.crc32(column.to_numpy().tobytes()) for _, column in text_features(texts).items()]

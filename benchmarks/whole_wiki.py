@@ -18,9 +18,9 @@ from xml.sax.saxutils import escape
 
 import pandas as pd
 
-from credflow.articles.catalogue import Catalogue
-from credflow.articles.dumps import open_compressed
-from credflow.articles.sources import find_parts
+from credflow.articles.dumps.catalogue import Catalogue
+from credflow.articles.dumps.pages import open_compressed
+from credflow.articles.dumps.sources import find_parts
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 PROJECT = Path(__file__).parents[1]

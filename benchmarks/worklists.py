@@ -15,7 +15,7 @@ from flaw_data import cpu_timed
 from sklearn.model_selection import StratifiedGroupKFold
 from xopen import xopen
 
-from credflow.articles.dumps import open_compressed
+from credflow.articles.dumps.pages import open_compressed
 from credflow.flaws.auc import deal_folds
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 

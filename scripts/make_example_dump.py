@@ -6,7 +6,7 @@ Each article has some faults, and an imaginary editor has tagged about half of t
 import random
 from pathlib import Path
 
-from credflow.articles.dumps import Page, write_dump
+from credflow.articles.dumps.pages import Page, write_dump
 
 ARTICLES = 600
 SITE = "https://wiki.example.org/wiki/"

@@ -3,7 +3,7 @@ import random
 import pandas as pd
 import pytest
 
-from credflow.articles.features import PAGE_FEATURES, measure_pages
+from credflow.articles.features.formulas import PAGE_FEATURES, measure_pages
 from credflow.articles.tags import split_tags
 from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from credflow import InputError
-from credflow.articles import batches, scan, sources
 from credflow.articles.corpus import read_articles
-from credflow.articles.dumps import Page, write_dump
+from credflow.articles.dumps import batches, scan, sources
+from credflow.articles.dumps.pages import Page, write_dump
+from credflow.articles.dumps.sources import find_parts
 from credflow.articles.schema import EXTRA_FEATURES, FEATURES, FLAWS
-from credflow.articles.sources import find_parts
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "encyclopedia.xml.bz2"
 

@@ -6,7 +6,7 @@ import re
 import mwparserfromhell
 import pytest
 
-from credflow.articles.markup_counts import count_markup
+from credflow.articles.features.markup_counts import count_markup
 from credflow.articles.wikitext import Wikitext
 from credflow.kernels import markup
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from credflow.articles.lexicon import CLASSES, lexicon, word_classes
+from credflow.articles.features.lexicon import CLASSES, lexicon, word_classes
 from credflow.kernels import prose
 
 WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")

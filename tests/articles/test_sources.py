@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape
 import pytest
 
 from credflow import InputError
-from credflow.articles import dumps
 from credflow.articles.corpus import read_articles, scan_corpus
-from credflow.articles.site import address_before_title, page_address
+from credflow.articles.dumps import pages as dumps
+from credflow.articles.dumps.site import address_before_title, page_address
 
 FRENCH = """<siteinfo><base>https://fr.wikipedia.org/wiki/Wikip%C3%A9dia:Accueil</base><namespaces>
 <namespace key="0"/><namespace key="2">Utilisateur</namespace><namespace key="6">Fichier</namespace>

@@ -4,10 +4,10 @@ import re
 import pandas as pd
 import pytest
 
-from credflow.articles.features import measure_pages
+from credflow.articles.dumps.sources import find_parts
+from credflow.articles.features.formulas import measure_pages
 from credflow.articles.resources import load_yaml
 from credflow.articles.schema import FLAWS
-from credflow.articles.sources import find_parts
 from credflow.articles.tags import split_tags
 from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 
 from credflow import InputError
-from credflow.claims import terms, tokens
 from credflow.claims.extraction import extract_mentions, quotes
+from credflow.claims.text import terms, tokens
 from credflow.papers.credibility.corpora.side_effects import effects_in, one_word_effects
 
 VOCABULARY = pd.DataFrame(

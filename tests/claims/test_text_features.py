@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from credflow.claims import tokens
-from credflow.claims.phrases import PhraseFinder
-from credflow.claims.text_features import STYLE_WORDS, text_features
+from credflow.claims.text import tokens
+from credflow.claims.text.features import STYLE_WORDS, text_features
+from credflow.claims.text.phrases import PhraseFinder
 
 
 def test_text_features_are_rates_of_word_classes():

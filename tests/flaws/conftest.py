@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from credflow.articles.sources import find_parts
+from credflow.articles.dumps.sources import find_parts
 from credflow.flaws.worklist import make_worklists
 
 

@@ -9,10 +9,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from credflow import InputError
-from credflow.articles.dumps import write_dump
-from credflow.articles.features import measure_pages
+from credflow.articles.dumps.pages import write_dump
+from credflow.articles.features.formulas import measure_pages
+from credflow.articles.features.terms import TERM_BITS
 from credflow.articles.schema import ALL_FEATURES
-from credflow.articles.terms import TERM_BITS
 from credflow.articles.wikitext import Wikitext
 from credflow.flaws import model as model_module
 from credflow.flaws.adaptation import local_weight

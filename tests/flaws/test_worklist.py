@@ -10,8 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from credflow import InputError
-from credflow.articles import batches, scan
-from credflow.articles.dumps import Page, write_dump
+from credflow.articles.dumps import batches, scan
+from credflow.articles.dumps.pages import Page, write_dump
 from credflow.articles.schema import ALL_FEATURES, FLAWS
 from credflow.cli import app
 from credflow.flaws import model, reasons

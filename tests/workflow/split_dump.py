@@ -11,8 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from credflow.articles.corpus import read_articles
-from credflow.articles.dumps import write_dump
-from credflow.articles.sources import find_parts
+from credflow.articles.dumps.pages import write_dump
+from credflow.articles.dumps.sources import find_parts
 from credflow.papers import cache
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "encyclopedia.xml.bz2"

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from credflow.articles.batches import PART_SHIFT, OnPages
-from credflow.articles.catalogue import Catalogue
+from credflow.articles.dumps.batches import PART_SHIFT, OnPages
+from credflow.articles.dumps.catalogue import Catalogue
+from credflow.articles.dumps.scan import scan
+from credflow.articles.dumps.sources import Part, Sources, find_parts
 from credflow.articles.groups import find_groups
-from credflow.articles.scan import scan
 from credflow.articles.schema import ALL_FEATURES, FLAWS
-from credflow.articles.sources import Part, Sources, find_parts
 from credflow.articles.templates import Templates
 from credflow.errors import InputError
 

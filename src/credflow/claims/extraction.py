@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from credflow.claims.negation import denied
-from credflow.claims.pairing import pair
-from credflow.claims.terms import TermFinder
-from credflow.claims.vocabulary import Vocabulary
+from credflow.claims.text.negation import denied
+from credflow.claims.text.pairing import pair
+from credflow.claims.text.terms import TermFinder
+from credflow.claims.text.vocabulary import Vocabulary
 from credflow.errors import InputError
 from credflow.tables import as_frame
 from credflow.tables.cells import categorical

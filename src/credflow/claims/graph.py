@@ -206,7 +206,7 @@ def _post_features(
 ) -> pd.DataFrame:
     columns = {}
     if text is not None:
-        from credflow.claims.text_features import text_features
+        from credflow.claims.text.features import text_features
 
         # Where a post's rows differ in text, the choice must not depend on their order.
         last = np.full(post.max() + 1, -1)

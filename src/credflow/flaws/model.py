@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from credflow.articles.features.terms import CATEGORY_WORDS, TEMPLATES, WORDS, unpack
 from credflow.articles.schema import ALL_FEATURES
-from credflow.articles.terms import CATEGORY_WORDS, TEMPLATES, WORDS, unpack
 from credflow.flaws.auc import deal_folds
 from credflow.flaws.learner import Learner, fit_learner
 from credflow.flaws.ranks import Ranks

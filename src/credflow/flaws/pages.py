@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from credflow.articles.site import is_english, language_name
+from credflow.articles.dumps.site import is_english, language_name
 from credflow.flaws.names import label
 
 # More would be slow to sort in a browser, and to save on a wiki.

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from credflow.articles.features import YEARS
+from credflow.articles.features.formulas import YEARS
 from credflow.articles.schema import ALL_FEATURES
 
 PARTS = [*ALL_FEATURES, "terms"]

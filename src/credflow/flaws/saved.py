@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from credflow.articles.features.terms import TERM_BITS
 from credflow.articles.schema import ALL_FEATURES
-from credflow.articles.terms import TERM_BITS
 from credflow.errors import InputError
 from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest
 from credflow.flaws.learner import Learner

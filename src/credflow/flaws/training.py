@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from credflow.articles.catalogue import Catalogue
 from credflow.articles.corpus import draw, load_articles
+from credflow.articles.dumps.catalogue import Catalogue
+from credflow.articles.dumps.site import is_english, language_name
 from credflow.articles.schema import FLAWS
-from credflow.articles.site import is_english, language_name
 from credflow.flaws.auc import shortage
 from credflow.flaws.model import FOLDS, Training
 from credflow.flaws.names import label

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from credflow.articles.catalogue import Catalogue
 from credflow.articles.corpus import OnPass, measured_blocks, scan_corpus, summarise
+from credflow.articles.dumps.catalogue import Catalogue
+from credflow.articles.dumps.site import page_address
+from credflow.articles.dumps.sources import Sources
 from credflow.articles.schema import FLAWS
-from credflow.articles.site import page_address
-from credflow.articles.sources import Sources
 from credflow.articles.templates import Templates
 from credflow.errors import InputError
 from credflow.flaws.adaptation import adapt

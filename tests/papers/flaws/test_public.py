@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from credflow import InputError
-from credflow.articles.dumps import Page, write_dump
-from credflow.articles.sources import find_parts
+from credflow.articles.dumps.pages import Page, write_dump
+from credflow.articles.dumps.sources import find_parts
 from credflow.papers.flaws.corpora import own, public
 from credflow.papers.flaws.corpora.public import Release, content_digest, dang_ignat_sources
 

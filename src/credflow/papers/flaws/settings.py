@@ -102,7 +102,7 @@ class FlawSettings(SettingsBlock):
     @property
     def dumps(self) -> list[str]:
         """What is scanned by a job each: a dump, an address, or a folder for whatever else it holds."""
-        from credflow.articles.sources import list_dumps  # the other corpora need no XML parser
+        from credflow.articles.dumps.sources import list_dumps  # the other corpora need no XML parser
 
         found = (
             [source] if source.startswith(("http://", "https://")) else list_dumps(source)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from credflow.claims.extraction import extract_mentions
-from credflow.claims.text_features import text_features
+from credflow.claims.text.features import text_features
 from credflow.errors import InputError
 from credflow.papers.credibility.corpora.corpus import Corpus
 from credflow.papers.credibility.corpora.public import public_files, read_plain_tsv

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from credflow.claims.words import singular
+from credflow.claims.text.words import singular
 from credflow.papers.credibility.corpora.public import labels_from_truth, read_plain_tsv
 
 # Words that name no effect alone. Commas separate effects but also occur inside one ("cool, pale skin").

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from credflow.articles.batches import PART_SHIFT
-from credflow.articles.catalogue import Catalogue
 from credflow.articles.corpus import Sample, plan_second_scan, sample_table, scan_again
-from credflow.articles.scan import scan
-from credflow.articles.sources import Part, find_parts
+from credflow.articles.dumps.batches import PART_SHIFT
+from credflow.articles.dumps.catalogue import Catalogue
+from credflow.articles.dumps.scan import scan
+from credflow.articles.dumps.sources import Part, find_parts
 from credflow.articles.templates import Templates
 from credflow.downloads import fetch
 from credflow.papers import cache

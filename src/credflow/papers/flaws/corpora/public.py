@@ -17,9 +17,9 @@ from pathlib import Path
 import yaml
 
 from credflow.articles.corpus import read_articles
-from credflow.articles.dumps import Page, write_dump
+from credflow.articles.dumps.pages import Page, write_dump
+from credflow.articles.dumps.sources import find_parts
 from credflow.articles.links import canonical_title
-from credflow.articles.sources import find_parts
 from credflow.articles.wikitext import Wikitext
 from credflow.downloads import checksum, fetch
 from credflow.errors import InputError

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from credflow.claims.cues import LETTER, rule
+from credflow.claims.text.cues import LETTER, rule
 
 # "Unlike X and Y, ..." is about something else, but for a clause such as "which gave me cramps".
 _CONTRASTED = rule(

@@ -5,7 +5,7 @@ A wrong denial counts against a true statement, so the rules follow a negation o
 
 import numpy as np
 
-from credflow.claims.cues import LETTER, rule
+from credflow.claims.text.cues import LETTER, rule
 
 _WORDS = "plain subject have observe say any article of preposition problem degree none absent free"
 

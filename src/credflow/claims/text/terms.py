@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.claims.cues import CUES, LETTER
-from credflow.claims.phrases import PhraseFinder
-from credflow.claims.tokens import Pieces, batches, cut_into_pieces
-from credflow.claims.vocabulary import Vocabulary
-from credflow.claims.words import split_words
+from credflow.claims.text.cues import CUES, LETTER
+from credflow.claims.text.phrases import PhraseFinder
+from credflow.claims.text.tokens import Pieces, batches, cut_into_pieces
+from credflow.claims.text.vocabulary import Vocabulary
+from credflow.claims.text.words import split_words
 from credflow.tables.rows import TEXT
 from credflow.tables.threads import in_threads
 

@@ -14,12 +14,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from credflow.articles.batches import OnPages, map_bounded, read_batches
-from credflow.articles.dumps import Page
-from credflow.articles.features import measure_pages
+from credflow.articles.dumps.batches import OnPages, map_bounded, read_batches
+from credflow.articles.dumps.pages import Page
+from credflow.articles.dumps.site import DEFAULT_ADDRESS, TEMPLATE
+from credflow.articles.dumps.sources import MAX_PAGE_BYTES, Part
+from credflow.articles.features.formulas import measure_pages
 from credflow.articles.links import Target, text_keys, title_keys
-from credflow.articles.site import DEFAULT_ADDRESS, TEMPLATE
-from credflow.articles.sources import MAX_PAGE_BYTES, Part
 from credflow.articles.tags import Tags, split_tags
 from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext

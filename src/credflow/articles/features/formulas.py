@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credflow.articles.lexicon import CLASSES, lexicon
+from credflow.articles.features.lexicon import CLASSES, lexicon
+from credflow.articles.features.markup_counts import count_markup
+from credflow.articles.features.outline import count_outlines
+from credflow.articles.features.terms import term_bits
 from credflow.articles.links import Target
-from credflow.articles.markup_counts import count_markup
-from credflow.articles.outline import count_outlines
 from credflow.articles.schema import ALL_FEATURES
-from credflow.articles.terms import term_bits
 from credflow.articles.wikitext import Wikitext
 from credflow.kernels import prose
 

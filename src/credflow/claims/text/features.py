@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credflow.claims.tokens import batches, cut_into_pieces
+from credflow.claims.text.tokens import batches, cut_into_pieces
 from credflow.tables.threads import in_threads
 
 STYLE_WORDS = {

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
 
-from credflow.articles.dumps import Page
-from credflow.articles.sources import Part
+from credflow.articles.dumps.pages import Page
+from credflow.articles.dumps.sources import Part
 
 BATCH_BYTES = 2 << 20
 _PAGE_OVERHEAD_BYTES = 200

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from credflow.articles.batches import PART_SHIFT
-from credflow.articles.scan import ARTICLE, SKIP_CAUSES
+from credflow.articles.dumps.batches import PART_SHIFT
+from credflow.articles.dumps.scan import ARTICLE, SKIP_CAUSES
 from credflow.articles.templates import Templates, template_title
 from credflow.errors import InputError
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
-from credflow.articles.dumps import Dump, Page, open_compressed
+from credflow.articles.dumps.pages import Dump, Page, open_compressed
 from credflow.errors import InputError
 
 MAX_PAGE_BYTES = 2 << 20

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from credflow.claims.words import is_english, singular, split_words
+from credflow.claims.text.words import is_english, singular, split_words
 from credflow.errors import InputError
 
 Term = tuple[str, str]  # kind and name

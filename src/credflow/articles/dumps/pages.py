@@ -10,7 +10,7 @@ from lxml import etree
 from lxml.builder import E
 from xopen import xopen
 
-from credflow.articles.site import DEFAULT_ADDRESS, Site, address_before_title
+from credflow.articles.dumps.site import DEFAULT_ADDRESS, Site, address_before_title
 from credflow.errors import InputError
 
 _TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision", "{*}logitem")

@@ -1,0 +1,1 @@
+"""Reading the pages of MediaWiki dumps and wikitext files, in bounded memory."""

@@ -1,0 +1,1 @@
+"""Computing the features of articles from their wikitext."""

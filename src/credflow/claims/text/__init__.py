@@ -1,0 +1,1 @@
+"""Finding statements in raw posts, and measuring the language of posts."""
