@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from credflow.certification.target import MOST_BATCHES
 from credflow.errors import InputError
 
 TRUE, FALSE, UNLABELLED = 1, 0, -1
@@ -38,12 +39,18 @@ class CountedOracle:
         labels_used: distinct items asked so far.
         labels_known: labels that were not asked for.
         batches: calls made to `ask`.
+        most_batches: the number of calls that methods must plan for. An extension raises it, with `budget`.
     """
 
     def __init__(
-        self, ask: Ask, size: int, budget: int | None = None, known: Mapping[int, Any] | None = None
+        self,
+        ask: Ask,
+        size: int,
+        budget: int | None = None,
+        known: Mapping[int, Any] | None = None,
+        most_batches: int = MOST_BATCHES,
     ) -> None:
-        self.ask, self.size = ask, size
+        self.ask, self.size, self.most_batches = ask, size, most_batches
         self.budget = size if budget is None else check_budget(budget)
         self.labels: NDArray[np.int8] = np.full(size, UNLABELLED, dtype=np.int8)
         self.unsure: set[int] = set()
@@ -54,6 +61,11 @@ class CountedOracle:
     def remaining(self) -> int:
         """Labels that the budget still allows."""
         return self.budget - self.labels_used
+
+    @property
+    def batches_left(self) -> int:
+        """Calls to `ask` that `most_batches` still allows."""
+        return max(self.most_batches - self.batches, 0)
 
     def __call__(self, indices: ArrayLike) -> NDArray[np.bool_]:
         """The labels of `indices`, asking in one batch for those not yet labelled."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from credflow.certification.items import Items
 from credflow.certification.oracle import UNLABELLED, CountedOracle
-from credflow.certification.target import MOST_BATCHES, Target
+from credflow.certification.target import Target
 
 # Items to label, by purpose: training, pilot, audit or verification.
 Batch = dict[str, NDArray[np.intp]]
@@ -61,8 +61,9 @@ class Procedure(ABC):
         twin.oracle, twin.spent = self.oracle.fork(), self.spent.copy()
         return twin
 
-    def run(self, batches: int = MOST_BATCHES) -> Self:
-        """Spend the oracle's budget in at most `batches` calls to it."""
+    def run(self, batches: int | None = None) -> Self:
+        """Spend the oracle's budget in at most `batches` calls to it, by default as many as it has left."""
+        batches = self.oracle.batches_left if batches is None else batches
         while batches > 0 and (batch := self.next_batch(batches)):
             self.take(batch)
             batches -= 1
