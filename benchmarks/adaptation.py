@@ -13,8 +13,8 @@ import pandas as pd
 from flaw_data import read_training
 from sklearn.metrics import roc_auc_score
 
-from credflow.flaws.adaptation import adapt
-from credflow.flaws.model import Model, fit_member
+from credflow.flaws.model.adaptation import adapt
+from credflow.flaws.model.members import Model, fit_member
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 FLAW = "refimprove"

@@ -10,7 +10,7 @@ import pandas as pd
 
 from credflow.articles.corpus import scan_corpus
 from credflow.articles.schema import ALL_FEATURES
-from credflow.flaws.training import draw_training
+from credflow.flaws.model.training import draw_training
 
 EVERY = 10**9
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import first_release
 import numpy as np
 from first_release import PROJECT
+from sklearn.preprocessing import MinMaxScaler
 
 from credflow import svm_grid
 from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import LOG2_COSTS, LOG2_GAMMAS, STRATEGIES, TEST_POSITIVES
-from credflow.flaws.scaling import Scaler
-from credflow.flaws.two_stage import labelled_against, reliable_negatives
+from credflow.flaws.pu.first_stage import labelled_against, reliable_negatives
 from credflow.papers.flaws.corpora.simulate import simulate_articles
 from credflow.papers.flaws.design import BLOCK_RATIO, ONE_OF_EACH_SIZE, TRAINING_POSITIVES, TRAINING_SETS
 from credflow.papers.flaws.splits import Sizes, split_articles
@@ -35,7 +35,7 @@ def sampled_problems():
         parts = [
             splits.features[rows] for rows in (fold.positives, fold.unlabelled(name), fold.validation.rows)
         ]
-        P, U, held_out = map(Scaler.fit(np.vstack(parts[:2])).transform, parts)
+        P, U, held_out = map(MinMaxScaler().fit(np.vstack(parts[:2])).transform, parts)
         for strategy in STRATEGIES:
             negatives = U[reliable_negatives(P, U, strategy, np.random.default_rng(0))]
             yield *labelled_against(P, negatives), held_out, *GRID

@@ -11,9 +11,9 @@ from flaw_data import read_training
 from sklearn.model_selection import cross_val_predict
 
 from credflow import PUClassifier
-from credflow.flaws.model import Model, fit_member
-from credflow.flaws.prevalence import estimate_prevalence
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.model.members import Model, fit_member
+from credflow.flaws.pu.ranks import Ranks
+from credflow.flaws.report.prevalence import estimate_prevalence
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 PEERS = {"histogram match": pulearn.HistogramMatchPriorEstimator, "SCAR EM": pulearn.ScarEMPriorEstimator}

@@ -24,10 +24,11 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 from credflow import PUClassifier
 from credflow.articles.features.terms import unpack
 from credflow.articles.schema import ALL_FEATURES, FEATURES, FLAWS
-from credflow.flaws.auc import deal_folds, influences, margin, placements
-from credflow.flaws.learner import fit_learner
-from credflow.flaws.model import MIN_TAGGED, common_terms
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.metrics import influences, margin, placements
+from credflow.flaws.model.learner import fit_learner
+from credflow.flaws.model.members import MIN_TAGGED, common_terms
+from credflow.flaws.pu.ranks import Ranks
+from credflow.flaws.sampling import deal_folds
 from credflow.papers.flaws.comparison import Learner, credflow_learner
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 

@@ -19,9 +19,8 @@ from sklearn.svm import SVC, LinearSVC
 from credflow.articles.corpus import read_articles
 from credflow.articles.schema import COUNT_FEATURES, FEATURES
 from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_COST
-from credflow.flaws.scaling import log_counts
+from credflow.flaws.pu.first_stage import labelled_against, log_counts, reliable_negatives
 from credflow.flaws.svm import fit_svm, svm_grid
-from credflow.flaws.two_stage import labelled_against, reliable_negatives
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 from credflow.papers.flaws.design import BALANCED_STRATEGIES
 

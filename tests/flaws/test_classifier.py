@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
 from credflow import InputError, PUClassifier
 from credflow.flaws.classifier import METHODS
-from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest, as_bytes
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.pu.forest import ALL_POSITIVE, LEAF, Forest, as_bytes
+from credflow.flaws.pu.ranks import Ranks
 from credflow.kernels import trees
 
 
@@ -32,34 +34,45 @@ def held_out_auc(model, rule):
     return roc_auc_score(truth, model.fit(X, y).decision_function(X_test))
 
 
-class GreaterIsPositive(PUClassifier):
-    """scikit-learn's checks make up labels, such as 1 and 2, and cannot pass pos_label."""
-
-    def _positive_last(self, classes):
-        return classes
-
-
+@pytest.mark.filterwarnings("ignore:.*taken as the positive label")
 @pytest.mark.parametrize("method", METHODS)
 def test_estimator_checks(method):
-    check_estimator(GreaterIsPositive(method, n_estimators=30), on_skip=None)
+    check_estimator(PUClassifier(method, n_estimators=30), on_skip=None)
 
 
 @pytest.mark.parametrize("labels", [("positive", "unlabelled"), ("yes", "no"), (1, 2), (2, 1), (0, -1)])
-def test_other_labels_need_pos_label(labels):
-    X, truth, y = hidden_positives(0, tilted, rows=400)
-    named = np.where(y, *labels)
-    with pytest.raises(InputError, match="name the positive one with pos_label"):
-        PUClassifier().fit(X, named)
+def test_any_labels_give_the_same_model_with_sorted_classes(labels):
+    X, _, y = hidden_positives(0, tilted, rows=400)
+    named, plain = np.where(y, *labels), PUClassifier(random_state=0).fit(X, y)
     with pytest.raises(InputError, match="pos_label must be one of"):
         PUClassifier(pos_label="other").fit(X, named)
-    model = PUClassifier(pos_label=labels[0], random_state=0).fit(X, named)
-    plain = PUClassifier(random_state=0).fit(X, y)
-    assert roc_auc_score(truth, model.decision_function(X)) > 0.9
-    assert model.classes_.tolist() == [labels[1], labels[0]]
-    np.testing.assert_array_equal(model.predict_proba(X), plain.predict_proba(X))
-    np.testing.assert_array_equal(model.predict(X) == labels[0], plain.predict(X) == 1)
+    with pytest.warns(UserWarning, match=f"{labels[0]!r} is taken as the positive label"):
+        by_rarity = PUClassifier(random_state=0).fit(X, named)
+    for model in (PUClassifier(pos_label=labels[0], random_state=0).fit(X, named), by_rarity):
+        assert model.classes_.tolist() == sorted(labels)
+        positive = model.predict_proba(X)[:, sorted(labels).index(labels[0])]
+        np.testing.assert_array_equal(positive, plain.predict_proba(X)[:, 1])
+        np.testing.assert_array_equal(model.predict(X) == labels[0], plain.predict(X) == 1)
+        assert roc_auc_score(named, model.decision_function(X)) > 0.9
 
 
+def test_a_grid_search_finds_the_better_model_where_the_positive_label_sorts_first():
+    X, truth, _ = hidden_positives(0, crossed, rows=400)
+    model = PUClassifier("two_stage", pos_label="positive", random_state=0)
+    search = GridSearchCV(model, {"gamma": [2**-15, 0.5]}, scoring="roc_auc", cv=2)
+    search.fit(X, np.where(truth, "positive", "unlabelled"))
+    assert search.best_params_ == {"gamma": 0.5} and search.best_score_ > 0.85
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_global_choice_of_data_frames_changes_no_score(method):
+    X, _, y = hidden_positives(0, tilted, rows=200)
+    plain = PUClassifier(method, random_state=0).fit(X, y).decision_function(X)
+    with config_context(transform_output="pandas"):
+        np.testing.assert_allclose(PUClassifier(method, random_state=0).fit(X, y).decision_function(X), plain)
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("labels", [(True, False), (1, -1), (1.0, 0.0)])
 def test_the_usual_labels_need_none(labels):
     X, truth, y = hidden_positives(0, tilted, rows=400)

@@ -14,8 +14,8 @@ from credflow.articles.features.formulas import measure_pages
 from credflow.articles.features.terms import TERM_BITS
 from credflow.articles.schema import ALL_FEATURES
 from credflow.articles.wikitext import Wikitext
-from credflow.flaws import model as model_module
-from credflow.flaws.adaptation import local_weight
+from credflow.flaws.model import members as model_module
+from credflow.flaws.model.adaptation import local_weight
 from credflow.flaws.saved import load_model, save_model
 from credflow.flaws.worklist import make_worklist, make_worklists
 

@@ -1,44 +1,26 @@
-"""Scaling, Naive Bayes and the four strategies."""
+"""Naive Bayes and the four strategies."""
 
 import numpy as np
 import pytest
-from sklearn.naive_bayes import GaussianNB
-from sklearn.preprocessing import MinMaxScaler
+from scipy.stats import norm
 
 from credflow import InputError
-from credflow.flaws.scaling import Scaler
-from credflow.flaws.two_stage import (
+from credflow.flaws.pu.first_stage import (
     NoReliableNegativesError,
     naive_bayes_log_odds,
     reliable_negatives,
     select_negatives,
 )
+from credflow.flaws.sampling import deal_folds
 
 
-def test_scaling_is_log1p_of_counts_then_min_max_of_the_training_rows():
+def test_log_odds_are_those_of_independent_normal_features():
     rng = np.random.default_rng(0)
-    training, other = rng.exponential(size=(30, 3)), 5 * rng.exponential(size=(10, 3))
-    training[:, 2] = 4.0
-
-    def logged(X):
-        return np.c_[np.log1p(X[:, 0]), X[:, 1]]
-
-    scaled = Scaler.fit(training, np.array([True, False, False])).transform(other)
-    np.testing.assert_allclose(scaled[:, :2], MinMaxScaler().fit(logged(training)).transform(logged(other)))
-    assert not scaled[:, 2].any()
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_log_odds_match_scikit_learn(seed):
-    rng = np.random.default_rng(seed)
     P, U = rng.normal(0.5, 2, (40, 6)), rng.normal(size=(200, 6))
-    P[:, 0] = 0.0
-    P[:, 1] = U[:, 1] = 3.0
-    joint = (
-        GaussianNB().fit(np.vstack([P, U]), [1] * 40 + [0] * 200).predict_joint_log_proba(np.vstack([P, U]))
-    )
-    ours = [*naive_bayes_log_odds(P, U, rows=P), *naive_bayes_log_odds(P, U)]
-    np.testing.assert_allclose(ours, joint[:, 1] - joint[:, 0], rtol=1e-7)
+    rows = np.vstack([P, U])
+    positive, unlabelled = (norm.logpdf(rows, X.mean(axis=0), X.std(axis=0)).sum(axis=1) for X in (P, U))
+    found = [*naive_bayes_log_odds(P, U, rows=P), *naive_bayes_log_odds(P, U)]
+    np.testing.assert_allclose(found, np.log(40 / 200) + positive - unlabelled, atol=1e-5)
 
 
 def test_each_strategy_picks_its_negatives():
@@ -62,3 +44,15 @@ def test_no_reliable_negatives_and_unknown_strategies_are_named():
         reliable_negatives(np.tile(rows, (2, 1)), rows, 2, rng)
     with pytest.raises(InputError, match="strategy must be"):
         reliable_negatives(rows, rows, 5, rng)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(5))
+def test_folds_keep_groups_whole_and_spread_even_a_rare_tag(seed):
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(100, size=300)
+    y = np.column_stack([np.isin(groups, rng.choice(groups, size)) for size in (3, 40)])
+    folds = deal_folds(y, groups, 5, rng)
+    assert all(len(set(folds[groups == group])) == 1 for group in groups)
+    for stratum in (y[:, 0], y[:, 1] & ~y[:, 0], ~y.any(axis=1)):
+        assert np.ptp([len(set(groups[stratum & (folds == fold)])) for fold in range(5)]) <= 1

@@ -14,10 +14,11 @@ from credflow.articles.dumps import batches, scan
 from credflow.articles.dumps.pages import Page, write_dump
 from credflow.articles.schema import ALL_FEATURES, FLAWS
 from credflow.cli import app
-from credflow.flaws import model, reasons
-from credflow.flaws.learner import Learner
-from credflow.flaws.pages import as_html, as_wikitext
-from credflow.flaws.prevalence import estimate_prevalence
+from credflow.flaws.model import members as model
+from credflow.flaws.model.learner import Learner
+from credflow.flaws.report import reasons
+from credflow.flaws.report.pages import as_html, as_wikitext
+from credflow.flaws.report.prevalence import estimate_prevalence
 from credflow.flaws.worklist import make_worklist, make_worklists
 
 

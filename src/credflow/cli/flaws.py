@@ -27,7 +27,7 @@ def _describe_corpus(corpus: dict[str, Any]) -> str:
 
 def _describe(worklists: "Worklists", folders: dict[str, Path], superseded: list[str], out: Path) -> str:
     from credflow.flaws.folder import SUPERSEDED
-    from credflow.flaws.pages import caveats, findings
+    from credflow.flaws.report.pages import caveats, findings
 
     reports = [worklist.report for worklist in worklists.lists.values()]
     lines = [_describe_corpus(reports[0]["corpus"])]

@@ -1,5 +1,6 @@
 """A scikit-learn estimator for any table of positive and unlabelled rows."""
 
+import warnings
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, Self
@@ -14,9 +15,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from credflow.errors import InputError
-from credflow.flaws.ensemble import Ensemble, fit_ensemble
 from credflow.flaws.protocol import LOG2_GAMMAS, RBF_COST
-from credflow.flaws.published_learners import TwoStage, fit_two_stage, fit_two_stage_2014
+from credflow.flaws.pu.ensemble import Ensemble, fit_ensemble
+from credflow.flaws.pu.two_stage import TwoStage, fit_two_stage, fit_two_stage_2014
 
 METHODS = ("ensemble", "two_stage", "two_stage_2014")
 PAPER_GAMMAS = [2.0**power for power in LOG2_GAMMAS]
@@ -39,7 +40,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         "two_stage": Ferretti et al. (2012). Naive Bayes picks reliable negatives for an RBF SVM.
         "two_stage_2014": their later variant, with a balanced first stage and a linear SVM.
     n_estimators
-        Trees in the ensemble.
+        The number of trees in the ensemble.
     strategy
         Which reliable negatives the SVM gets: 1 all; or as many as there are positives, 2 at random, 3 the
         most confident, 4 the least confident. By default 2, and 4 in the 2014 variant.
@@ -50,8 +51,9 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         The columns (positions or a mask) of which the two-stage methods take log1p. By default, those that
         hold only whole numbers from 0 up.
     pos_label
-        The label of the positive rows. It may be left out where the labels are booleans, 1 and 0, or 1 and -1.
-        `classes_` has it last, so high scores and the last column of `predict_proba` always mean positive.
+        The label of the positive rows. By default it is 1 (or True) where the other label is 0 or -1, and
+        otherwise the rarer label, with a warning. As in every scikit-learn classifier, `classes_` is sorted
+        and a high `decision_function` means `classes_[1]`, whichever label is the positive one.
     random_state
         As in scikit-learn.
 
@@ -89,30 +91,32 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
-        classes = np.unique(labels)
+        classes, sizes = np.unique(labels, return_counts=True)
         if len(classes) > 2:
             raise InputError(f"Only binary classification is supported. y has {len(classes)} classes.")
         if len(classes) < 2:
             raise InputError("y has one class only, and needs both positive (1) and unlabelled (0) rows")
-        classes = self._positive_last(classes)
-        is_positive = labels == classes[1]
+        self.pos_label_ = self._positive_label(classes.tolist(), sizes)
+        is_positive = labels == self.pos_label_
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         self.model_ = self._fit_model(rows[is_positive], rows[~is_positive], rng)
         self.classes_ = classes
         return self
 
-    def _positive_last(self, classes: np.ndarray) -> np.ndarray:
-        found = classes.tolist()
-        if self.pos_label is None and found not in ([0, 1], [-1, 1]):
-            raise InputError(
-                f"y has the labels {found[0]!r} and {found[1]!r}: name the positive one with pos_label"
-            )
-        if self.pos_label is not None and self.pos_label not in found:
-            raise InputError(
-                f"pos_label must be one of the labels {found[0]!r} and {found[1]!r}, not {self.pos_label!r} "
-                "(cross_val_predict renumbers labels, so give it y == label instead)"
-            )
-        return classes[::-1] if self.pos_label == found[0] else classes
+    def _positive_label(self, classes: list[Any], sizes: np.ndarray) -> Any:
+        if self.pos_label is not None:
+            if self.pos_label not in classes:
+                raise InputError(
+                    f"pos_label must be one of the labels {classes[0]!r} and {classes[1]!r}, not "
+                    f"{self.pos_label!r} (cross_val_predict renumbers labels, so give it y == label instead)"
+                )
+            return self.pos_label
+        if classes in ([0, 1], [-1, 1]):
+            return classes[1]
+        # scikit-learn requires a classifier to accept any two labels.
+        rarer = classes[0] if sizes[0] < sizes[1] else classes[1]
+        warnings.warn(f"{rarer!r} is taken as the positive label; name it with pos_label", stacklevel=3)
+        return rarer
 
     def _fit_model(self, P: np.ndarray, U: np.ndarray, rng: np.random.Generator) -> Ensemble | TwoStage:
         if self.method not in METHODS:
@@ -146,17 +150,18 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         return mask
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """A score per row: above 0 where it is more like the positives than like the unlabelled rows."""
+        """Return a score for each row, which is above 0 where the row is more like `classes_[1]`."""
         check_is_fitted(self, "model_")
-        return self.model_.decision_function(validate_data(self, X, dtype=np.float64, reset=False))
+        scores = self.model_.decision_function(validate_data(self, X, dtype=np.float64, reset=False))
+        return scores if self.pos_label_ == self.classes_[1] else -scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        is_positive = self.decision_function(X) > 0
-        return self.classes_[is_positive.astype(int)]
+        is_second = self.decision_function(X) > 0
+        return self.classes_[is_second.astype(int)]
 
     @available_if(lambda self: self.method == "ensemble")
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The chances of unlabelled and positive, were the two equally common.
+        """Return the probability of each of `classes_`, assuming that the two are equally common.
 
         Positives and unlabelled rows alone do not determine how common positives really are.
         """

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from credflow.errors import InputError
-from credflow.flaws import pages
 from credflow.flaws.names import slug
+from credflow.flaws.report import pages
 from credflow.flaws.saved import FILE_NAME, save_model
 from credflow.flaws.worklist import Worklists
 from credflow.tables.writing import replacing, write_json, write_sheet

@@ -1,7 +1,7 @@
-"""The choices of the flaw paper that its learner is built on."""
+"""The constants of the flaw paper's method and experiments. Reading them imports no library."""
 
 STRATEGIES = {1: "all", 2: "random", 3: "most confident", 4: "least confident"}
-"""Which reliable negatives the SVM is trained against."""
+"""The paper's four ways to choose the reliable negatives that the SVM is trained against."""
 
 LOG2_GAMMAS = range(-15, 4, 2)
 LOG2_COSTS = range(-5, 16, 2)

@@ -14,11 +14,11 @@ import numpy as np
 from credflow.articles.features.terms import TERM_BITS
 from credflow.articles.schema import ALL_FEATURES
 from credflow.errors import InputError
-from credflow.flaws.forest import ALL_POSITIVE, LEAF, Forest
-from credflow.flaws.learner import Learner
-from credflow.flaws.model import Member, Model
-from credflow.flaws.network import Network
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.model.learner import Learner
+from credflow.flaws.model.members import Member, Model
+from credflow.flaws.model.network import Network
+from credflow.flaws.pu.forest import ALL_POSITIVE, LEAF, Forest
+from credflow.flaws.pu.ranks import Ranks
 from credflow.kernels.interpolation import KNOTS
 
 FILE_NAME = "model.npz"

@@ -17,13 +17,13 @@ from credflow.articles.dumps.sources import Sources
 from credflow.articles.schema import FLAWS
 from credflow.articles.templates import Templates
 from credflow.errors import InputError
-from credflow.flaws.adaptation import adapt
-from credflow.flaws.evaluation import estimated_flawed, held_out_figures
-from credflow.flaws.model import Member, Model, Training, fit_member
+from credflow.flaws.model.adaptation import adapt
+from credflow.flaws.model.members import Member, Model, Training, fit_member
+from credflow.flaws.model.training import draw_training, why_not_learnable
 from credflow.flaws.names import parse_flaws, question
-from credflow.flaws.reasons import Reasons
+from credflow.flaws.report.held_out import estimated_flawed, held_out_figures
+from credflow.flaws.report.reasons import Reasons
 from credflow.flaws.saved import load_model
-from credflow.flaws.training import draw_training, why_not_learnable
 
 COLUMNS = ["id", "title", "score", "link", "stands_out", "other_tags", "question"]
 

@@ -1,7 +1,7 @@
 """PUClassifier's default learner: bagged randomised trees and a logistic regression, averaged in log-odds.
 
 The trees find thresholds and interactions; the regression adds up many weak signs, which trees do badly with
-a few dozen positives. Both read ranks.
+a few dozen positives. Both take the features' quantile ranks as input.
 """
 
 from dataclasses import dataclass
@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from credflow.flaws.forest import Forest, as_bytes, at_most
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.pu.forest import Forest, as_bytes
+from credflow.flaws.pu.ranks import Ranks
+from credflow.flaws.sampling import at_most
 
 _REGRESSION_UNLABELLED_PER_POSITIVE = 30
-# Over the root of the number of positives, this is the regression's C for one positive.
-_REGRESSION_COST = 4.0
 _BLOCK_ROWS = 1 << 14
 
 
@@ -25,7 +24,7 @@ class Ensemble:
     regression: LogisticRegression
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """The log-odds of being positive rather than unlabelled, were the two equally common."""
+        """Return the log-odds that each row is positive rather than unlabelled, at a balanced prior."""
         return np.concatenate([self._score(X[at : at + _BLOCK_ROWS]) for at in range(0, len(X), _BLOCK_ROWS)])
 
     def _score(self, X: np.ndarray) -> np.ndarray:
@@ -40,6 +39,8 @@ def fit_ensemble(P: np.ndarray, U: np.ndarray, n_estimators: int, rng: np.random
     forest = Forest.grow(as_bytes(ranks), positives, unlabelled, rng, size=n_estimators)
     others = at_most(unlabelled, _REGRESSION_UNLABELLED_PER_POSITIVE * len(P), rng)
     rows = np.concatenate([positives, others])
-    weights = {1: 1.0, 0: len(P) / len(others)}
-    regression = LogisticRegression(C=_REGRESSION_COST / len(P) ** 0.5, class_weight=weights, max_iter=1000)
+    # Both classes have the same total weight, and C = 4 / sqrt(n_positives). Scaling the weights by C is the
+    # same as setting it, and works in all versions of scikit-learn, which has renamed that parameter.
+    cost = 4 / len(P) ** 0.5
+    regression = LogisticRegression(class_weight={1: cost, 0: cost * len(P) / len(others)}, max_iter=1000)
     return Ensemble(transform, forest, regression.fit(ranks[rows] - 0.5, (rows < len(P)).astype(int)))

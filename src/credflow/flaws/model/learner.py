@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from credflow.flaws.forest import Forest, as_bytes
-from credflow.flaws.network import Network, fit_network
+from credflow.flaws.model.network import Network, fit_network
+from credflow.flaws.pu.forest import Forest, as_bytes
 
 TREES, SHARED_TREES = 150, 80
 _MAX_POSITIVES_PER_TREE = 2000

@@ -8,9 +8,9 @@ import numpy as np
 
 from credflow.articles.features.terms import CATEGORY_WORDS, TEMPLATES, WORDS, unpack
 from credflow.articles.schema import ALL_FEATURES
-from credflow.flaws.auc import deal_folds
-from credflow.flaws.learner import Learner, fit_learner
-from credflow.flaws.ranks import Ranks
+from credflow.flaws.model.learner import Learner, fit_learner
+from credflow.flaws.pu.ranks import Ranks
+from credflow.flaws.sampling import deal_folds
 
 FOLDS = 5
 MIN_TAGGED = 2

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.preprocessing import MinMaxScaler
 
-from credflow.flaws.auc import placements
-from credflow.flaws.forest import at_most
+from credflow.flaws.metrics import placements
 from credflow.flaws.protocol import TEST_POSITIVES
-from credflow.flaws.scaling import Scaler
-from credflow.flaws.svm import SVMModel, fit_svm, svm_grid
-from credflow.flaws.two_stage import (
+from credflow.flaws.pu.first_stage import (
     labelled_against,
+    log_counts,
     naive_bayes_log_odds,
     reliable_negatives,
     select_negatives,
 )
+from credflow.flaws.sampling import at_most, deal_folds
+from credflow.flaws.svm import SVMModel, fit_svm, svm_grid
 
-# The paper's largest training sets.
+# The paper's largest training sets have this many unlabelled rows for each positive.
 _UNLABELLED_PER_POSITIVE = 20
 _VALIDATION_FOLDS = 3
 _VALIDATION_UNLABELLED_PER_POSITIVE = 5
@@ -25,12 +26,23 @@ _VALIDATION_UNLABELLED_PER_POSITIVE = 5
 
 @dataclass(frozen=True, eq=False)
 class TwoStage:
-    scaler: Scaler
+    is_count: np.ndarray
+    scaler: MinMaxScaler
     svm: SVMModel
-    cost: float
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.svm.decision_function(self.scaler.transform(X))
+        return self.svm.decision_function(self.scaler.transform(log_counts(X, self.is_count)))
+
+
+def _scale(
+    P: np.ndarray, U: np.ndarray, is_count: np.ndarray, rng: np.random.Generator
+) -> tuple[MinMaxScaler, np.ndarray, np.ndarray]:
+    """Subsample `U` and fit the scaling: log1p of the counts, then min-max. Return it and the scaled rows."""
+    U = at_most(U, _UNLABELLED_PER_POSITIVE * len(P), rng)
+    # The caller's global choice of data frames as output must not reach the kernels.
+    scaler = MinMaxScaler().set_output(transform="default")
+    scaled = scaler.fit_transform(log_counts(np.concatenate([P, U]), is_count))
+    return scaler, scaled[: len(P)], scaled[len(P) :]
 
 
 def _tune(
@@ -41,10 +53,11 @@ def _tune(
     costs: Sequence[float],
     rng: np.random.Generator,
 ) -> tuple[float, float]:
-    """The gamma and C with the best AUC on rows held out of both stages."""
+    """Return the gamma and C that have the best AUC on rows held out of both stages."""
     if min(len(P), len(U)) < 2 * _VALIDATION_FOLDS or len(gammas) * len(costs) == 1:
         return gammas[len(gammas) // 2], costs[len(costs) // 2]
-    fold_of_p, fold_of_u = (rng.permutation(len(rows)) % _VALIDATION_FOLDS for rows in (P, U))
+    rows = np.arange(len(P) + len(U))
+    fold_of_p, fold_of_u = np.split(deal_folds(rows < len(P), rows, _VALIDATION_FOLDS, rng), [len(P)])
     wins, validated = np.zeros((len(gammas), len(costs))), 0
     for fold in range(_VALIDATION_FOLDS):
         train_p, train_u, held_p = P[fold_of_p != fold], U[fold_of_u != fold], P[fold_of_p == fold]
@@ -57,7 +70,7 @@ def _tune(
         for cell in np.ndindex(wins.shape):
             wins[cell] += placements(is_positive, decisions[cell])[is_positive].sum()
         validated += len(held_p)
-        if validated >= TEST_POSITIVES:  # As many as the paper validates on.
+        if validated >= TEST_POSITIVES:  # The paper validates on no more positives than this.
             break
     row, column = divmod(int(wins.argmax()), len(costs))
     return gammas[row], costs[column]
@@ -72,22 +85,18 @@ def fit_two_stage(
     costs: Sequence[float],
     rng: np.random.Generator,
 ) -> TwoStage:
-    """Naive Bayes picks reliable negatives; an RBF SVM then learns the positives against them."""
-    U = at_most(U, _UNLABELLED_PER_POSITIVE * len(P), rng)
-    scaler = Scaler.fit(np.concatenate([P, U]), is_count)
-    P, U = scaler.transform(P), scaler.transform(U)
+    """Pick reliable negatives by Naive Bayes, then train an RBF SVM on the positives against them."""
+    scaler, P, U = _scale(P, U, is_count, rng)
     gamma, cost = _tune(P, U, strategy, gammas, costs, rng)
     negatives = U[reliable_negatives(P, U, strategy, rng)]
-    return TwoStage(scaler, fit_svm(*labelled_against(P, negatives), cost, gamma), cost)
+    return TwoStage(is_count, scaler, fit_svm(*labelled_against(P, negatives), cost, gamma))
 
 
 def fit_two_stage_2014(
     P: np.ndarray, U: np.ndarray, is_count: np.ndarray, strategy: int, cost: float, rng: np.random.Generator
 ) -> TwoStage:
-    """Naive Bayes learns from as many unlabelled rows as positives, and the SVM is linear."""
-    U = at_most(U, _UNLABELLED_PER_POSITIVE * len(P), rng)
-    scaler = Scaler.fit(np.concatenate([P, U]), is_count)
-    P, U = scaler.transform(P), scaler.transform(U)
+    """Fit the variant in which Naive Bayes sees as many unlabelled rows as positives, and the SVM is linear."""
+    scaler, P, U = _scale(P, U, is_count, rng)
     log_odds = naive_bayes_log_odds(P, at_most(U, len(P), rng), rows=U)
     negatives = U[select_negatives(log_odds, len(P), strategy, rng)]
-    return TwoStage(scaler, fit_svm(*labelled_against(P, negatives), cost), cost)
+    return TwoStage(is_count, scaler, fit_svm(*labelled_against(P, negatives), cost))

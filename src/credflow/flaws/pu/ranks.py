@@ -1,4 +1,4 @@
-"""Features as ranks, so that none needs scaling or a logarithm."""
+"""Turn features into quantile ranks, so that none needs scaling or a logarithm."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,11 +15,11 @@ class Ranks:
     """Maps each feature to its rank in [0, 1]. Equal values share their middle rank."""
 
     quantiles: np.ndarray
-    """A column per feature."""
+    """The fitted quantiles, with a column for each feature."""
 
     @classmethod
     def fit(cls, *samples: np.ndarray) -> "Ranks":
-        """To an even mixture of the samples."""
+        """Fit the quantiles, weighting each sample equally."""
         steps = np.linspace(0, 1, KNOTS // len(samples))
         places = [(steps * (len(rows) - 1)).round().astype(int) for rows in samples]
         return cls(np.concatenate([np.sort(rows.T).T[at] for rows, at in zip(samples, places, strict=True)]))

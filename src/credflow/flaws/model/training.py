@@ -9,9 +9,9 @@ from credflow.articles.corpus import draw, load_articles
 from credflow.articles.dumps.catalogue import Catalogue
 from credflow.articles.dumps.site import is_english, language_name
 from credflow.articles.schema import FLAWS
-from credflow.flaws.auc import shortage
-from credflow.flaws.model import FOLDS, Training
+from credflow.flaws.model.members import FOLDS, Training
 from credflow.flaws.names import label
+from credflow.flaws.sampling import shortage
 
 
 def draw_training(

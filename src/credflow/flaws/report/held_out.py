@@ -4,10 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from credflow.flaws.auc import influences, margin, placements, wilson_interval
-from credflow.flaws.metrics import balanced_f1, balanced_precision
-from credflow.flaws.model import FOLDS
-from credflow.flaws.prevalence import ASSUMPTION, estimate_prevalence
+from credflow.flaws.metrics import (
+    balanced_f1,
+    balanced_precision,
+    influences,
+    margin,
+    placements,
+    wilson_interval,
+)
+from credflow.flaws.model.members import FOLDS
+from credflow.flaws.report.prevalence import ASSUMPTION, estimate_prevalence
 
 ENOUGH_TAGGED = 2 * FOLDS
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from credflow.flaws.model import Member, Model, Training
+from credflow.flaws.model.members import Member, Model, Training
 
 # The prior is a beta distribution. Its mean gives both sides the same weight at so many local tags, and then
 # soon favours the local side: a saved model can be wrong about a topic in ways that few tags do not show.

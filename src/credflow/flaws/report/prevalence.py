@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credflow.flaws.auc import wilson_interval
+from credflow.flaws.metrics import wilson_interval
 
 ASSUMPTION = (
     "tagged articles are a random sample of those with the flaw, and the highest scores belong only to "
