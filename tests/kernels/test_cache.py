@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from credflow import kernels
+from credflow.kernels import cache
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="these are POSIX permissions")
 
@@ -71,11 +72,24 @@ def test_the_cache_of_a_release_with_other_types_is_not_read(install):
         assert install.run("from credflow.kernels.changing import run; print(run())") == "7"
 
 
+def test_the_users_own_functions_are_cached_where_numba_puts_them(install):
+    (install.root / "own.py").write_text("import numba\n@numba.njit(cache=True)\ndef f(): return 1\n")
+    path = install.run(IMPORT_ALL + "import own; print(own.f.stats.cache_path)")
+    assert path == str(install.root / "__pycache__")
+
+
+def test_kernels_run_where_no_folder_is_private(monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: None)
+    double = cache.cached_njit(lambda x: 2 * x)
+    assert double(2) == 4 and double.stats.cache_path is None
+
+
 @pytest.fixture
 def choose(monkeypatch):
-    def choose(*candidates):
-        monkeypatch.setattr(kernels.cache, "_candidates", lambda: candidates)
-        return kernels.cache.cache_folder.__wrapped__()
+    def choose(*parents):
+        monkeypatch.setattr(cache, "_parent_folders", lambda: parents)
+        folder = cache.cache_folder.__wrapped__()
+        return folder and folder.parent
 
     return choose
 
@@ -88,7 +102,7 @@ def choose(monkeypatch):
         (0o777, 0o700, False),
         (0o775, 0o700, False),
         (0o755, 0o770, False),
-        (0o755, 0o1777, False),
+        (0o755, 0o1777, True),
     ],
 )
 def test_a_folder_that_others_can_write_or_replace_is_passed_over(

@@ -1,5 +1,1 @@
-"""Numba kernels: arrays in, arrays out. Nothing here imports from the rest of the package."""
-
-from credflow.kernels import cache
-
-cache.install()
+"""Numba kernels, which take and return arrays. Nothing here imports from the rest of the package."""

@@ -6,12 +6,12 @@ from credflow.kernels.light import kernel
 
 
 def as_bits(members: np.ndarray) -> np.ndarray:
-    """Boolean membership, along the last axis, as bitsets."""
+    """Pack the booleans along the last axis into bitsets."""
     return np.packbits(members, axis=-1, bitorder="little")
 
 
 def first_members(bits: np.ndarray, order: np.ndarray, count: int) -> np.ndarray:
-    """The first `count` items of `order` that are in the set, or all of them if it has fewer."""
+    """Return the first `count` items of `order` that are in the set, or all of them if it has fewer."""
     members = np.empty(count, dtype=np.int64)
     return members[: _fill_members(bits, order, members)]
 

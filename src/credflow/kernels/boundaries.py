@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from credflow.kernels.light import kernel
 
-# Risk is overstated by far more than floating point can err.
+# The risk is multiplied by this margin, which is far larger than any rounding error.
 RISK_MARGIN = 1 + 1e-9
 # Counts less likely than this are not tracked; their probability is charged to the risk instead.
 NEGLIGIBLE = 1e-13
@@ -14,12 +14,14 @@ NEGLIGIBLE = 1e-13
 def passing_counts(
     pool: float, false: float, allowance: NDArray[np.float64], removed: float
 ) -> NDArray[np.int32]:
-    """Entry n is the most false items among the first n + 1 draws that pass the test, or -1.
+    """Return the acceptance boundary of a sequential test.
 
+    Entry n is the largest number of false items among the first n + 1 draws that passes, or -1 if none does.
     If `false` or more of the `pool` items are false, the chance of passing within n + 1 draws is at
     most the largest of `allowance[: n + 1]`. `removed` is 1 for draws without replacement and 0 for draws
-    with it. The law of the count is carried forward draw by draw, and its low end is cut off whenever
-    the allowance can pay for it. Entries never fall, and none depends on a later allowance.
+    with it. The distribution of the count is updated draw by draw, and its lowest counts are declared passing
+    for as long as their total probability stays within the allowance. The entries never decrease, and none
+    depends on a later allowance.
     """
     passing = np.empty(len(allowance), dtype=np.int32)
     _fill_passing(pool, false, allowance, removed, *np.zeros((2, len(allowance) + 2)), passing)

@@ -1,8 +1,8 @@
 """Gibbs sampling over users, posts and statements, for up to 128 parameter points at once.
 
-A variable's states at all the points are a set of bits, and its log-odds are one vector. All points share each
-variable's noise. Every operation is monotone, and none is fused or reordered. So the marginals are exactly
-monotone in the penalties, and the same on every CPU.
+A point is one setting of the penalties. A variable's states at all the points are stored as one bitset, and its
+log-odds as one vector. All points use the same random number for a variable. Every operation is monotone, and none
+is fused or reordered, so the marginals are exactly monotone in the penalties, and the same on every CPU.
 """
 
 from typing import Any, NamedTuple
@@ -40,24 +40,25 @@ LOGISTIC_NOISE = np.log(_quantiles / (1 - _quantiles)).astype(np.float32)
 # The log-odds above which a variable starts at 1.
 START_INDEPENDENT, START_ZEROS, START_ONES = 0.0, np.inf, -np.inf
 USERS, POSTS, STATEMENTS = range(3)  # the kinds of node
-GROUPS = 2  # of features, at most, for one kind
-RUN = 32  # mentions whose gains are summed as 16-bit integers, so they must total less than 2**16
-LOOKAHEAD = 48  # how far ahead states are prefetched; each array of indices has this many spare entries
+GROUPS = 2  # A kind of node has at most this many groups of features.
+RUN = 32  # The gains of this many mentions are summed as 16-bit integers, so they must total less than 2**16.
+LOOKAHEAD = 48  # States are prefetched this far ahead, so each array of indices has this many spare entries.
 _ZERO, _NO_GAIN = np.float32(0), np.uint16(0)
 _GOLDEN, _MIX_1, _MIX_2 = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 
 
 class Layout(NamedTuple):
-    """The users, then the posts, then the statements, each with its mentions. So a mention is listed three times.
+    """The factor graph as flat arrays. The nodes are the users, then the posts, then the statements.
 
-    The mentions add to a node's log-odds the coupling, times its `unit`, times a sum: of its `always`, and of
-    each mention's `gains` if its first other node is at 1, if its second is, and if either is.
+    A mention joins three nodes, and is listed under each of them with the other two as `first` and `second`.
+    The mentions add `coupling * unit * (always + gained)` to a node's log-odds. `gained` sums the three columns
+    of `gains` over the node's mentions: one counts if `first` is at 1, one if `second` is, and one if either is.
     """
 
     kind_start: np.ndarray  # each kind's first node, then the number of nodes
     start: np.ndarray  # each node's first mention, then the number of mentions
     place: np.ndarray  # each node's position among those of its kind, in the graph's own order
-    deficits: np.ndarray  # per node and group
+    deficits: np.ndarray  # for each node and group of features, the amount that is multiplied by the penalty
     unit: np.ndarray
     always: np.ndarray
     first: np.ndarray
@@ -86,7 +87,7 @@ class Chain(NamedTuple):
 def sample_marginals(
     layout: Layout, potentials: Potentials, penalties: np.ndarray, chain: Chain
 ) -> np.ndarray:
-    """Each statement's mean conditional probability over the sweeps, by point.
+    """Return each statement's conditional probability, averaged over the sweeps, with a column per point.
 
     `penalties` has the axes kind, group and point.
     """
@@ -109,7 +110,7 @@ def sample_marginals(
 
 @helper
 def _noise(table: Any, counter: Any) -> Any:
-    """Logistic noise from SplitMix64: a function of the counter alone."""
+    """Return a logistic random number that depends only on `counter`, which is hashed with SplitMix64."""
     word = np.uint64(counter) * _GOLDEN
     word = (word ^ (word >> 30)) * _MIX_1
     word = (word ^ (word >> 27)) * _MIX_2
@@ -118,7 +119,7 @@ def _noise(table: Any, counter: Any) -> Any:
 
 @helper
 def _sigmoid(log_odds: Any) -> Any:
-    """By a Padé form of exp: symmetric, exactly 0.5 at 0, and within 3e-5 everywhere."""
+    """Approximate the logistic function to within 3e-5, by a symmetric Padé form that gives exactly 0.5 at 0."""
     clipped = maximum(minimum(log_odds, 32.0), -32.0)
     odds_against = (128.0 - clipped) / (128.0 + clipped)
     for _ in range(6):
@@ -140,7 +141,7 @@ def _sample(
     each_byte: tuple[int, ...],
     uses_either: bool | None,
 ) -> None:
-    """Add each sweep's conditional probabilities to `sums`. Of the two tuples only the lengths count."""
+    """Add each sweep's conditional probabilities to `sums`. Only the lengths of the two tuples are used."""
     lanes, size, columns = length(each_lane), length(each_byte), 2 if uses_either is None else 3
     kind_start, start, unit = address(layout.kind_start, 0), address(layout.start, 0), address(layout.unit, 0)
     first, second = address(layout.first, 0), address(layout.second, 0)
@@ -185,7 +186,8 @@ def _sample(
                     row = place[node] * lanes
                     store(sums, row, load(sums, row, lanes) + _sigmoid(log_odds))
 
-            # Most posts have one mention. Their points fall into four cases, each with one limit on the penalty.
+            # Most posts have one mention. For each of the four joint states of its user and its statement, such
+            # a post is at 1 wherever the penalty is below one limit, so its state can be looked up.
             by_case, lone_penalty = load(cases, 0, 4), penalty[0]
             for node in range(singles, kind_start[kind + 1]):
                 prefetch(states, second[mention + LOOKAHEAD] * size)

@@ -9,11 +9,14 @@ KNOTS = 256
 
 @threaded_kernel
 def interpolate(X: np.ndarray, maps: np.ndarray, out: np.ndarray) -> None:
-    """`maps[column]` holds `KNOTS` ascending knots, padded with infinity, then their values, then their slopes."""
+    """Apply each column's map to `X`, and write the results to `out`.
+
+    `maps[column]` holds `KNOTS` ascending knots, padded with infinity, then their values, then their slopes.
+    """
     for column in range(X.shape[1]):
         for row in range(len(X)):
             value, knot, step = X[row, column], 0, KNOTS // 2
-            # A search without branches, which the CPU would guess wrong half the time.
+            # This binary search has no branches, since the CPU would mispredict half of them.
             while step:
                 knot += step * (maps[column, 0, np.uint64(knot + step)] <= value)
                 step >>= 1

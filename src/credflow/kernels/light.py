@@ -4,14 +4,12 @@ Such a kernel allocates nothing: its caller passes the arrays to fill. It prefer
 `or`, and comparisons to `min` and `max`, since Numba's time grows with the branches and the functions used.
 """
 
-from typing import Any
-
 from numba import njit
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+from credflow.kernels.cache import cached_njit
 
-kernel = njit(cache=True, **_OPTIONS)
-# For long calls. After a short one, taking the interpreter's lock back would cost more than the call.
-threaded_kernel = njit(cache=True, nogil=True, **_OPTIONS)
-# Called only from kernels, in whose cache it is kept.
-helper = njit(no_cpython_wrapper=True, **_OPTIONS)  # type: ignore[call-overload]
+kernel = cached_njit(error_model="numpy")
+# This one releases the interpreter's lock, which pays only for long calls.
+threaded_kernel = cached_njit(error_model="numpy", nogil=True)
+# A helper is called only from kernels, and is cached as a part of them.
+helper = njit(error_model="numpy")

@@ -1,7 +1,8 @@
 """Sets of parameter points as vectors of bytes, for the Gibbs sampler.
 
-With n bytes, point `plane * n + slot` is bit `plane` of byte `slot`. So one shift yields a whole register of
-lanes, with no shuffle. A lone point is a byte of 0 or 1.
+A point is one setting of the model's parameters. In a set of n bytes, point `plane * n + slot` is bit `plane` of
+byte `slot`, so that one shift unpacks n points without a shuffle. If there is only one point, the set is a byte of
+0 or 1.
 """
 
 from typing import Any, NamedTuple
@@ -12,25 +13,25 @@ from numba import types
 
 from credflow.kernels.vectors import Vector, intrinsic, shuffled
 
-# A float's last bits that `PenaltyTable` ignores. Twelve significant bits remain.
+# `PenaltyTable` ignores this many of a float's lowest bits, which leaves twelve significant bits.
 _DROPPED_BITS = 12
 
 
 class PenaltyTable(NamedTuple):
-    """For any limit, the set of points whose penalty is within it: `sets[rank[table_rows(limit)]]`."""
+    """A lookup table: `sets[rank[table_rows(limit)]]` is the set of points whose penalty is at most `limit`."""
 
     rank: np.ndarray
     sets: np.ndarray
 
 
 def rounded(penalties: np.ndarray) -> np.ndarray:
-    """The nearest float32 values that a `PenaltyTable` holds exactly."""
+    """Round to the nearest float32 values that a `PenaltyTable` holds exactly."""
     words = penalties.view(np.int32) + (1 << _DROPPED_BITS - 1)
     return (words & -(1 << _DROPPED_BITS)).view(np.float32)
 
 
 def penalty_table(penalties: np.ndarray) -> PenaltyTable:
-    """For a `rounded`, non-negative penalty at each point."""
+    """Build the table from each point's penalty, which must be `rounded` and non-negative."""
     rows, place = np.unique_inverse((penalties.view(np.int32) >> _DROPPED_BITS) + 1)
     spans = np.diff(rows, prepend=0, append=(1 << 31 - _DROPPED_BITS) + 1)
     ranks = np.arange(len(spans), dtype=np.uint8)
@@ -40,7 +41,10 @@ def penalty_table(penalties: np.ndarray) -> PenaltyTable:
 
 @intrinsic
 def table_rows(_: Any, limits: Any) -> Any:
-    """A tuple with the row for each lane. The bits of positive floats are in their order; negative ones get 0."""
+    """Return a tuple with each limit's row in a `PenaltyTable`, which is 0 for a negative limit.
+
+    The row is taken from the leading bits, since positive floats sort in the same order as their bits.
+    """
     rows = types.UniTuple(types.uint32, limits.lanes)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -59,7 +63,7 @@ def _planes(width: int, slots: int, lanes: int) -> Any:
 
 @intrinsic
 def shifted(_: Any, points: Any) -> Any:
-    """A 16-bit lane for each point, with the point's bit lowest. `own_bits` removes the higher ones."""
+    """Unpack a set into a 16-bit lane per point, with the point's bit lowest. `own_bits` removes the others."""
     slots = points.lanes
     lanes = 8 * slots if slots > 1 else 1
 
@@ -73,9 +77,10 @@ def shifted(_: Any, points: Any) -> Any:
 
 @intrinsic
 def own_bits(_: Any, sums: Any) -> Any:
-    """From a weighted sum of `shifted` sets, each point's sum of the weights of the sets that hold it.
+    """Turn a weighted sum of `shifted` sets into each point's total weight of the sets that contain it.
 
-    The higher bits are twice the next plane's lane. That holds for sums too, even where they overflow.
+    The unwanted higher bits of a lane equal twice the lane of the next plane, so that is subtracted. This
+    also holds for sums, even where they overflow.
     """
     slots = max(sums.lanes // 8, 1)
 
@@ -89,7 +94,7 @@ def own_bits(_: Any, sums: Any) -> Any:
 
 @intrinsic
 def as_set(_: Any, mask: Any) -> Any:
-    """The points at which a comparison of 32-bit numbers holds."""
+    """Return the set of points at which a comparison of 32-bit numbers holds."""
     slots = max(mask.lanes // 8, 1)
 
     def generate(_context: Any, builder: Any, _: Any, values: Any) -> Any:

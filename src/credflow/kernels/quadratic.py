@@ -9,7 +9,7 @@ from credflow.kernels.light import kernel
 def quadratic_forms(
     starts: np.ndarray, places: np.ndarray, values: np.ndarray, matrix: np.ndarray, out: np.ndarray
 ) -> None:
-    """`out[k] = x @ matrix @ x`, for each column x of a compressed sparse matrix. `matrix` is symmetric."""
+    """Set `out[k]` to `x @ matrix @ x`, where x is column k of a CSC matrix and `matrix` is symmetric."""
     for column in range(len(out)):
         total = 0.0
         for one in range(starts[column], starts[column + 1]):

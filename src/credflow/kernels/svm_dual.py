@@ -4,7 +4,8 @@ Minimise `coef @ K @ coef / 2 - y @ coef` with `low <= coef <= high` and a const
 added to a row and column of K then moves only the bias, so `gram` is K shifted to have a zero diagonal.
 
 `dual` has the rows named below, padded with zeros to a multiple of `WIDTH`. The residual is `y - gram @ coef`.
-The last two rows are workspace: where `move` takes the coefficients, and 1 for those that Newton's method moves.
+The last two rows are workspace. TARGET holds the values to which `move` sets the coefficients, and CHOSEN is 1
+for the coefficients that Newton's method may change.
 """
 
 import numpy as np
@@ -25,14 +26,16 @@ from credflow.kernels.vectors import (
 
 COEF, RESIDUAL, LOW, HIGH, TARGET, CHOSEN = range(6)
 FAR = 1e300
-# A coefficient this near a bound, relative to the largest, is there but for rounding.
+# A coefficient counts as at its bound if it is this near, relative to the largest coefficient.
 _ROUNDING = 1e-11
 
 
 @kernel
 def survey(dual: np.ndarray) -> tuple[float, float, float, float, float]:
-    """The least and greatest bias that the optimality conditions allow, the sum of the free rows' residuals,
-    and the numbers of rows that are free and that are at the cost. The free rows become the chosen ones.
+    """Check the optimality (KKT) conditions, and mark the free support vectors as chosen.
+
+    Returns the least and greatest bias that the conditions allow, the sum of the free support vectors'
+    residuals, their number, and the number of coefficients at the bound C.
     """
     n, coef = dual.shape[1], address(dual, 0)
     largest = residuals = free = at_cost = fill(0.0, WIDTH)

@@ -1,8 +1,9 @@
-"""A factor of the Newton system for the SVM's free coefficients, which grows as they come and go.
+"""An LDL factorisation of the SVM's Newton system, which is updated as the set of free coefficients changes.
 
-The system has a column for each slot. A slot holds a row of `gram`, whose coefficient may move, or `~earlier`:
-the constraint that fixes the coefficient in an earlier slot. Slot 1 constrains the sum of all. So any change
-to the free set appends a column, and costs a triangular solve instead of a new factor.
+The system has a column for each slot. A slot holds either the number of a row of `gram`, whose coefficient may
+move, or `~earlier`, which stands for a constraint that fixes the coefficient in the slot `earlier`. Slot 1 is the
+constraint on the sum of all coefficients. So any change to the free set appends a column, and costs a triangular
+solve instead of a new factorisation.
 
 The system is `U.T @ diag(pivots) @ U`, with a unit upper triangle U. `factor` holds `I - U` in panels of `WIDTH`
 columns, each as far down as the diagonal.

@@ -36,7 +36,7 @@ _TAYLOR = [1 / math.factorial(power) for power in range(12, 0, -1)]
 
 
 def _emit_series(builder: Any, rest: Any, square: Any) -> Any:
-    """The odd and even powers apart, since one chain of twelve products would leave the CPU waiting."""
+    """Emit the Taylor series of expm1. Odd and even powers are summed apart, so the CPU can overlap the two."""
 
     def horner(terms: list[float]) -> Any:
         series = rest.type(terms[0])
@@ -58,7 +58,7 @@ _power_of_two = lanewise(
 
 @helper(fastmath={"contract"})
 def _exponential(values: Any, less: float) -> Any:
-    """`exp(min(values, 0)) - less`. With `less` of 1 it is as accurate as `expm1`."""
+    """Return `exp(min(values, 0)) - less`. With `less` of 1 it is as accurate as `expm1`."""
     exponent = minimum(maximum(values, _LEAST_EXPONENT), 0.0)
     rounded = exponent * _LOG2_E + _ROUNDER
     doublings = rounded - _ROUNDER
@@ -69,7 +69,7 @@ def _exponential(values: Any, less: float) -> Any:
 
 @kernel
 def exponentiate(source: np.ndarray, factor: float, less: float, out: np.ndarray) -> None:
-    """`out = exp(min(factor * source, 0)) - less`."""
+    """Set `out` to `exp(min(factor * source, 0)) - less`."""
     for k in range(0, source.size, WIDTH):
         store(out, k, _exponential(factor * load(source, k, WIDTH), less))
 
@@ -85,15 +85,16 @@ def _products(rows: Any, panel: Any, depth: int, tile: Any) -> None:
 def fill_gram(
     rows: np.ndarray, panels: np.ndarray, first: int, factor: float, matrix: np.ndarray, work: np.ndarray
 ) -> None:
-    """The kernel less 1, for the columns from `first` on that `panels` has, below the diagonal and mirrored.
+    """Fill `matrix` with the RBF kernel minus 1, for the columns in `panels`, which start at column `first`.
 
-    With a `factor` of 0 it is the products themselves. `work` holds a tile.
+    The values below the diagonal are computed, and copied above it. With a `factor` of 0 the products of `rows`
+    and `panels` are stored instead. `work` holds a tile.
     """
     depth, stride, tile = rows.shape[1], matrix.shape[1], address(work, 0)
     for row in range(first, rows.shape[0], TILE_ROWS):
         for column in range(first, minimum(first + panels.shape[0] * WIDTH, row + 1), WIDTH):
             below, above = address(matrix, row * stride + column), address(matrix, column * stride + row)
-            # The matrix is larger than the cache. Its lines arrive while the tile is computed.
+            # The matrix is larger than the cache, so its lines are fetched while the tile is computed.
             for k in range(WIDTH):
                 prefetch(below, (k >> 1) * stride + (k & 1) * (WIDTH // 2))
                 prefetch(above, k * stride)

@@ -46,7 +46,7 @@ def coordinate_descent(
             value = minimum(maximum(coef[row] + pull / curvature, low), high)
             change = value - coef[row]
             rows[kept] = row
-            # A row that is pressed on its bound harder than any was pulled in the last pass is left out from now on.
+            # Shrinking drops a row at its bound whose gradient exceeds the last pass's largest violation.
             kept += (change != 0.0) | (abs(pull) < limit)
             if change != 0.0:
                 coef[row], worst = value, maximum(abs(pull), worst)

@@ -54,9 +54,10 @@ def arrange(dual: np.ndarray, place: np.ndarray, slots: np.ndarray, size: int, v
 
 @kernel
 def approach(dual: np.ndarray, goal: np.ndarray, reach: float) -> float:
-    """Move the chosen rows' targets toward `goal` until one meets a bound. Returns how many rows are dropped.
+    """Move the chosen rows' targets toward `goal` until one meets a bound.
 
-    A row that would meet its bound within `reach` times that distance is put there and dropped.
+    A row that would meet its bound within `reach` times that distance is set to the bound, and is no longer
+    chosen. Returns the number of such rows.
     """
     n, coef = dual.shape[1], address(dual, 0)
     target, chosen, dropped = address(coef, TARGET * n), address(coef, CHOSEN * n), fill(0.0, WIDTH)
@@ -80,9 +81,10 @@ def approach(dual: np.ndarray, goal: np.ndarray, reach: float) -> float:
 
 @kernel
 def swap(dual: np.ndarray, bias: float, least: float) -> tuple[float, float]:
-    """Drop the chosen rows beyond their bounds, and choose those pulled off theirs by over `least`.
+    """Update the active set, and return how many rows left it and how many joined it.
 
-    Returns how many left and how many joined. The targets are the coefficients, clipped to the bounds.
+    Chosen rows leave if they are beyond their bounds. Other rows join if they violate the optimality conditions
+    by more than `least`. The targets become the coefficients, clipped to the bounds.
     """
     n, coef = dual.shape[1], address(dual, 0)
     left = joined = zero = fill(0.0, WIDTH)

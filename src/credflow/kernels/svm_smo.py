@@ -31,7 +31,7 @@ _AHEAD = 128  # elements; a newly chosen row of the matrix is seldom in the cach
 
 @intrinsic
 def _tagged(_: Any, values: Any, rows: Any) -> Any:
-    """`values` with `rows` in their lowest bits, so that one maximum yields a value and its row.
+    """Put `rows` in the lowest bits of `values`, so that one maximum yields both a value and its row.
 
     A row of -1 sets every bit. That is a NaN, which `maximum` passes over as its first operand.
     """
@@ -58,7 +58,7 @@ def _emit_quotient(builder: Any, top: Any, bottom: Any) -> Any:
     return as_float(builder, builder.add(difference, as_integer(builder, top.type(1.0))))
 
 
-# Subtracting the bits of positive floats divides them to within an eighth, which is enough to choose by.
+# Subtracting the bits of positive floats divides them to within an eighth, which is enough to choose a pair.
 _rough_quotient = lanewise(_emit_quotient)
 
 

@@ -52,7 +52,7 @@ def add_tile(
     right_stride: Any,
     depth: Any,
 ) -> Any:
-    """One tile of `out += left @ right`, from pointers and their strides. The sums stay in registers."""
+    """Compute one tile of `out += left @ right`, from pointers and strides, keeping the sums in registers."""
 
     def generate(_context: Any, builder: Any, _: Any, values: Any) -> None:
         height, span, lanes = (TILE_ROWS, WIDTH, WIDTH) if has_avx512() else (4, 8, 8)

@@ -11,7 +11,7 @@ from credflow.kernels.vectors import address, fill, lanewise, load, minimum, sto
 
 LANES = 32  # a row has a multiple of this many bytes
 # Columns of a node. A leaf has LEFT 0; otherwise its children are LEFT and LEFT + 1, in breadth-first order.
-# Until a node is split, the first two hold where its rows of label 0 and of label 1 start.
+# Until a node is split, the first two columns hold the positions at which its rows of label 0 and 1 start.
 FEATURE, CUT, LEFT, POSITIVES, ROWS = range(5)
 # Knuth's 64-bit linear congruential generator.
 _MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
@@ -103,7 +103,8 @@ def _split_nodes(
 def grow_tree(X: np.ndarray, positives: np.ndarray, others: np.ndarray, tries: int, seed: int) -> np.ndarray:
     """Grow one tree on these rows of `X`, until each leaf is pure or its rows are identical.
 
-    A node takes the best by Gini of one random cut on each of `tries` random features that vary in it.
+    A node tries one random cut on each of `tries` random features that vary in it, and takes the cut with the
+    lowest Gini impurity.
     """
     width, size = X.shape[1], len(positives) + len(others)
     if width % LANES or not X.flags.c_contiguous:

@@ -11,34 +11,35 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, njit, types
+from llvmlite import binding, ir
+from numba import config, extending, njit, types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
+
+from credflow.kernels.cache import cached_njit
 
 _LINE = 64  # bytes
-# Without Numba's runtime a kernel cannot allocate, and needs no reference counts.
-kernel: Any = partial(njit, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
-helper: Any = partial(
-    kernel, cache=False, no_cpython_wrapper=True, forceinline=True
-)  # called by kernels only
-intrinsic: Any = extending.intrinsic  # its own type misses that callers skip the first argument
+kernel: Any = partial(cached_njit, nogil=True, error_model="numpy")
+# A helper is called only from kernels, and is cached as a part of them.
+helper: Any = partial(njit, nogil=True, error_model="numpy", forceinline=True)
+# The declared type of `intrinsic` overlooks that callers leave out the first argument.
+intrinsic: Any = extending.intrinsic
 
 
 def has_avx512() -> bool:
-    """Whether kernels are compiled for 32 registers of 64 bytes."""
-    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+    """Return whether kernels are compiled for 32 registers of 64 bytes."""
+    chosen = config.CPU_FEATURES  # type: ignore[attr-defined]
+    return "+avx512f" in (binding.get_host_cpu_features().flatten() if chosen is None else chosen)
 
 
 def aligned(size: int, dtype: Any = np.float64) -> np.ndarray:
-    """An uninitialised flat array that starts on a cache line, so that no vector straddles two."""
+    """Return an uninitialised flat array that starts on a cache line, so that no vector straddles two lines."""
     storage = np.empty(size * np.dtype(dtype).itemsize + _LINE, np.uint8)
     start = -storage.ctypes.data % _LINE
     return storage[start : start - _LINE].view(dtype)
 
 
 class Vector(types.Type):
-    """`lanes` numbers. Arithmetic and comparisons go lane by lane, and a scalar operand fills every lane."""
+    """A SIMD vector of `lanes` numbers. Operators work lane by lane, and a scalar operand is broadcast."""
 
     def __init__(self, dtype: Any, lanes: int) -> None:
         self.dtype, self.lanes = dtype, lanes
@@ -77,7 +78,7 @@ def _convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> 
 
 
 def lanewise(emit: Callable[..., Any]) -> Any:
-    """An intrinsic of two operands, vectors or scalars, from `emit(builder, left, right)`."""
+    """Make an intrinsic of two vectors or scalars, whose LLVM code `emit(builder, left, right)` generates."""
 
     def function(typing: Any, left: Any, right: Any) -> Any:
         kind = _common(typing, left, right)
@@ -100,7 +101,7 @@ def _less(builder: Any, left: Any, right: Any) -> Any:
     return compare("<", left, right)
 
 
-# Numba compiles its own `min` and `max` as functions, once for each type.
+# These replace `min` and `max`, which Numba would compile as separate functions, once for each type.
 minimum = lanewise(lambda builder, a, b: builder.select(_less(builder, a, b), a, b))
 maximum = lanewise(lambda builder, a, b: builder.select(_less(builder, b, a), a, b))
 
@@ -142,7 +143,7 @@ _define_operator(operator.gt, lambda builder, a, b: _less(builder, b, a), compar
 
 @intrinsic
 def where(typing: Any, mask: Any, if_set: Any, if_clear: Any) -> Any:
-    """Choose lane by lane, by a comparison's result."""
+    """Take each lane from `if_set` where the comparison `mask` holds, and otherwise from `if_clear`."""
     kind = _common(typing, if_set, if_clear)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -164,7 +165,7 @@ def as_float32(_: Any, unsigned: Any) -> Any:
 
 
 def _reduction(combine: Callable[..., Any]) -> Any:
-    """Combines halves until one lane is left: the order is the same on every CPU."""
+    """Make an intrinsic that reduces a vector by combining its halves, in the same order on every CPU."""
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         vector = values[0]
@@ -184,7 +185,7 @@ greatest = _reduction(lambda builder, a, b: builder.select(_less(builder, b, a),
 
 def element_address(context: Any, builder: Any, kind: Any, source: Any, offset: Any) -> Any:
     """Emit the address of an element of a pointer or of a flattened C-ordered array."""
-    # Loops over vectors are wide already. Unrolling them would cost compilation time, and short loops their speed.
+    # Loops over vectors are wide already. Unrolling would slow down compilation, and short loops too.
     builder.function.attributes.add("optsize")
     if isinstance(kind, types.Array):
         source = builder.extract_value(source, context.data_model_manager[kind].get_field_position("data"))
@@ -193,7 +194,7 @@ def element_address(context: Any, builder: Any, kind: Any, source: Any, offset: 
 
 @intrinsic
 def address(_: Any, source: Any, offset: Any) -> Any:
-    """A pointer to an element of a pointer or of a flattened C-ordered array."""
+    """Return a pointer to an element of a pointer or of a flattened C-ordered array."""
     return types.CPointer(source.dtype)(source, types.intp), (
         lambda context, builder, _, values: element_address(context, builder, source, *values)
     )
@@ -213,7 +214,7 @@ def store(_: Any, target: Any, offset: Any, vector: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def load(_: Any, source: Any, offset: Any, lanes: Any) -> Any:
-    """A constant number of consecutive elements."""
+    """Load `lanes` consecutive elements as a vector. `lanes` must be a compile-time constant."""
     kind = Vector(source.dtype, lanes.literal_value)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -231,7 +232,7 @@ def fill(_: Any, scalar: Any, lanes: Any) -> Any:
 
 @intrinsic
 def length(_: Any, items: Any) -> Any:
-    """The length of a tuple, as a constant."""
+    """Return the length of a tuple as a compile-time constant."""
     width = types.literal(len(items))
     return width(items), lambda context, *_: context.get_constant(types.intp, width.literal_value)
 
@@ -244,7 +245,8 @@ def prefetch(_: Any, source: Any, offset: Any) -> Any:
         place = builder.bitcast(element_address(context, builder, source, *values), cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, in every level, as data
+        # The flags ask for a read, into every level of the data cache.
+        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])
 
     return types.void(source, types.intp), generate
 
