@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from credflow import certify
 from credflow.certification.audit import Audit
-from credflow.certification.items import Items
+from credflow.certification.items import Items, TrueRivalsError
 from credflow.certification.ledger import rank_order
 from credflow.certification.oracle import BudgetExceededError, CountedOracle
 from credflow.certification.outlook import advice
@@ -79,15 +79,23 @@ def test_rules_that_hold_on_every_run(
     audit = Audit(
         items, oracle, Target(precision, recall if precision else recall or 0.5, confidence), seed=0
     )
-    result = conclude(audit.run(batches))
+    try:
+        result = conclude(audit.run(batches))
+    except TrueRivalsError as error:
+        assert (
+            exclusive and truth[error.pair[0]] and truth[error.pair[1]] and error.pair[0] ^ 1 == error.pair[1]
+        )
+        return
     assert advice(audit, len(result.selected)).endswith(".")
 
     asked, selected, certificate = labeller.asked, set(result.selected.tolist()), result.certificate
     assert len(asked) == len(set(asked) - set(known)) == certificate.labels_used <= budget
     assert len(labeller.batches) <= batches
     labelled = {*asked, *known}
-    assert selected & labelled == {index for index in labelled if truth[index]}
-    assert set(result.selected[result.verified]) == selected & labelled
+    true, unsure = ({index for index in labelled if truth[index] is answer} for answer in (True, None))
+    assert set(result.selected[result.verified]) == true
+    assert selected & labelled <= true | (unsure if audit.target.recall else set())
+    assert unsure <= selected or "recall" not in certificate.proved
     assert certificate.selected == len(selected)
     if exclusive and not audit.target.recall:
         assert not any(index ^ 1 in selected for index in selected - labelled)

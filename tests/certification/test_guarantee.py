@@ -12,7 +12,7 @@ from credflow.certification import group_audit
 from credflow.certification.chain import Chain, Design, false_allowed
 from credflow.certification.estimation import most_marked
 from credflow.certification.ledger import Ledger
-from credflow.certification.recall import RecallDesign, recall_cut, recall_draws
+from credflow.certification.recall import RecallDesign, RecallTest, recall_draws
 from credflow.certification.schedule import Schedule
 from credflow.kernels.boundaries import passing_counts
 
@@ -179,7 +179,9 @@ def test_recall_on_every_population_of_four_and_every_sequence_of_draws(true_bef
             for count in (length - 1, length):
                 labelled = np.unique(draws.positions[:count][draws.positions[:count] < size])
                 ledger.record(labelled, truth[labelled].astype(np.int8), true_before)
-                held = (np.arange(size) < recall_cut(ledger, recall, draws)) | (ledger.labels == 1)
+                held = (np.arange(size) < RecallTest(ledger, recall, draws).proved_cut()) | (
+                    ledger.labels == 1
+                )
                 if true_before + truth[held].sum() < recall * (true_before + truth.sum()):
                     errors += 1
                     break

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from credflow.certification.group_audit import NONE, GroupAudit, GroupDesign, Positions, sample, shuffle
 from credflow.certification.items import Items
-from credflow.certification.ledger import Ledger
+from credflow.certification.ledger import CANT_TELL, REMOVED, Ledger
 from credflow.certification.oracle import TRUE, UNLABELLED, CountedOracle
 from credflow.certification.planning.constants import PLANNER, PLANNER_FOR_CALIBRATED, Planner
 from credflow.certification.planning.design import pilot_size
@@ -37,11 +37,11 @@ class Audit(Procedure):
         planner = planner or (PLANNER_FOR_CALIBRATED if items.calibrated else PLANNER)
         self.planner, self.groups, self._pilots = planner, [], 0
         self._position = np.full(oracle.size, -1, dtype=np.int32)
-        for order, eligible in items.rankings(oracle.labels, target, np.random.default_rng(self._seed(0))):
+        rankings = items.rankings(oracle.labels, target, np.random.default_rng(self._seed(0)))
+        for number, (order, eligible) in enumerate(rankings):
             self._position[order] = np.arange(len(order), dtype=np.int32)
-            ledger = Ledger(
-                order, items.scores, oracle.remaining // items.group_count, eligible, items.chances
-            )
+            budget = oracle.remaining // items.group_count
+            ledger = Ledger(order, items.scores, budget, eligible, items.chances, items.earlier_in(number))
             self.groups.append(GroupAudit(ledger, target, planner))
         self.refresh()
 
@@ -66,25 +66,52 @@ class Audit(Procedure):
         return np.random.default_rng(self._seed(0, self.batches))
 
     def refresh(self) -> None:
-        labels = self.items.settled(self.oracle.labels)
+        labels, remaining = self.items.settled(self.oracle.labels).copy(), self.items.remaining
+        labels[list(self.oracle.unsure)] = CANT_TELL
+        labels[(labels == UNLABELLED) & ~remaining] = REMOVED
         labelled = np.flatnonzero(labels != UNLABELLED)
         for group, members in zip(self.groups, self.items.by_group(labelled), strict=True):
-            inside = self._position[members] >= 0
-            true_before = int(np.count_nonzero(labels[members[~inside]] == TRUE))
+            positions, own, stays = (
+                self._position[members].astype(np.int64),
+                labels[members],
+                remaining[members],
+            )
+            inside = positions >= 0
             group.ledger.record(
-                self._position[members[inside]].astype(np.int64), labels[members[inside]], true_before
+                positions[inside],
+                own[inside],
+                true_before=int(np.count_nonzero(own[~inside] == TRUE)),
+                true_removed=int(np.count_nonzero(own[~stays] == TRUE)),
+                cant_tell=int(np.count_nonzero(own[stays] == CANT_TELL)),
             )
 
     def withheld(self) -> list[Positions]:
-        """Per group, the sorted positions of the unlabelled items that a rival keeps out of the selection."""
+        """Return, per group, the sorted positions of the unlabelled items that a true rival keeps out.
+
+        An item that an earlier result selected stays, since only its own label can show that it is false.
+        """
         beaten = NONE if self.target.recall else self.items.beaten(self.oracle.labels)
-        return [np.sort(self._position[members]).astype(np.int64) for members in self.items.by_group(beaten)]
+        withheld = []
+        for members, kept in zip(
+            self.items.by_group(beaten[self.items.remaining[beaten]]), self.kept, strict=True
+        ):
+            positions = self._position[members].astype(np.int64)
+            if self.passed_over is not None:
+                positions = positions[(positions >= kept) | np.isin(members, self.passed_over)]
+            withheld.append(np.sort(positions))
+        return withheld
+
+    def labels_to_repair(self) -> int:
+        """Return about how many labels would win back what was proved before items were removed."""
+        rng = self.planning_rng()
+        return 0 if self.tests is None else sum(len(group.repair(rng)) for group in self.groups)
 
     def take(self, batch: Batch) -> None:
         super().take(batch)
         self._pilots += "pilot" in batch
 
     def next_batch(self, batches_left: int) -> Batch | None:
+        self.items.check_exclusive(self.oracle.labels)
         budget, pools, rng = self.oracle.remaining, self.pools, self.planning_rng()
         if not (budget and pools.any()):
             return None
@@ -100,21 +127,35 @@ class Audit(Procedure):
                 counts = np.diff(np.round(count * np.cumsum(self._weights(count))), prepend=0).astype(int)
                 best = [g.verify(g.scenarios(rng), 0, n) for g, n in zip(self.groups, counts, strict=True)]
                 return self._batch(batches_left, verification=best)
-            if self._pilots < PILOT_BATCHES and batches_left > 2:
-                total = budget + self.spent["pilot"]
-                sizes = [pilot_size(int(total * share), self.planner) for share in self._weights(total)]
-                pilots = [
-                    group.pilot(not self._pilots, size // PILOT_BATCHES, rng)
-                    for group, size in zip(self.groups, sizes, strict=True)
-                ]
-                if batch := self._batch(batches_left, pilot=pilots):
-                    return batch
+            if batch := self._pilot(batches_left, rng):
+                return batch
             self.start(self.design(budget, rng))
-        chosen = [
-            group.next_labels(int(share), batches_left, kept, rng)
-            for group, share, kept in zip(self.groups, self.shares(budget, rng), self.kept, strict=True)
-        ]
-        return self._batch(batches_left, audit=[c[0] for c in chosen], verification=[c[1] for c in chosen])
+        repairs = [group.repair(rng) for group in self.groups]
+        for number, positions in enumerate(repairs):
+            repairs[number] = positions if len(positions) <= budget else NONE
+            budget -= len(repairs[number])
+        if budget < self.oracle.remaining and (batches_left > 1 or not budget):
+            return self._batch(batches_left, verification=repairs)
+        drawn, verified = [], []
+        for group, share, kept, repair in zip(
+            self.groups, self.shares(budget, rng), self.kept, repairs, strict=True
+        ):
+            draws, others = group.next_labels(int(share), batches_left, kept, rng)
+            drawn.append(draws)
+            verified.append(np.setdiff1d(np.union1d(others, repair), draws))
+        return self._batch(batches_left, audit=drawn, verification=verified)
+
+    def _pilot(self, batches_left: int, rng: np.random.Generator) -> Batch | None:
+        """Return the next batch of the pilot. With few batches it has only one, or none."""
+        rounds = min(PILOT_BATCHES, (batches_left + self._pilots - 1) // 2)
+        if self._pilots >= rounds:
+            return None
+        total, pilots = self.oracle.remaining + self.spent["pilot"], []
+        for number, (group, share) in enumerate(zip(self.groups, self._weights(total), strict=True)):
+            earlier = self.items.earlier_in(number)
+            size = max(pilot_size(int(total * share), self.planner) - (len(earlier[0]) if earlier else 0), 0)
+            pilots.append(group.pilot(not self._pilots, size // rounds, rng))
+        return self._batch(batches_left, pilot=pilots)
 
     def _cannot_prove(self, budget: int) -> bool:
         """Whether even a flawless sample would be too small. Small sets and many verified items need fewer."""

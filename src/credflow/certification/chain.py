@@ -124,7 +124,8 @@ class Chain:
     def passed(self, ledger: Ledger, draws: Draws) -> list[NDArray[np.bool_]]:
         """Per route and claim on it, whether it passed its test or is certain, and no label has refuted it."""
         room = self.room(ledger)
-        certain = room >= ledger.pool[self.cuts]
+        # A claim is about the items as they were at the shuffle, so removed ones may be false too.
+        certain = room >= (ledger.edges - running_total(ledger.true + ledger.false))[self.cuts]
         labels = np.append(ledger.labels[draws.positions], UNLABELLED)[draws.sequences]
         # A test reads no further than its first draw without a label.
         read = np.logical_and.accumulate(labels != UNLABELLED, axis=1)
@@ -149,22 +150,24 @@ class Chain:
         proved: NDArray[np.bool_],
         proposed: NDArray[np.int64],
         withheld: NDArray[np.int64],
+        cant_tell: int = 0,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Numbers of leading unlabelled items that are safe to select, and the most false among them.
 
         The numbers are 0, those of `proposed` that the proved claims support, and the most that each
         claim supports. The sorted places in `withheld` are left out of any selection. Items past a claim's
         cut count as false and items left out of it as true, so this needs no further test. Labels bought
-        since the caps were fixed make room for either.
+        since the caps were fixed make room for either. Removed items are out of the ledger's pools but not
+        out of the caps, so they count as true. The selection also holds `cant_tell` items that count as false.
         """
         pools = np.concatenate(([0], ledger.pool[self.cuts[proved]]))
         rooms = np.minimum(np.concatenate(([0], self.room(ledger)[proved])), pools)
         others = ledger.verified - np.searchsorted(withheld, pools)
-        most = ((others + pools - rooms) / self.precision).astype(np.int64) - others
+        most = ((others + pools - rooms) / self.precision).astype(np.int64) - others - cant_tell
         # One either side, since the quotient may round across a whole number.
         counts = np.concatenate(([0], proposed, pools, most - 1, most, most + 1))
         counts = np.unique(np.clip(counts, 0, ledger.pool[ledger.last_cut]))
         kept = counts - np.searchsorted(withheld, counts)
         false = np.minimum((rooms + np.maximum(counts[:, None] - pools, 0)).min(axis=1), kept)
-        safe = false <= false_allowed(ledger.verified + kept, self.precision)
+        safe = false + cant_tell <= false_allowed(ledger.verified + kept + cant_tell, self.precision)
         return counts[safe], false[safe]

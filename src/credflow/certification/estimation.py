@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credflow.certification import group_audit
-from credflow.certification.certificate import CERTIFICATE_VERSION, LabelCounts
+from credflow.certification.certificate import CERTIFICATE_VERSION, LabelCounts, opening
 from credflow.certification.items import Items
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
 from credflow.certification.procedure import Batch, Procedure
 from credflow.certification.schedule import MOST_DRAWS, Schedule
-from credflow.certification.target import Target, percent
+from credflow.certification.target import Target
 from credflow.kernels.boundaries import passing_counts
 
 # The share of the risk that is held back for extensions.
@@ -24,17 +24,17 @@ RESERVE = 0.2
 MOST_COUNTS = 2000
 
 
-def most_marked(marked: NDArray[np.bool_], pool: int, allowance: NDArray[np.float64]) -> int:
-    """An upper bound on the marked items in a pool, from its first draws.
+def most_marked(marked: NDArray[np.bool_], pool: int, allowance: NDArray[np.float64], least: int = 0) -> int:
+    """Return an upper bound on the number of marked items in a pool, from its first draws.
 
-    Counts are ruled out from the top down, each by a sequential test, until one stands. A count that the
-    labels alone exclude needs no test.
+    Counts are ruled out from the top down, each by a sequential test, until one stands or `least` is reached. A
+    count that the labels alone exclude needs no test. Calling a draw marked that is not can only raise the bound.
     """
     seen = np.cumsum(marked[: len(allowance)])
     bound, step = pool - int(np.count_nonzero(~marked)), -(-pool // MOST_COUNTS) or 1
     # A count far above the truth falls within a few draws, so short tests come first.
     lengths = [length for length in (len(seen) // 16, len(seen) // 4, len(seen)) if length]
-    for count in range(bound // step * step, int(marked.sum()), -step):
+    for count in range(bound // step * step, least, -step):
         tests = (seen[:n] <= passing_counts(float(pool), float(count), allowance[:n], 1.0) for n in lengths)
         if not any(passed.any() for passed in tests):
             break
@@ -44,7 +44,11 @@ def most_marked(marked: NDArray[np.bool_], pool: int, allowance: NDArray[np.floa
 
 @dataclass(frozen=True)
 class Interval:
-    """With the stated confidence, the precision lies from `low` to `high`. `estimate` is the sample's."""
+    """With the stated confidence, the precision of the remaining items lies from `low` to `high`.
+
+    "Can't tell" counts as false for `low` and as true for `high`. `estimate` comes from the draws that were answered
+    true or false, and is not part of the promise. The last three fields are as in a `Certificate`.
+    """
 
     low: float
     high: float
@@ -56,22 +60,30 @@ class Interval:
     labels_used: int
     labels: LabelCounts
     batches: int
+    note: str | None = None
+    removed: int = 0
+    parts: "list[Interval] | None" = None
+    union_confidence: float | None = None
 
     @property
     def claim(self) -> str:
-        """The promise in one sentence, rounded outward."""
+        """The promise in words, with the ends rounded outward."""
         low, high = math.floor(self.low * 1000 + 1e-9) / 10, math.ceil(self.high * 1000 - 1e-9) / 10
-        return (
-            f"With {percent(self.confidence)} confidence, the labeller would call {low:g}% to {high:g}% "
-            f"of the {self.items:,} items true."
-        )
+        start = opening(self.confidence, self.parts, self.union_confidence)
+        if self.labels.cant_tell:
+            return (
+                f"{start}{low:g}% to {high:g}% of the {self.items:,} items are true, where those that would get "
+                '"can\'t tell" count as false for the low end and as true for the high end.'
+            )
+        return f"{start}the labeller would call {low:g}% to {high:g}% of the {self.items:,} items true."
 
     def to_dict(self) -> dict[str, Any]:
-        """The interval as JSON-ready values."""
-        return {"version": CERTIFICATE_VERSION, "claim": self.claim, **asdict(self)}
+        """Return the interval as JSON-ready values."""
+        parts = [part.to_dict() for part in self.parts or []] or None
+        return {"version": CERTIFICATE_VERSION, "claim": self.claim, **asdict(self), "parts": parts}
 
     def __str__(self) -> str:
-        return self.claim
+        return f"{self.claim} {self.note}" if self.note else self.claim
 
 
 class Estimation(Procedure):
@@ -82,12 +94,27 @@ class Estimation(Procedure):
         self._order = items.unlabelled(oracle.labels)
 
     def next_batch(self, batches_left: int) -> Batch | None:
-        if not self.oracle.remaining:
+        budget = self.oracle.remaining
+        if not budget:
             return None
         if self.tests is None:
-            self.start(asdict(self._schedule(self.oracle.remaining)))
-        waiting = self._order[self.oracle.labels[self._order] == UNLABELLED][: self.oracle.remaining]
+            self.start(asdict(self._schedule(budget)))
+        # No test reads past MOST_DRAWS, so later labels are bought only if they make the result exact.
+        waiting = self._waiting(self._order)
+        waiting = waiting if len(waiting) <= budget else self._waiting(self._order[:MOST_DRAWS])[:budget]
         return {"audit": np.sort(waiting)} if len(waiting) else None
+
+    def _waiting(self, items: NDArray[np.intp]) -> NDArray[np.intp]:
+        return items[(self.oracle.labels[items] == UNLABELLED) & self.items.remaining[items]]
+
+    def _drawn(self) -> NDArray[np.intp]:
+        """Return the items in the order of the shuffle, up to the last one that has a label."""
+        labelled = np.flatnonzero(self.oracle.labels[self._order] != UNLABELLED)
+        return self._order[: labelled[-1] + 1 if self.tests and len(labelled) else 0]
+
+    def blanks(self) -> NDArray[np.intp]:
+        """Return the items that were drawn but left without a label. Each widens the interval at both ends."""
+        return self._waiting(self._drawn())
 
     def _schedule(self, budget: int) -> Schedule:
         """Nearly all the risk goes to the first budget's last draws, as in a test of fixed size."""
@@ -112,43 +139,60 @@ class Estimation(Procedure):
         return f"{zlib.crc32(turns.astype('<i8').tobytes()):08x}"
 
     def interval(self) -> Interval:
-        """The interval as it stands. Each end has half of the risk."""
-        oracle, pool = self.oracle, len(self._order)
-        labels = oracle.labels[self._order]
-        drawn = labels[np.logical_and.accumulate(labels != UNLABELLED)] if self.tests else labels[:0]
+        """Return the interval as it stands. Each end has half of the risk."""
+        oracle, remaining, drawn = self.oracle, self.items.remaining, self._drawn()
+        true, false, unlabelled = (oracle.labels == label for label in (TRUE, FALSE, UNLABELLED))
+        false[list(oracle.unsure)] = False
+        size, open_items = int(remaining.sum()), int((unlabelled & remaining).sum())
         allowance = np.empty(0)
         if self.tests:
             allowance = self.target.risk / 2 * Schedule(**self.tests).shares(0, min(len(drawn), MOST_DRAWS))
-        true, false = (int(np.count_nonzero(oracle.labels == label)) for label in (TRUE, FALSE))
-        most_true, most_false = (
-            min(
-                most_marked(drawn == label, pool, allowance) - int((labels == label).sum()) + found,
-                oracle.size - other,
-            )
-            for label, found, other in ((TRUE, true, false), (FALSE, false, true))
-        )
+
+        def most_outside(kind: NDArray[np.bool_]) -> int:
+            """Bound the remaining items that are not of this kind. A draw without a label counts among them."""
+            others = ~kind & ~unlabelled
+            found = int(others[drawn].sum())
+            bound = most_marked(~kind[drawn], len(self._order), allowance, found)
+            return int((others & remaining).sum()) + min(bound - found, open_items)
+
         # Where the two ends cross, one of them is wrong, and the gap between them is the safer report.
-        low, high = sorted((max(oracle.size - most_false, true), max(most_true, true)))
-        guess = true + (drawn == TRUE).mean() * (oracle.size - true - false) if len(drawn) else None
-        guess = true if low == high else guess
+        low, high = sorted((size - most_outside(true), most_outside(false)))
+        guess: float | None = low if low == high else None
+        if answered := int((true | false)[drawn].sum()):
+            undecided = (remaining & ~true & ~false).sum()
+            guess = float(
+                np.clip((true & remaining).sum() + true[drawn].sum() / answered * undecided, low, high)
+            )
+        blanks = len(self.blanks())
         return Interval(
-            low=low / oracle.size,
-            high=high / oracle.size,
-            estimate=None if guess is None else float(np.clip(guess, low, high)) / oracle.size,
+            low=low / size if size else 0.0,
+            high=high / size if size else 1.0,
+            estimate=None if guess is None or not size else guess / size,
             confidence=float(self.target.confidence),
-            items=oracle.size,
+            items=size,
             budget=oracle.budget,
             seed=self.seed,
             labels_used=oracle.labels_used,
             labels=LabelCounts.of(oracle, self.spent),
             batches=oracle.batches,
+            note=f"{blanks:,} of the drawn items had no label, and each is taken at its worst for both ends."
+            if blanks
+            else None,
+            removed=oracle.size - size,
         )
 
     def half_widths(self, budgets: NDArray[np.int64]) -> NDArray[np.float64]:
         """Roughly half the interval's width after each number of further labels."""
         now, pool = self.interval(), len(self._order)
         share = np.clip(0.5 if now.estimate is None else now.estimate, 0.03, 0.97)
-        draws = np.minimum(self.oracle.labels_used + budgets, pool).clip(1)
+        draws = self.oracle.labels_used + budgets
+        draws = np.where(budgets >= len(self._waiting(self._order)), pool, draws.clip(max=MOST_DRAWS)).clip(1)
         risk = self.target.risk / 2 * (RESERVE * 0.7 if self.tests else 1 - RESERVE)
-        spread = np.sqrt(share * (1 - share) / draws * (1 - draws / max(pool, 1)).clip(0)) * pool / now.items
-        return np.minimum(NormalDist().inv_cdf(1 - risk) * spread, (now.high - now.low) / 2)
+        spread = (
+            np.sqrt(share * (1 - share) / draws * (1 - draws / max(pool, 1)).clip(0))
+            * pool
+            / max(now.items, 1)
+        )
+        # No number of labels closes the gap that "can't tell" leaves between the ends.
+        undecided = now.labels.cant_tell / max(now.labels.true + now.labels.false + now.labels.cant_tell, 1)
+        return np.minimum(NormalDist().inv_cdf(1 - risk) * spread + undecided / 2, (now.high - now.low) / 2)

@@ -1,20 +1,20 @@
 """The audit of one group of items: its tests, and the planner's choices for them."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from credflow.certification.chain import Chain, Design, Draws
-from credflow.certification.ledger import Ledger
+from credflow.certification.ledger import Ledger, running_total
 from credflow.certification.planning import design, forecast, recall_steering, steering
 from credflow.certification.planning.constants import Planner
 from credflow.certification.planning.recall_steering import RecallOutlook
 from credflow.certification.planning.scenarios import Scenarios, draw_scenarios
 from credflow.certification.planning.selection import unpadded_selection
-from credflow.certification.recall import RecallDesign, RecallDraws, recall_cut, recall_draws
+from credflow.certification.recall import RecallDesign, RecallDraws, RecallTest, recall_draws
 from credflow.certification.schedule import Schedule
 from credflow.certification.target import DEFAULT_PRECISION, Target
 
@@ -23,6 +23,8 @@ NONE: Positions = np.empty(0, dtype=np.int64)
 # Scenarios behind what cannot be revised: the design and the result.
 CAREFUL_SCENARIOS = 128
 RECALL_BATCHES = 4
+# Draws seldom repeat while the budget is below this share of the items.
+FEW_REPEATS = 0.1
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,14 @@ class GroupDesign:
 class Selection:
     """The leading `count` unlabelled items, of which at most `most_false` are false.
 
-    `for_recall` is the count that the recall needs, if one is asked for.
+    `for_recall` is the count that the recall needs, if one is asked for. Where `has_recall` says that the recall is
+    proved, the items labelled "can't tell" are selected too.
     """
 
     count: int
     most_false: int
     for_recall: int | None
+    has_recall: bool
 
 
 def shuffle(rng: np.random.Generator, size: int) -> Positions:
@@ -109,21 +113,20 @@ class GroupAudit:
         if scenarios is None:  # a forecast brings its own
             scenarios = self.scenarios(rng, CAREFUL_SCENARIOS)
         each = (risk / len(target.shares), budget // len(target.shares), self.planner)
-        return GroupDesign(
-            design.design_chain(self.ledger, scenarios, target.precision, *each)
-            if target.precision
-            else None,
-            recall_steering.design_recall(self.ledger, scenarios, target.recall, *each)
-            if target.recall
-            else None,
-        )
+        precision = recall = None
+        if target.precision:
+            precision = design.design_chain(self.ledger, scenarios, target.precision, *each)
+        if target.recall:
+            recall = recall_steering.design_recall(self.ledger, scenarios, target.recall, *each)
+            recall = replace(recall, repeats_miss=bool(budget < FEW_REPEATS * self.ledger.pool[-1]))
+        return GroupDesign(precision, recall)
 
     def start(self, fixed: GroupDesign, seed: np.random.SeedSequence) -> None:
         """Make the random draws, which nothing in `fixed` has seen."""
-        self._at_start, self._recall = copy(self.ledger), fixed.recall
+        self._at_start, self._recall = self.ledger.without_removals(), fixed.recall
         self._recall_seed = np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, 0))
         if fixed.precision and self.target.precision:
-            turns = shuffle(np.random.default_rng(seed), int(self.ledger.pool[-1]))
+            turns = shuffle(np.random.default_rng(seed), int(self._at_start.pool[-1]))
             self.chain = Chain(self._at_start, self.target.precision, fixed.precision, turns)
 
     def reach(self, budget: int) -> None:
@@ -147,22 +150,63 @@ class GroupAudit:
             self.ledger, self.chain, self._draws, self.chain.passed(self.ledger, self._draws)
         )
 
-    def _recall_count(self) -> int:
+    def _recall_test(self) -> RecallTest:
         assert self.target.recall
-        return int(self.ledger.places(recall_cut(self.ledger, self.target.recall, self._recall_draws)))
+        return RecallTest(self.ledger, self.target.recall, self._recall_draws)
+
+    def _recall_count(self) -> int:
+        return int(self.ledger.places(self._recall_test().proved_cut()))
 
     def select(self, scenarios: Scenarios, kept: int, withheld: Positions = NONE) -> Selection:
-        """The selection now. Where both targets cannot be proved, it has the precision."""
+        """Return the selection as it stands. Where both targets cannot be proved, it has the precision."""
         self.reach(0)
-        for_recall = self._recall_count() if self._recall else None
+        ledger, for_recall = self.ledger, self._recall_count() if self._recall else None
         if not self.chain:
-            return Selection(for_recall or 0, for_recall or 0, for_recall)
-        status, places = self._status(), self.ledger.places(withheld)
-        count, false = unpadded_selection(status, scenarios, int(self.ledger.places(kept)), places)
-        if for_recall is not None and count < for_recall:
-            more = unpadded_selection(status, scenarios, for_recall, places)
-            count, false = more if more[0] >= for_recall else (count, false)
-        return Selection(count, false, for_recall)
+            return Selection(for_recall or 0, for_recall or 0, for_recall, True)
+        status, places, least = self._status(), ledger.places(withheld), int(ledger.places(kept))
+        count, false = unpadded_selection(status, scenarios, least, places)
+        if for_recall is not None:
+            wanted, _ = unpadded_selection(status, scenarios, max(count, for_recall), places)
+            # The items labelled "can't tell" are selected for the recall, and count as false for the precision.
+            counts, most_false = self.chain.supported(
+                ledger, status.proved, np.array([wanted, for_recall]), places, ledger.cant_tell
+            )
+            if len(counts) and counts[-1] >= for_recall:
+                best = min(int(np.searchsorted(counts, max(wanted, for_recall))), len(counts) - 1)
+                return Selection(int(counts[best]), int(most_false[best]), for_recall, True)
+        return Selection(count, false, for_recall, False)
+
+    def repair(self, rng: np.random.Generator) -> Positions:
+        """Return positions whose labels would probably win back the margin that removed items have used up.
+
+        A true item that is found past the proved cut adds to either margin. A false one that is found before it
+        adds p / (1 - p) times as much to the margin of a precision p.
+        """
+        ledger, precision = self.ledger, self.target.precision
+        if not (ledger.pool[-1] and (len(ledger.removed) or ledger.true_removed)):
+            return NONE
+        self.reach(0)
+        chance, chosen = self.scenarios(rng).mean(axis=0), [NONE]
+        if self.chain and precision and precision < 1 and (proved := self._status().proved).any():
+            cut, room = self.chain.cuts[proved][-1], self.chain.room(ledger)[proved][-1]
+            deficit = min(room, ledger.pool[cut]) / (1 - precision) - ledger.verified - ledger.pool[cut]
+            gains = np.where(np.arange(len(chance)) < cut, (1 - chance) * precision / (1 - precision), chance)
+            chosen.append(self._best_positions(gains, deficit, precision / (1 - precision)))
+        if self._recall and (cut := (test := self._recall_test()).passing_cut()) < len(ledger.items):
+            chosen.append(self._best_positions(chance * (ledger.edges[:-1] >= cut), -test.margin(cut), 1))
+        return np.unique(np.concatenate(chosen))
+
+    def _best_positions(self, gains: NDArray[np.float64], deficit: float, spare: float) -> Positions:
+        """Return the fewest positions whose expected gains, given per bin, exceed a deficit with some to spare."""
+        if deficit <= 1e-9:
+            return NONE
+        ledger, bins = self.ledger, np.argsort(-gains, kind="stable")
+        sizes = ledger.unlabelled[bins]
+        needed = np.interp(1.3 * deficit + spare, running_total(gains[bins] * sizes), running_total(sizes))
+        taken = np.diff(np.minimum(running_total(sizes), int(np.ceil(needed))))
+        return ledger.positions(
+            np.repeat(ledger.pool[bins] - running_total(taken)[:-1], taken) + np.arange(taken.sum())
+        )
 
     def verify(self, scenarios: Scenarios, selected: int, count: int) -> Positions:
         """The `count` positions past the selection that are likeliest to hold true items."""
@@ -204,9 +248,11 @@ class GroupAudit:
         """Close the gap between the two proved cuts by the cheapest mix of draws and verifying."""
         now = self.select(scenarios, kept)
         assert now.for_recall is not None
-        gap = now.for_recall - now.count
-        if gap <= 0:
+        if now.has_recall:
             return NONE, NONE
+        # The items labelled "can't tell" must be selected too, and about ten true ones make room for each.
+        gap = max(now.for_recall - now.count, 0) + 10 * self.ledger.cant_tell
+        gap = min(gap, int(self.ledger.pool[-1]) - now.count)
         budgets = forecast.budget_steps(budget)
         spent = budgets[:, None] + budgets
         costs = spent + np.quantile(self._gaps(scenarios, budgets, rng), 0.6, axis=0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,20 @@ from credflow.certification.target import Target
 from credflow.errors import InputError
 
 MOST_GROUPS = 200
+
+
+class TrueRivalsError(InputError):
+    """Two rivals are labelled true, although the user said that they exclude each other. `pair` has their indices."""
+
+    pair: tuple[int, int]
+
+
+class Earlier(NamedTuple):
+    """Labelled items outside this audit. They guide where its labels go, and no proof rests on them."""
+
+    scores: NDArray[np.float64]
+    labels: NDArray[np.bool_]
+    group: NDArray[np.integer] | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,9 @@ class Items:
         chances: a model's chance that each item is true. They guide a forecast that has no labels.
         calibrated: whether the chances are good enough to guide the audit too.
         first_order: the items in the order that a stored audit began with, on which its draws depend.
+        removed: a mask of the items that were deleted or edited after the audit began. They are never asked for or
+            selected, and results are about the others. The mask may grow at any time, and changes no draw.
+        earlier: the labels of earlier parts, with scores on the same scale. They take the place of a pilot.
     """
 
     scores: NDArray[np.float64]
@@ -38,6 +56,8 @@ class Items:
     chances: NDArray[np.float64] | None = None
     calibrated: bool = False
     first_order: NDArray[np.intp] | None = None
+    removed: NDArray[np.bool_] | None = None
+    earlier: Earlier | None = None
 
     def __post_init__(self) -> None:
         if self.group_count > MOST_GROUPS:
@@ -49,6 +69,18 @@ class Items:
     def group_count(self) -> int:
         return max(len(self.group_names), 1)
 
+    @property
+    def remaining(self) -> NDArray[np.bool_]:
+        """A mask of the items that were not removed."""
+        return np.ones(len(self.scores), dtype=bool) if self.removed is None else ~self.removed
+
+    def earlier_in(self, group: int) -> tuple[NDArray[np.float64], NDArray[np.bool_]] | None:
+        """Return the scores and labels of the earlier parts' items in one group."""
+        if self.earlier is None:
+            return None
+        rows = slice(None) if self.earlier.group is None else self.earlier.group == group
+        return self.earlier.scores[rows], self.earlier.labels[rows]
+
     def by_group(self, items: NDArray[np.intp]) -> list[NDArray[np.intp]]:
         """`items` split by group, each part in the order given."""
         if self.group is None:
@@ -58,13 +90,17 @@ class Items:
         return np.split(items[np.argsort(groups, kind="stable")], ends[:-1])
 
     def unlabelled(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
-        """The items that neither a label nor a rival's label settles."""
+        """Return the items, removed or not, that neither their own label nor a rival's label settles."""
         waiting = self.settled(labels) == UNLABELLED
         return (
             np.flatnonzero(waiting)
             if self.first_order is None
             else self.first_order[waiting[self.first_order]]
         )
+
+    def waiting(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
+        """Return the items whose labels may still be asked for."""
+        return np.flatnonzero((self.settled(labels) == UNLABELLED) & self.remaining)
 
     def rankings(
         self, labels: NDArray[np.int8], target: Target, rng: np.random.Generator
@@ -89,6 +125,20 @@ class Items:
         if not self.exclusive or self.subject is None:
             return items
         return items[np.unique(self.subject[items], return_index=True)[1]]
+
+    def check_exclusive(self, labels: NDArray[np.int8]) -> None:
+        """Raise `TrueRivalsError` if the labels contradict the user's word that rivals exclude each other."""
+        if not self.exclusive or self.subject is None:
+            return
+        true = np.flatnonzero((labels == TRUE) & self.remaining)
+        subjects, counts = np.unique(self.subject[true], return_counts=True)
+        if len(shared := subjects[counts > 1]):
+            error = TrueRivalsError(
+                "exclusive says that a subject has one true statement at most, but two or more are labelled true "
+                f"for {len(shared):,} of the subjects; audit without exclusive, or correct those labels"
+            )
+            error.pair = tuple(true[self.subject[true] == shared[0]][:2].tolist())
+            raise error
 
     def settled(self, labels: NDArray[np.int8]) -> NDArray[np.int8]:
         """The labels, and false for each exclusive rival of a true item."""

@@ -1,21 +1,25 @@
 """The ranking under audit, cut into bins, with a tally of the labels bought in each."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
-from credflow.sorting import sorted_with_order
 
 # Each bin is this much wider than the one before, so a cut is placed to within about 2%.
 BIN_GROWTH = 0.02
+# `Ledger.record` also takes these two codes: the answer "can't tell", and an item removed before it had a label.
+CANT_TELL, REMOVED = 2, 3
 
 
 def rank_order(scores: NDArray[np.float64], rng: np.random.Generator) -> NDArray[np.intp]:
-    """Indices from the highest score down. Ties fall in random order, the same on every machine."""
-    ranked, order = (ascending[::-1] for ascending in sorted_with_order(scores))
+    """Return indices from the highest score down. Ties fall in random order, the same on every machine."""
+    order = np.argsort(scores)[::-1]
+    ranked = scores[order]
     differs = ranked[1:] != ranked[:-1]
     if differs.all():
-        return order.astype(np.intp)
+        return order
     # Sorting unique integer keys is several times faster than a stable argsort.
     keys = np.empty(len(scores), dtype=np.int64)
     keys[order] = np.concatenate(([0], np.cumsum(differs))) * len(scores)
@@ -46,13 +50,18 @@ class Ledger:
     A *position* is an index into that order, and a *place* an index among those still unlabelled.
     A *cut* is an index into `edges` and stands for all the positions before that edge.
 
+    An item that was removed before it had a label no longer counts as unlabelled, and is in neither tally.
+
     Attributes:
-        labels: by position.
-        true, false: labels per bin.
-        unlabelled: items per bin without a label.
-        pool: items per cut without a label.
-        verified: the group's items labelled true, before or during the audit.
-        chances: per bin, a model's mean chance of being true, if there is one.
+        labels: the label at each position. "Can't tell" and a removed item without a label read as false.
+        labelled: the sorted positions that are not unlabelled.
+        unsure, removed: the positions labelled "can't tell", and those removed before they had a label.
+        true, false: the number of labels in each bin. "Can't tell" is tallied as false.
+        seen_true, seen_false: the same with the labels of earlier parts added. Only planning may read them.
+        unlabelled: the number of unlabelled items in each bin.
+        pool: the number of unlabelled items before each cut.
+        verified: the number of the group's remaining items that were labelled true, before or during the audit.
+        chances: a model's mean probability of being true in each bin, if there is a model.
         last_cut: no unlabelled item past this cut is selected for its precision.
     """
 
@@ -63,6 +72,7 @@ class Ledger:
         budget: int,
         eligible: int,
         chances: NDArray[np.float64] | None = None,
+        earlier: tuple[NDArray[np.float64], NDArray[np.bool_]] | None = None,
     ) -> None:
         self.items = items
         self.edges = np.union1d(bin_edges(len(items), budget), [eligible])
@@ -73,20 +83,47 @@ class Ledger:
             if chances is None or not len(items)
             else np.add.reduceat(chances[items], self.edges[:-1]) / np.diff(self.edges)
         )
+        self._earlier = np.zeros((2, len(self.anchors)), dtype=np.int64)
+        if earlier is not None and eligible:
+            # An earlier label goes to the bin in the middle of the items that share its score, or would.
+            ranked = -scores[items[:eligible]]
+            middle = (
+                np.searchsorted(ranked, -earlier[0]) + np.searchsorted(ranked, -earlier[0], "right")
+            ) // 2
+            np.add.at(self._earlier, (earlier[1].astype(np.intp), self.bins(middle.clip(0, eligible - 1))), 1)
         self.record(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int8), 0)
 
-    def record(self, positions: NDArray[np.int64], labels: NDArray[np.int8], true_before: int) -> None:
-        """Take in every label so far, and the number of true ones that are outside the ledger."""
+    def record(
+        self,
+        positions: NDArray[np.int64],
+        labels: NDArray[np.int8],
+        true_before: int,
+        true_removed: int = 0,
+        cant_tell: int = 0,
+    ) -> None:
+        """Take in every label so far.
+
+        The three numbers count the group's true items that had their label before the audit began, its true
+        items that were labelled and then removed, and its remaining items that are labelled "can't tell".
+        """
         self.labels = np.full(len(self.items), UNLABELLED, dtype=np.int8)
-        self.labels[positions] = labels
+        self.labels[positions] = labels == TRUE
         self.labelled = np.sort(positions)
+        self.unsure, self.removed = positions[labels == CANT_TELL], positions[labels == REMOVED]
         bins, count = self.bins(positions), len(self.edges) - 1
         self.true = np.bincount(bins[labels == TRUE], minlength=count)
-        self.false = np.bincount(bins[labels == FALSE], minlength=count)
-        self.unlabelled = np.diff(self.edges) - self.true - self.false
+        self.false = np.bincount(bins[(labels == FALSE) | (labels == CANT_TELL)], minlength=count)
+        self.seen_false, self.seen_true = self._earlier + np.stack((self.false, self.true))
+        self.unlabelled = np.diff(self.edges) - np.bincount(bins, minlength=count)
         self.pool = running_total(self.unlabelled)
-        self.true_before = true_before
-        self.verified = true_before + int(self.true.sum())
+        self.true_before, self.true_removed, self.cant_tell = true_before, true_removed, cant_tell
+        self.verified = true_before + int(self.true.sum()) - true_removed
+
+    def without_removals(self) -> "Ledger":
+        """Return a copy in which nothing was removed. Draws are made from it, so no removal can change them."""
+        twin, positions = copy(self), np.setdiff1d(self.labelled, self.removed)
+        twin.record(positions, self.labels[positions], self.true_before)
+        return twin
 
     def positions(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
         """The positions of the unlabelled items with these places."""

@@ -36,6 +36,7 @@ class CountedOracle:
     Attributes:
         labels: per item, 1 (true), 0 (false) or -1 (not labelled).
         unsure: the items whose label was "can't tell".
+        known: a mask of the items whose labels were given free of charge.
         labels_used: distinct items asked so far.
         labels_known: labels that were not asked for.
         batches: calls made to `ask`.
@@ -54,6 +55,7 @@ class CountedOracle:
         self.budget = size if budget is None else check_budget(budget)
         self.labels: NDArray[np.int8] = np.full(size, UNLABELLED, dtype=np.int8)
         self.unsure: set[int] = set()
+        self.known = np.zeros(size, dtype=bool)
         self.labels_used = self.labels_known = self.batches = 0
         self.add_known(known or {})
 
@@ -83,12 +85,13 @@ class CountedOracle:
         """Take labels free of charge, for the items that have none."""
         new = {index: label for index, label in known.items() if self.labels[index] == UNLABELLED}
         self._store(np.fromiter(new, np.intp, len(new)), list(new.values()))
+        self.known[list(new)] = True
         self.labels_known += len(new)
 
     def fork(self) -> "CountedOracle":
         """A copy that carries on by itself."""
         twin = copy(self)
-        twin.labels, twin.unsure = self.labels.copy(), set(self.unsure)
+        twin.labels, twin.known, twin.unsure = self.labels.copy(), self.known.copy(), set(self.unsure)
         return twin
 
     def _store(self, indices: NDArray[np.intp], answers: Any) -> None:

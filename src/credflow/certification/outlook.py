@@ -17,6 +17,7 @@ from credflow.certification.planning.forecast import (
 )
 from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.procedure import Procedure
+from credflow.certification.schedule import MOST_DRAWS
 from credflow.certification.target import Target, percent
 
 SCENARIOS = 160
@@ -34,7 +35,7 @@ def usual_steps(labels_used: int) -> NDArray[np.int64]:
 def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
     """Before any label, most rankings are taken to begin with a good stretch, of any length."""
     bins = len(group.ledger.true)
-    if len(group.ledger.labelled) or not bins:
+    if (group.ledger.seen_true + group.ledger.seen_false).any() or not bins:
         return group.scenarios(rng, SCENARIOS)
     scenarios = group.scenarios(rng, SCENARIOS, chance_labels=0.15)
     # A model's chances may well be right, so they keep most scenarios in place.
@@ -103,7 +104,7 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
     has `half_width` instead.
     """
     oracle = procedure.oracle
-    left = len(procedure.items.unlabelled(oracle.labels))
+    left = len(procedure.items.waiting(oracle.labels))
     more = np.unique(np.minimum(usual_steps(oracle.labels_used) if more is None else more, left))
     table = pd.DataFrame({"more_labels": more, "budget": oracle.labels_used + more})
     if isinstance(procedure, Estimation):
@@ -134,14 +135,19 @@ def _rounded(count: float, rounding: np.ufunc = np.rint, digits: int = 2) -> int
 def advice(procedure: Procedure, selected: int = 0) -> str:
     """The plan in a line, given the size of the selection now."""
     oracle, target = procedure.oracle, procedure.target
-    if not len(procedure.items.unlabelled(oracle.labels)):
+    if not len(procedure.items.waiting(oracle.labels)):
         return "No item is left to label."
     if (
         selected
         and not target.recall
-        and selected >= np.count_nonzero(procedure.items.settled(oracle.labels) != FALSE)
+        and selected
+        >= np.count_nonzero((procedure.items.settled(oracle.labels) != FALSE) & procedure.items.remaining)
     ):
         return "Every item that may be true is selected, so more labels would add none."
+    if isinstance(procedure, Estimation) and oracle.labels_used >= MOST_DRAWS:
+        return (
+            f"An estimate uses at most {MOST_DRAWS:,} draws, so only a label for every item would narrow it."
+        )
     steps = ADVICE_MULTIPLES * np.clip(oracle.labels_used, 100, 2000)
     table = plan(procedure, np.array([_rounded(step) for step in steps]))
 

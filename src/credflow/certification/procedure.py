@@ -28,7 +28,9 @@ class Procedure(ABC):
 
     Attributes:
         tests: as JSON-ready values; None until they are fixed. No risk is spent before that.
-        kept: per group, the position before which an earlier result selected every unlabelled item.
+        kept: per group, the position before which an earlier result selected every unlabelled item, but for
+            those in `passed_over`. Both are stored with the audit, since no replay can tell when results were given.
+        passed_over: the items that earlier results left out because a rival is true, or None if none was recorded.
     """
 
     def __init__(self, items: Items, oracle: CountedOracle, target: Target, seed: int) -> None:
@@ -37,6 +39,7 @@ class Procedure(ABC):
         self.batches = 0
         self.tests: Any = None
         self.kept = [0] * items.group_count
+        self.passed_over: list[int] | None = None
 
     @abstractmethod
     def next_batch(self, batches_left: int) -> Batch | None:

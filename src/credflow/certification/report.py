@@ -47,58 +47,68 @@ class _Part:
     left_out: NDArray[np.int64]
 
 
-def conclude(audit: Audit, shown_scores: NDArray[np.float64] | None = None) -> Outcome:
+def conclude(audit: Audit, _shown_scores: object = None) -> Outcome:
     """The audit's result as it stands. Later results of the same audit keep what this one selects."""
     oracle, target, rng = audit.oracle, audit.target, audit.planning_rng()
-    scores = audit.items.scores if shown_scores is None else shown_scores
-    tested = audit
+    audit.items.check_exclusive(oracle.labels)
+    tested, remaining, withheld = audit, audit.items.remaining, audit.withheld()
     if audit.tests is None:
         # No draw has been labelled, so these tests cannot pass. The real ones can still be designed later.
         tested = audit.fork()
         tested.start(tested.design(0, rng))
     parts = [
-        _part(group, group.scenarios(rng, CAREFUL_SCENARIOS), kept, withheld, rng)
-        for group, kept, withheld in zip(tested.groups, audit.kept, audit.withheld(), strict=True)
+        _part(group, group.scenarios(rng, CAREFUL_SCENARIOS), kept, left_out, rng)
+        for group, kept, left_out in zip(tested.groups, audit.kept, withheld, strict=True)
     ]
     if target.precision:
         audit.kept = [
             int(group.ledger.positions(np.array(part.selection.count - 1))) + 1
             for group, part in zip(audit.groups, parts, strict=True)
         ]
+        audit.passed_over = [
+            item
+            for group, positions, kept in zip(audit.groups, withheld, audit.kept, strict=True)
+            for item in group.ledger.items[positions[positions < kept]].tolist()
+        ]
     chosen = oracle.labels == TRUE
-    for part in parts:
+    unsure = np.fromiter(oracle.unsure, np.intp, len(oracle.unsure))
+    for part, members in zip(parts, audit.items.by_group(unsure), strict=True):
         chosen[part.unverified] = True
-    selected = np.flatnonzero(chosen)
+        chosen[members] = part.selection.has_recall
+    selected = np.flatnonzero(chosen & remaining)
 
     def counts(numbers: list[int]) -> Counts:
         some, ledgers = [parts[at] for at in numbers], [audit.groups[at].ledger for at in numbers]
-        verified, unverified = (
-            sum(ledger.verified for ledger in ledgers),
-            sum(len(p.unverified) for p in some),
+        verified, unlabelled = sum(x.verified for x in ledgers), sum(len(part.unverified) for part in some)
+        cant_tell = sum(
+            x.cant_tell for x, part in zip(ledgers, some, strict=True) if part.selection.has_recall
         )
-        lowest = min(scores[part.unverified].min(initial=np.inf) for part in some)
+        for_recall = (
+            verified + sum(x.cant_tell for x in ledgers) + sum(p.selection.for_recall or 0 for p in some)
+        )
         left_out = np.quantile(sum(part.left_out for part in some), [0.5, 0.1, 0.9])
         return Counts(
-            items=oracle.size if audit.items.group is None else int(sizes[numbers].sum()),
+            items=int(sizes[numbers].sum()),
             verified=verified,
-            unverified=unverified,
-            unverified_false_at_most=sum(part.selection.most_false for part in some),
+            unverified=unlabelled + cant_tell,
+            unverified_false_at_most=sum(part.selection.most_false for part in some) + cant_tell,
             unverified_precision_estimate=(
-                sum(p.true_selected for p in some) / sum(p.selection.count for p in some)
-                if unverified
+                sum(p.true_selected for p in some) / (sum(p.selection.count for p in some) + cant_tell)
+                if unlabelled
                 else None
             ),
-            lowest_unverified_score=float(lowest) if np.isfinite(lowest) else None,
             true_left_out=Band(*map(round, left_out)),
-            selected_for_recall=verified + sum(p.selection.for_recall or 0 for p in some)
-            if target.recall
-            else None,
+            selected_for_recall=for_recall if target.recall else None,
         )
 
-    names = audit.items.group_names
-    sizes = np.bincount(audit.items.group if names else [], minlength=len(names))  # type: ignore[arg-type]
+    names, group_of = audit.items.group_names, audit.items.group
+    sizes = (
+        np.array([remaining.sum()])
+        if group_of is None
+        else np.bincount(group_of[remaining], minlength=len(parts))
+    )
     whole = counts(list(range(len(parts))))
-    short = any(part.selection.count < (part.selection.for_recall or 0) for part in parts)
+    short = bool(target.recall) and not all(part.selection.has_recall for part in parts)
     certificate = Certificate(
         **vars(whole),
         precision=target.precision and float(target.precision),
@@ -112,6 +122,8 @@ def conclude(audit: Audit, shown_scores: NDArray[np.float64] | None = None) -> O
         batches=oracle.batches,
         groups={name: counts([at]) for at, name in enumerate(names)} or None,
         note=_note(audit, parts, whole, short),
+        exclusive=audit.items.exclusive,
+        removed=oracle.size - whole.items,
     )
     return Outcome(selected, oracle.labels[selected] == TRUE, certificate, _curve(audit, parts))
 
@@ -151,12 +163,39 @@ def _curve(audit: Audit, parts: list[_Part]) -> PrecisionCurve:
     return PrecisionCurve(sizes[sizes > 0], shares.mean(axis=0), low, high)
 
 
+def _looks_reversed(audit: Audit) -> bool:
+    """Return whether the labels show clearly that the user's own scores put true items last."""
+    if audit.items.subject is not None:  # credflow learned this ranking itself
+        return False
+    ledgers = [group.ledger for group in audit.groups]
+    depth = np.concatenate([x.labelled / max(len(x.items), 1) for x in ledgers])
+    true = np.concatenate([x.labels[x.labelled] == TRUE for x in ledgers])
+    if not (len(true) and true.std() and depth.std()):
+        return False
+    # Without any trend, this multiple of the correlation is about standard normal.
+    return bool(
+        np.corrcoef(depth, true)[0, 1] * np.sqrt(len(true)) > 3.5
+        and true[depth < 0.5].sum() < 0.5 * (depth < 0.5).sum()
+    )
+
+
 def _note(audit: Audit, parts: list[_Part], whole: Counts, short: bool) -> str | None:
     """Why the audit proved little, if it did."""
     target, ledgers = audit.target, [group.ledger for group in audit.groups]
     unlabelled = sum(ledger.pool[-1] for ledger in ledgers)
-    if not unlabelled:
-        return "Every item has a label, so the selection is exactly the true ones."
+    if not (unlabelled or short):
+        also = ' and those labelled "can\'t tell"' if whole.unverified else ""
+        return f"Every item has a label, so the selection is exactly the true ones{also}."
+    if repair := audit.labels_to_repair():
+        return (
+            "The items that were removed or edited are taken at their worst, which used up the margin of what was "
+            f"proved. About {repair:,} more labels would probably win it back."
+        )
+    if _looks_reversed(audit):
+        return (
+            "The order looks reversed: items ranked low were true more often than those ranked high. If low scores "
+            "are best, as with ranks or p-values, say so with --low-is-best (low_is_best=True in Python)."
+        )
     if short and target.recall:
         return (
             f"The budget ended with the precision proved but not the recall of {percent(target.recall)}, "
@@ -171,7 +210,7 @@ def _note(audit: Audit, parts: list[_Part], whole: Counts, short: bool) -> str |
         )
     if whole.unverified_false_at_most < whole.unverified or target.recall:
         return None
-    if not any(len(ledger.labelled) for ledger in ledgers):
+    if not any((ledger.true + ledger.false).any() for ledger in ledgers):
         return "No labels were left for an audit, so only verified items are selected."
     goal = percent(target.precision)
     if labels_to_prove(target.precision, target.risk) == np.inf:
