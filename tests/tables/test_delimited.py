@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from credflow.errors import InputError
-from credflow.tables import decoding, delimited, read_table
+from credflow.tables import delimited, read_table
 
 COLUMNS = ["id", "text", "score"]
 
@@ -43,7 +43,7 @@ def test_nor_do_they_swallow_rows_that_lack_their_last_cells(saved):
 @pytest.mark.parametrize("also", [{}, {5: '"a,;b"'}])
 def test_rows_that_a_quote_would_swallow_in_csv_are_named(delimiter, also, saved):
     content, _ = export(delimiter, {700: '"Best', 800: '12"', **also})
-    with pytest.raises(InputError, match="line 702: a quote opens a cell that runs to line 802"):
+    with pytest.raises(InputError, match="line 702: a quote opens a cell that runs over 101 lines"):
         read_table(saved(content), COLUMNS)
 
 
@@ -65,9 +65,11 @@ cell = st.text(" ab,;\t\"'\r\né", max_size=5)
 @given(
     st.lists(st.lists(cell, max_size=3) | st.lists(cell, min_size=3, max_size=3), max_size=12),
     st.sampled_from(",;\t"),
-    st.sampled_from([3, 20, 1000]),
+    st.sampled_from([100, 1000]),
 )
-def test_the_fast_parser_and_categories_change_nothing(tmp_path_factory, rows, delimiter, block_bytes):
+def test_rows_of_any_length_are_read_as_the_csv_module_wrote_them(
+    tmp_path_factory, rows, delimiter, block_bytes
+):
     text = io.StringIO()
     text.write(delimiter.join(f'"{name}"' for name in COLUMNS) + "\n")
     csv.writer(text, delimiter=delimiter).writerows(rows)
@@ -76,12 +78,27 @@ def test_the_fast_parser_and_categories_change_nothing(tmp_path_factory, rows, d
     padded = {number: [*map(str.strip, row), "", "", ""][:3] for number, row in enumerate(rows, 2)}
     expected = {number: row for number, row in padded.items() if any(row)}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decoding, "BLOCK_BYTES", block_bytes)
-        for fast in (True, False):
-            table = read_table(path, COLUMNS, may_be_blank=COLUMNS, categories=["id", "score"])
-            assert dict(zip(table.index, table.values.tolist(), strict=True)) == expected, fast
-            assert sorted(table["id"].cat.categories) == sorted(set(table["id"]))
-            patch.setattr(delimited, "_parse_regular", lambda *arguments: None)
+        patch.setattr(delimited, "LONGEST_ROW_BYTES", block_bytes)
+        table = read_table(path, COLUMNS, may_be_blank=COLUMNS, categories=["id", "score"])
+    assert dict(zip(table.index, table.values.tolist(), strict=True)) == expected
+    assert sorted(table["id"].cat.categories) == sorted(set(table["id"]))
+
+
+def test_empty_cells_past_the_last_column_are_dropped(saved):
+    table = read_table(saved('id,text\na,"x,",\nb,y\nc,z, ,""\nd\n'), ["id"], ["text"])
+    assert table.values.tolist() == [["a", "x,"], ["b", "y"], ["c", "z"], ["d", ""]]
+
+
+def test_a_stray_quote_is_found_however_late_it_comes(saved):
+    content, _ = export(",", dict.fromkeys(range(5000), '"a, b"') | {5100: '"Best', 5200: '12"'}, rows=6000)
+    with pytest.raises(InputError, match="line 5102"):
+        read_table(saved(content), COLUMNS)
+
+
+def test_a_row_past_the_limit_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(delimited, "LONGEST_ROW_BYTES", 1 << 20)
+    with pytest.raises(InputError, match="a row of over 1 MB"):
+        read_table(saved("id,text\na," + "x" * (3 << 20)), ["id"])
 
 
 def test_a_blank_category_is_refused_with_its_row(saved):

@@ -24,7 +24,9 @@ SHEET = pd.DataFrame(
 
 
 def read_sheet(path):
-    return read_table(path, ["id", "label"], others="text", may_be_blank=["label"]).to_dict("list")
+    return read_table(path, ["id", "label"], ["row_key"], others="text", may_be_blank=["label"]).to_dict(
+        "list"
+    )
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)

@@ -110,12 +110,14 @@ def test_renamed_and_other_columns(saved):
         ("id,score,Score\na,1,2\n", "two columns are named 'score'"),
         ("Title\nid,score\n\na,1\n,2\n", "row 5: the id is empty"),
         ("id,score\na,1\nb,NaN\n", "row 3: score 'NaN' is not a plain number"),
-        ("id,score\na,0,5\n", "row 2: 3 cells under 2 column names"),
+        ("id,score\na,0,5\n", "row 2: more cells than column names"),
+        ("id,score\na,0\nb,0,5\n", "row 3: more cells than column names"),
+        ("id,score\na,0,\nb,0,5\n", "row 3: more cells than column names"),
         ("id;score\na;0.5\nb;0,25\n", "row 3: score '0,25' has a comma"),
         ('id,score\na,987\nb,"1,234"\n', "row 3: score '1,234' could be a decimal or thousands"),
         ("id;score\na;987\nb;1.234\n", "row 3: score '1.234' could be a decimal or thousands"),
         ("id,score\na,0.5\nb,0.7\nTotal,1.2\n", "row 4: this is a row of totals"),
-        ('id,score,text\na,1,"open\nb,2,x\n', "line 3: a quote"),
+        ('id,score,text\na,1,"open\nb,2,x\n', "line 2: a quote"),
     ],
 )
 def test_refusals_name_file_row_and_cause(content, message, saved):

@@ -1,4 +1,4 @@
-"""Tables as people save them, in and out."""
+"""Read tables as people and other tools save them, and write CSV that is safe in a spreadsheet."""
 
 from credflow.tables.checksums import content_checksum
 from credflow.tables.decoding import EncodingError

@@ -1,6 +1,7 @@
-"""A checksum of what a table says, whatever its order. Audit folders store it, so its values must not change.
+"""Hash text and whole tables. Audit folders store these hashes, so their values must never change.
 
-pandas' hashes need a Python string for each cell. These work on Arrow's bytes, eight at a time.
+A text is cut into words of eight bytes. Each word is mixed with the number of bytes from its start to the end of
+the text, and the results are summed. This works on Arrow's buffers, where pandas' hashes need Python strings.
 """
 
 import hashlib
@@ -19,7 +20,7 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 def _mixed(words: np.ndarray) -> np.ndarray:
-    """SplitMix64's finaliser, in place."""
+    """Apply SplitMix64's finaliser in place, and return `words`."""
     words ^= words >> 30
     words *= 0xBF58476D1CE4E5B9
     words ^= words >> 27
@@ -29,7 +30,7 @@ def _mixed(words: np.ndarray) -> np.ndarray:
 
 
 def _blocks(texts: pa.Array | pa.ChunkedArray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Bytes, and the offsets in them of a few texts."""
+    """Yield a few texts at a time, as a buffer of bytes and the offsets of the texts in it."""
     for chunk in texts.chunks if isinstance(texts, pa.ChunkedArray) else [texts]:
         _, offset_buffer, data = (chunk := chunk.fill_null("")).buffers()
         offsets = np.frombuffer(offset_buffer or bytes(8), np.int64)[chunk.offset :][: len(chunk) + 1]
@@ -44,12 +45,12 @@ def _block_hashes(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
     padded = np.concatenate([data[offsets[0] : offsets[-1]], np.zeros(8, np.uint8)])
     word_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
     starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
-    if lengths.max() <= 8:  # the general case, for texts of one word
+    if lengths.max() <= 8:  # This is a shortcut for texts of one word.
         sums = _mixed((word_at[starts] & _FIRST_BYTES[lengths]) + lengths.view(np.uint64) * _STEP)
     else:
         counts = np.maximum((lengths + 7) >> 3, 1)
         firsts = np.cumsum(counts) - counts
-        # Both step by a word within a text, so each is a ramp plus a constant for the text.
+        # Within a text, a word's offset rises by 8 and the bytes left fall by 8, so both follow from one ramp.
         ramp = np.arange(0, 8 * (firsts[-1] + counts[-1]), 8)
         words = word_at[np.repeat(starts - 8 * firsts, counts) + ramp]
         words[firsts + counts - 1] &= _FIRST_BYTES[lengths - 8 * (counts - 1)]
@@ -59,7 +60,7 @@ def _block_hashes(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
 
 
 def text_hashes(texts: pd.Series | pd.Index) -> np.ndarray:
-    """A 64-bit hash of each text. A missing text counts as empty."""
+    """Return a 64-bit hash of each text. A missing text counts as empty."""
     if isinstance(texts.dtype, pd.CategoricalDtype):
         return np.append(text_hashes(texts.array.categories), np.uint64(0))[texts.array.codes]
     hashes, done = np.empty(len(texts), np.uint64), 0
@@ -78,7 +79,7 @@ def _cell_hashes(column: pd.Series) -> np.ndarray:
 
 
 def content_checksum(table: pd.DataFrame, count_repeats: bool = False) -> str:
-    """A checksum that ignores the order of rows and columns, and whether text is held as categories.
+    """Return a checksum that ignores the order of rows and columns, and whether text is held as categories.
 
     Whole numbers count as their text. Repeated rows count once, unless `count_repeats`.
     """

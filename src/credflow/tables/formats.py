@@ -1,159 +1,133 @@
-"""Choosing a file's format, and the formats whose cells have types: workbooks, JSON and Parquet."""
+"""Choose a file's format by its name, and read workbooks, JSON and Parquet."""
 
+import io
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from datetime import datetime, time
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from credflow.errors import InputError
-from credflow.tables.decoding import as_utf8, open_bytes
-from credflow.tables.delimited import read_delimited, text_lines, text_start
+from credflow.tables.decoding import as_utf8, read_bytes
+from credflow.tables.delimited import read_delimited
 from credflow.tables.header import HEADER_SEARCH_ROWS, ColumnRequest
-from credflow.tables.one_column import packed_header, unpacked
-from credflow.tables.rows import TEXT, Block, RawTable, from_rows
+from credflow.tables.rows import RawTable
+from credflow.tables.typed import cell_text, nested_columns, text_column
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-JSON_RECORDS_AT_ONCE, PARQUET_ROWS_AT_ONCE = 10_000, 200_000
+JSON_RECORDS_AT_ONCE = 10_000
 
 
-def open_table(request: ColumnRequest, encoding: str | None, files: ExitStack) -> RawTable:
-    """The table in a file, whose format is told by its name. It can be read until `files` is closed."""
-    stream, suffix = open_bytes(request.path, files)
+def read_raw(request: ColumnRequest, encoding: str | None, lossy: bool = False) -> RawTable:
+    """Read the table in a file. Its header may still lack a required column."""
+    content, suffix = read_bytes(request.path)
     if suffix in (".parquet", ".pq"):
-        return _parquet(stream, request)
+        return _parquet(content, request.path)
     if suffix in WORKBOOKS:
-        return _workbook(stream, request)
-    text = as_utf8(stream, request.path, encoding, files)
-    return (_json if suffix in (".jsonl", ".ndjson", ".json") else read_delimited)(text, request)
+        return _workbook(content, request)
+    content = as_utf8(content, request.path, encoding, lossy)
+    if suffix in (".jsonl", ".ndjson", ".json"):
+        return _json(content, request.path)
+    return read_delimited(content, request)
 
 
-def _as_text(value: Any) -> str:
-    """A typed cell as a person sees it. Spreadsheets hold the id 7 as 7.0."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _text_rows(rows: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
-    return (list(map(_as_text, row)) for row in rows)
-
-
-def _workbook(stream: IO[bytes], request: ColumnRequest) -> RawTable:
+def worksheets(content: bytes, path: Path) -> dict[str, list[list[str]]]:
+    """Return the rows of each sheet in a workbook, as text."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(stream)
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        return {
+            name: [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            for name, sheet in sheets.items()
         }
     except CalamineError as error:
-        raise InputError(f"cannot read {request.path} as a workbook: {error}") from error
-    tops = {name: list(_text_rows(rows[:HEADER_SEARCH_ROWS])) for name, rows in sheets.items()}
+        raise InputError(f"cannot read {path} as a workbook: {error}") from error
+
+
+def _workbook(content: bytes, request: ColumnRequest) -> RawTable:
+    sheets = worksheets(content, request.path)
     fitting = [
-        name for name, top in tops.items() if any(any(row) and not request.missing(row) for row in top)
+        name
+        for name, rows in sheets.items()
+        if any(any(row) and not request.missing(row) for row in rows[:HEADER_SEARCH_ROWS])
     ]
     if len(fitting) > 1:
         raise InputError(
             f"{request.path}: sheets {fitting[0]!r} and {fitting[1]!r} both hold such a table; keep one"
         )
-    name = fitting[0] if fitting else max(tops, key=lambda name: len(tops[name]))
-    if not fitting and (packed := packed_header(tops[name], request)):
-        return unpacked(_text_rows(sheets[name]), *packed, request)
-    return from_rows(_text_rows(sheets[name][HEADER_SEARCH_ROWS:]), tops[name], request)
+    rows = sheets[fitting[0]] if fitting else max(sheets.values(), key=len)
+    filled = [at for at, row in enumerate(rows[:HEADER_SEARCH_ROWS]) if any(map(str.strip, row))]
+    if not filled:
+        raise InputError(f"{request.path} is empty")
+    if not fitting:
+        request.refuse_one_column(rows[:HEADER_SEARCH_ROWS])
+    start = min(filled, key=lambda at: request.misfit(rows[at]))
+    columns = [text_column(cells[1:]) for cells in zip(*rows[start:], strict=True)]
+    return RawTable(rows[start], columns, start + 2)
 
 
-def _json_records(stream: IO[bytes], request: ColumnRequest) -> Iterator[Any]:
-    """The objects of JSON Lines, or of one array."""
-    # Numbers stay as written, so that long ids keep their digits.
+def _json_records(text: bytes, path: Path) -> Iterator[Any]:
+    """Yield the values on the lines of JSON Lines, or those in one array."""
+    # Numbers stay as they are written, so that long ids keep their digits.
     decode = json.JSONDecoder(parse_int=str, parse_float=str).decode
-    with text_lines(stream, text_start(stream)) as lines:
-        first = "".join(islice(lines, 2))
-    with text_lines(stream, text_start(stream)) as lines:
-        is_array, number = first.lstrip().startswith("["), 0
+    lines = io.TextIOWrapper(io.BytesIO(text), "utf-8-sig")
+    is_array = text[:1000].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
+    for number, part in enumerate([lines.read()] if is_array else lines):
         try:
-            if is_array:
-                yield from decode(lines.read())
-            else:
-                for number, line in enumerate(lines):  # noqa: B007
-                    yield decode(line) if line.strip() else {}
+            value = decode(part.rstrip()) if part.strip() else {}
         except json.JSONDecodeError as error:
             raise InputError(
-                f"{request.path}, line {error.lineno if is_array else number + 1}: {error.msg.lower()}; "
+                f"{path}, line {number + error.lineno}: {error.msg.lower()}; "
                 "a JSON table is an array of objects, or one whole object on each line"
             ) from error
+        yield from value if is_array else [value]
 
 
-def _json(stream: IO[bytes], request: ColumnRequest) -> RawTable:
-    records, parts, done = _json_records(stream, request), [], 0
+def _json(text: bytes, path: Path) -> RawTable:
+    records, parts, done = _json_records(text, path), [], 0
     while some := list(islice(records, JSON_RECORDS_AT_ONCE)):
         some = [{"id": record} if isinstance(record, str) else record for record in some]
         for number, record in enumerate(some, done + 1):
-            if not isinstance(record, dict) or (
-                record and all(type(v) in (dict, list) for v in record.values())
-            ):
-                raise InputError(f"{request.path}, row {number}: a row must be an object of names and values")
-        keys = dict.fromkeys(chain.from_iterable(some))
+            # A lone object of objects or lists is a whole table in another layout, such as pandas' default.
+            whole = number == len(some) == 1 and isinstance(record, dict) and record
+            if not isinstance(record, dict) or (whole and {dict, list} >= set(map(type, record.values()))):
+                raise InputError(f"{path}, row {number}: a row must be an object of names and values")
+        # A placeholder column keeps the number of rows even if all of these records are empty.
+        columns: dict[str, list[Any]] = {"\0": [None] * len(some)}
+        for key in dict.fromkeys(chain.from_iterable(some)):
+            columns[key] = [record.get(key) for record in some]
+            for name, values in nested_columns(key, columns[key]):
+                columns.setdefault(name, values)
         try:
-            part = {key: pa.array([_as_text(record.get(key)) for record in some], TEXT) for key in keys}
+            parts.append(pa.table({name: text_column(values) for name, values in columns.items()}))
         except UnicodeError as error:
-            raise InputError(f"{request.path}: a \\u escape holds half of a character") from error
-        parts.append((len(some), part))
+            raise InputError(f"{path}: a \\u escape holds half of a character") from error
         done += len(some)
-    # Any record may bring a key that the others lack.
-    header = list(dict.fromkeys(key for _, part in parts for key in part))
-    request.header_among([header])
-    positions = request.locate(header).values()
-    blocks = (
-        {at: part.get(header[at], pa.repeat(pa.scalar("", TEXT), rows)) for at in positions}
-        for rows, part in parts
-    )
-    return RawTable(header, blocks, 1)
+    if not parts:
+        raise InputError(f"{path} is empty")
+    table = pa.concat_tables(parts, promote_options="default").drop_columns("\0")
+    return RawTable(table.column_names, table.columns, 1)
 
 
-def _parquet(stream: IO[bytes], request: ColumnRequest) -> RawTable:
+def _parquet(content: bytes, path: Path) -> RawTable:
     import pyarrow.parquet as pq
 
-    def refusal(error: Exception) -> InputError:
-        return InputError(f"cannot read {request.path} as Parquet: {str(error).splitlines()[0]}")
-
     try:
-        file = pq.ParquetFile(stream, pre_buffer=False)
+        table = pq.ParquetFile(pa.BufferReader(content)).read()
     except (pa.ArrowException, OSError) as error:
-        raise refusal(error) from error
-    header = file.schema_arrow.names
-    request.header_among([header])
-    names = {position: header[position] for position in request.locate(header).values()}
-
-    def blocks() -> Iterator[Block]:
-        try:
-            for batch in file.iter_batches(
-                PARQUET_ROWS_AT_ONCE, columns=[*names.values()], use_threads=False
-            ):
-                yield {position: _parquet_text(batch[name]) for position, name in names.items()}
-        except (pa.ArrowException, OSError, KeyError) as error:
-            raise refusal(error) from error
-
-    return RawTable(header, blocks(), 1)
-
-
-def _parquet_text(column: pa.Array) -> pa.Array:
-    if pa.types.is_float64(column.type):
-        # Arrow writes the same digits as Python, except where either turns to an exponent.
-        size = pc.abs(column)
-        if pc.all(pc.or_(pc.equal(size, 0), pc.and_(pc.greater(size, 1e-4), pc.less(size, 1e9)))).as_py():
-            return pc.add(column, 0.0).cast(TEXT).fill_null("")
-    if pa.types.is_nested(column.type) or pa.types.is_floating(column.type):
-        return pa.array(list(map(_as_text, column.to_pylist())), TEXT)
-    return column.cast(TEXT).fill_null("")
+        raise InputError(f"cannot read {path} as Parquet: {str(error).splitlines()[0]}") from error
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if "struct<" in str(column.type):
+            for field, values in nested_columns(name, column.to_pylist()):
+                table = table.append_column(field, text_column(values))
+    # pandas stores an index of evenly spaced numbers in the metadata, and not as a column.
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and index["name"] and index["name"] not in table.column_names:
+            numbers = range(index["start"], index["stop"], index["step"])
+            if len(numbers) == len(table):
+                table = table.append_column(str(index["name"]), text_column(numbers))
+    return RawTable(table.column_names, table.columns, 1)

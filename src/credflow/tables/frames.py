@@ -1,4 +1,4 @@
-"""Tables that are given in Python."""
+"""Convert the tables that are passed to the Python calls into pandas DataFrames."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,17 +11,18 @@ from credflow.tables.numbers import parse_feature
 
 
 def as_frame(table: Any, name: str = "the table") -> pd.DataFrame:
-    """A pandas, polars or Arrow table, or a dict of columns, as a DataFrame. `name` is for messages."""
+    """Return a pandas, polars or Arrow table, or a dict of columns, as a DataFrame. Messages call it `name`."""
     if isinstance(table, pd.DataFrame):
         return table
-    if hasattr(table, "collect") and hasattr(table, "collect_schema"):  # a lazy polars frame
+    if hasattr(table, "collect") and hasattr(table, "collect_schema"):  # This is a lazy polars frame.
         table = table.collect()
     try:
         if isinstance(table, Mapping):
             return pd.DataFrame(table)
         if hasattr(table, "__arrow_c_stream__") and not isinstance(table, pd.Series):
             arrow = pa.table(table)
-            arrow = arrow.cast(pa.schema(map(_for_pandas, arrow.schema), arrow.schema.metadata))
+            fields = [field.with_type(_for_pandas(field.type)) for field in arrow.schema]
+            arrow = arrow.cast(pa.schema(fields, arrow.schema.metadata))
             # As floats, long ids in a column with nulls would be rounded.
             return arrow.to_pandas(integer_object_nulls=True)
     except (ValueError, pa.ArrowException) as error:
@@ -29,15 +30,21 @@ def as_frame(table: Any, name: str = "the table") -> pd.DataFrame:
     raise InputError(f"{name} must be a pandas, polars or Arrow table, not {type(table).__name__}")
 
 
-def _for_pandas(field: pa.Field) -> pa.Field:
-    """polars' text and categories in types that pandas takes."""
-    if pa.types.is_dictionary(field.type) and pa.types.is_string_view(field.type.value_type):
-        return field.with_type(pa.dictionary(pa.int32(), pa.large_string()))
-    return field.with_type(pa.large_string()) if pa.types.is_string_view(field.type) else field
+def _for_pandas(kind: pa.DataType) -> pa.DataType:
+    """Replace polars' string views, which pandas does not take, with plain strings at any depth."""
+    if pa.types.is_dictionary(kind) and pa.types.is_string_view(kind.value_type):
+        return pa.dictionary(pa.int32(), pa.large_string())
+    if pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind):
+        return pa.large_list(_for_pandas(kind.value_type))
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_for_pandas(field.type)) for field in kind])
+    if pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    return pa.large_string() if pa.types.is_string_view(kind) else kind
 
 
 def as_features(table: pd.DataFrame, key: str, name: str = "the features") -> pd.DataFrame:
-    """`table` with each column but `key` as floats if it holds numbers, and as a categorical otherwise."""
+    """Return `table` with each column but `key` as floats if it holds numbers, and as a categorical otherwise."""
     features = table.copy(deep=False)
     for label, column in table.items():
         if label == key or isinstance(column.dtype, pd.CategoricalDtype):

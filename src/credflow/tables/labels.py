@@ -1,59 +1,84 @@
-"""Labels as people type them."""
+"""Read labels as people and programs spell them."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
 from credflow.tables.header import MissingColumnError
-from credflow.tables.numbers import plain_characters, refuse_first
+from credflow.tables.numbers import refuse_first
 from credflow.tables.reading import Rename, one_row_each, read_list, read_table
 
-# How a label is stored, and what an oracle returns for it.
+# A label is stored as one of these marks, and an oracle returns its meaning.
 MEANINGS: dict[str, bool | None] = {"1": True, "0": False, "?": None}
-SPELLINGS = {
-    **dict.fromkeys(("1", "yes", "y", "true", "t"), "1"),
-    **dict.fromkeys(("0", "no", "n", "false", "f"), "0"),
+_WORDS = {
+    "1": "1 yes y true t accept accepted include included correct relevant pass",
+    "0": "0 no n false f reject rejected exclude excluded incorrect irrelevant fail",
     "?": "?",
 }
+SPELLINGS = {word: mark for mark, words in _WORDS.items() for word in words.split()}
 
 
-def labelled_rows(path: Path | str, table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `table` whose label is not blank, with the label spelled 1, 0 or ?."""
-    table = table[table["label"] != ""]
-    # A column formatted as numbers comes back as 1.00 or 1E+00.
-    marks = (
-        plain_characters(table["label"])
-        .str.replace(r"^([01])([.,]0*)?(e\+?0+)?$", r"\1", regex=True)
-        .map(SPELLINGS)
+def spelling(value: object) -> str:
+    """Return a label or a stance in lower case, without brackets, quotes or a full stop around it."""
+    text = unicodedata.normalize("NFKC", str(value)).lower().replace("_", " ")
+    text = re.sub("[\u2212\u2013]", "-", text).lstrip(" \t[\"'").rstrip(" \t\r\n]\"'.!")
+    # A column that is formatted as numbers has 1.0, +1, 1,00 or 1E+00.
+    return re.sub(r"^(?:[+-]?(0)|\+?(-?\d+))(?:[.,]0*)?(?:e\+?0+)?$", r"\1\2", text)
+
+
+def spellings(pair: Sequence[str] | None = None) -> dict[str, str]:
+    """Return the mark for each spelling of a label. `pair` adds the user's own words for true and for false."""
+    if not pair:
+        return SPELLINGS
+    words = list(map(spelling, pair))
+    if len(words) != 2 or len(set(words) - {"", "?"}) != 2:
+        raise InputError("the label values must be two different words, for true and then for false")
+    return SPELLINGS | dict(zip(words, "10", strict=True))
+
+
+def _marks(cells: pd.Series, pair: Sequence[str] | None = None) -> pd.Series:
+    known = spellings(pair)
+    return cells.map({cell: known.get(spelling(cell)) for cell in cells.unique()}).astype("str")
+
+
+def labelled_rows(
+    path: Path | str, table: pd.DataFrame, pair: Sequence[str] | None = None, advice: str = ""
+) -> pd.DataFrame:
+    """Return the rows whose label is not blank, with the label as 1, 0 or ?. `advice` ends the error message."""
+    table = table[~table["label"].isin(["", "[]"])]
+    marks = _marks(table["label"], pair)
+    named = f"{'/'.join(pair)}, " if pair else ""
+    refuse_first(
+        path, table["label"], marks.isna(), f"is not one of {named}1/0, yes/no, true/false or ?{advice}"
     )
-    refuse_first(Path(path), table["label"], marks.isna(), "is not one of 1/0, yes/no, true/false or ?")
     return table.assign(label=marks)
 
 
 def with_id_names(key: str, rename: Rename | None) -> Rename:
+    """Return `rename`, with `statement` and `id` as further names for the column `key`."""
     theirs = (rename or {}).get(key, key)
     keys = [*([theirs] if isinstance(theirs, str) else theirs), key, "statement", "id"]
     return {**(rename or {}), key: list(dict.fromkeys(keys))}
 
 
-def read_label_rows(
-    path: Path | str, key: str = "statement", rename: Rename | None = None, encoding: str | None = None
-) -> pd.DataFrame:
-    """One row per labelled item: `key`, and `label` as 1, 0 or ?. The index holds the file's row numbers."""
+def read_labels(
+    path: Path | str,
+    key: str = "statement",
+    rename: Rename | None = None,
+    encoding: str | None = None,
+    label_values: Sequence[str] | None = None,
+) -> pd.Series:
+    """Return True, False or None ("can't tell") by id, from the columns `label` and `key` (or `statement`, or `id`).
+
+    Rows with a blank label are left out. `label_values` names the file's own words for true and for false.
+    """
     names = with_id_names(key, rename)
     table = read_table(path, [key, "label"], rename=names, may_be_blank=["label"], encoding=encoding)
-    return one_row_each(path, labelled_rows(path, table), key, "label")
-
-
-def read_labels(
-    path: Path | str, key: str = "statement", rename: Rename | None = None, encoding: str | None = None
-) -> pd.Series:
-    """True, False or None ("can't tell") by id, from columns `label` and `key` (or `statement`, or `id`).
-
-    Rows with a blank label are left out. `.astype(bool)` counts "can't tell" as false.
-    """
-    rows = read_label_rows(path, key, rename, encoding)
+    rows = one_row_each(path, labelled_rows(path, table, label_values), key, "label")
     labels = [MEANINGS[mark] for mark in rows["label"].tolist()]
     return pd.Series(labels, pd.Index(rows[key]), dtype=object, name="label")
 
@@ -64,12 +89,14 @@ def read_true_ids(
     rename: Rename | None = None,
     encoding: str | None = None,
     ids: pd.Index | None = None,
+    label_values: Sequence[str] | None = None,
 ) -> pd.Index:
-    """The ids in a list of the true items, with or without a header; or the true rows of a table of labels.
+    """Return the ids in a list of the true items, with or without a header, or the true ids in a table of labels.
 
     Args:
         ids: the items that exist. Only those are returned, and a list that has none of them is refused,
             since it would make every item false.
+        label_values: the file's own words for true and for false.
     """
     try:
         table = read_table(
@@ -79,20 +106,23 @@ def read_true_ids(
         if error.column != key or error.has("label"):
             raise
         listed = read_list(path, encoding)
+        # Lines that all end in a label are a table that lacks its header.
         if listed.str.contains(f"(?i)[,;\t] *(?:{'|'.join(SPELLINGS.keys() - {'?'})})$").all() and (
             ids is None or not listed.isin(ids).any()
         ):
             raise
     else:
         if "label" in table:
-            table = one_row_each(path, labelled_rows(path, table), key, "label")
+            table = one_row_each(path, labelled_rows(path, table, label_values), key, "label")
             table = table[table["label"] == "1"]
         else:
             _refuse_hidden_labels(path, table.drop(columns=key))
         listed = table[key]
     if ids is not None:
         if len(listed) and not listed.isin(ids).any():
-            raise InputError(f"{path}: none of its ids, such as {listed.iloc[-1][:60]!r}, is among the items")
+            raise InputError(
+                f"{path}: none of its ids, such as {quoted(listed.iloc[-1])}, is among the items"
+            )
         listed = listed[listed.isin(ids)]
     return pd.Index(listed.unique(), name=key)
 
@@ -100,6 +130,6 @@ def read_true_ids(
 def _refuse_hidden_labels(path: Path | str, others: pd.DataFrame) -> None:
     """Refuse labels under another name, whose false rows would be taken for true."""
     for name, cells in others.items():
-        marks = cells[cells != ""].str.lower().str.removesuffix(".0").map(SPELLINGS)
+        marks = _marks(cells[cells != ""])
         if marks.notna().all() and (marks == "0").any():
             raise InputError(f"{path}: the column {name!r} looks like labels; name it label, or remove it")

@@ -1,4 +1,4 @@
-"""Numbers from text, with a decimal point or a decimal comma, refusing what could mean two things."""
+"""Parse numbers that have a decimal point or a decimal comma, and refuse those that could mean two things."""
 
 from pathlib import Path
 
@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 NUMBER = r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|inf(inity)?)"
-# Also with grouping, a currency or an accountant's minus. `parse_numbers` reads these or refuses them.
+# An amount may also have grouped thousands, a currency or an accountant's minus.
 _AMOUNT = rf"[-+(]?[$€£]? ?({NUMBER}|\d{{1,3}}([ ,.']\d{{3}})+([.,]\d+)?) ?[-%$€£)]?"
-# With more distinct numbers than this, or with fractions, a column is no list of grades such as 1, 2, 3, 4+.
+# A column with more distinct numbers than this holds measurements, and not grades such as 1, 2, 3 and 4+.
 MOST_GRADES = 20
 TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 
@@ -21,11 +21,11 @@ def refuse_first(path: Path | str, cells: pd.Series, bad: pd.Series, cause: str)
     """Raise for the first of `cells` that is `bad`, if any is. `cause` follows the cell's value."""
     if bad.any():
         at = bad.argmax()
-        raise InputError(f"{path}, row {bad.index[at]}: {cells.name} {cells.iloc[at][:60]!r} {cause}")
+        raise InputError(f"{path}, row {bad.index[at]}: {cells.name} {quoted(cells.iloc[at])} {cause}")
 
 
 def _plain_numbers(cells: pd.Series) -> np.ndarray | None:
-    """The cells as floats, if each is written as a program would write it."""
+    """Return the cells as floats, or None unless each is written as a program would write it."""
     try:
         values = pa.array(cells.array).cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
@@ -33,15 +33,15 @@ def _plain_numbers(cells: pd.Series) -> np.ndarray | None:
     return None if np.isnan(values).any() else values
 
 
-def plain_characters(cells: pd.Series) -> pd.Series:
-    """Lower case, with ASCII in place of full-width digits, thin spaces and typeset signs."""
+def _plain_characters(cells: pd.Series) -> pd.Series:
+    """Return the cells in lower case, with ASCII in place of full-width digits, thin spaces and typeset signs."""
     if not cells.str.isascii().all():
         cells = cells.str.normalize("NFKC").str.replace("\u2212", "-").str.replace("\u2019", "'")
     return cells.str.lower()
 
 
 def _ungrouped(text: pd.Series) -> tuple[pd.Series, bool]:
-    """Numbers without the mark that groups their thousands, where some cell leaves no doubt which it is."""
+    """Remove the thousands separator if some cell leaves no doubt which it is, and return whether one did."""
     for mark, decimal in ((" ", ".,"), ("'", ".,"), (",", "."), (".", ",")):
         marked = text[text.str.contains(mark, regex=False)]
         grouped = rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?"
@@ -55,10 +55,10 @@ def _ungrouped(text: pd.Series) -> tuple[pd.Series, bool]:
 def parse_numbers(
     path: Path | str, cells: pd.Series, allow_missing: bool, delimiter: str | None
 ) -> pd.Series:
-    """The cells as floats; NaN where one is missing, if that is allowed."""
+    """Return the cells as floats, with NaN for a missing value if those are allowed."""
     if delimiter != ";" and (plain := _plain_numbers(cells)) is not None:
         return pd.Series(plain, cells.index)
-    text = plain_characters(cells)
+    text = _plain_characters(cells)
     percent = text.str.endswith("%")
     text, grouped = _ungrouped(text.str.rstrip("% "))
     missing = text.isin(MISSING) & allow_missing
@@ -78,12 +78,12 @@ def parse_numbers(
 
 
 def parse_feature(path: Path | str, cells: pd.Series, delimiter: str | None) -> pd.Series:
-    """Text as floats if it holds numbers, and otherwise as categories. Missing values are NaN in both.
+    """Return text as floats if it holds numbers, and otherwise as categories. Missing values are NaN in both.
 
     Measurements with a few words among them are refused: as categories they would lose their order.
     """
     if _plain_numbers(cells) is None:
-        text = plain_characters(cells)
+        text = _plain_characters(cells)
         given = text[~text.isin(MISSING)]
         numeric = given.str.fullmatch(_AMOUNT)
         measures = given[numeric].nunique() > MOST_GRADES or given[numeric].str.contains("[.,]").any()

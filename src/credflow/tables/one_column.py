@@ -1,75 +1,73 @@
-"""A table that a spreadsheet opened with the wrong separator, and saved with each line in its first column."""
+"""Repair a sheet that a spreadsheet opened with the wrong separator, and saved with each line in one cell."""
 
 import csv
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
 
 from credflow.errors import InputError
-from credflow.tables.header import ColumnRequest, folded
-from credflow.tables.rows import RawTable, from_rows
+from credflow.tables.cells import tidy
+from credflow.tables.decoding import as_utf8, read_bytes
+from credflow.tables.formats import WORKBOOKS, worksheets
+from credflow.tables.header import OneColumnError, folded
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    """The cells of a line, or none if its quotes are misplaced."""
+def unpacked_sheet(path: Path) -> pd.DataFrame:
+    """Return the sheet as it was written, with what a person typed in or beside each line as its label."""
+    (packed, *_), *rows = _outer_rows(path)
+    header = ["id" if at == 0 else folded(name) for at, name in enumerate(_split(packed))]
+    records = dict(_records(rows, header, path))
+    table = pd.DataFrame(list(records.values()), list(records), header, dtype="str")
+    return table.loc[:, ~table.columns.duplicated()]
+
+
+def _outer_rows(path: Path) -> list[list[str]]:
+    """Return the rows as the spreadsheet holds them, in which the first cell is the sheet's header."""
+    content, suffix = read_bytes(path)
+    if suffix in WORKBOOKS:
+        readings = list(worksheets(content, path).values())
+    else:
+        text = as_utf8(content, path, None, lossy=True).decode("utf-8-sig")
+        readings = [list(csv.reader(io.StringIO(text, newline=""), delimiter=mark)) for mark in ";\t,"]
+    fitting = [rows for rows in readings if rows and rows[0] and "label" in _split(rows[0][0].lower())[1:]]
+    if not fitting:
+        raise OneColumnError.at(path)
+    # The spreadsheet saved with the separator that splits the most cells off the header.
+    return max(fitting, key=lambda rows: len(rows[0]))
+
+
+def _split(line: str) -> list[str]:
+    """Return the cells in a line of the sheet, or none if its quotes are misplaced."""
     try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
+        return next(csv.reader([line], skipinitialspace=True, strict=True), [])
     except csv.Error:
         return []
 
 
-def packed_header(rows: Sequence[Sequence[str]], request: ColumnRequest) -> tuple[int, str] | None:
-    """The first row whose first cell is a whole header, and the separator inside that cell."""
-    for index, row in enumerate(rows):
-        for delimiter in ",;\t" if row and request.required else "":
-            cells = _split(row[0], delimiter)
-            if len(cells) > 1 and not replace(request, index_as=None).missing(cells):
-                return index, delimiter
-    return None
-
-
-def unpacked(rows: Iterator[list[str]], start: int, delimiter: str, request: ColumnRequest) -> RawTable:
-    """The table whose header is packed into row `start`.
-
-    What a person typed beside the lines goes to the column that they named, or else to `label`.
-    """
-    packed, *added = next(islice(rows, start, None))
-    header = _split(packed, delimiter)
-    names = list(map(folded, header))
-    header += [name for name in added if name.strip() and folded(name) not in names]
-    width, names = len(names), list(map(folded, header))
-    split_at = ";" if delimiter == "," else ","
-
-    def records() -> Iterator[list[str]]:
-        line = ""
-        for number, row in enumerate(rows, start + 2):
-            filled = max((at + 1 for at, cell in enumerate(row) if cell.strip()), default=0)
-            line, used = line + "".join(row[:1]), 1
-            # The spreadsheet cut the line wherever a cell held its own separator or a line break.
-            while used < filled and (line.count('"') % 2 or len(_split(line, delimiter)) < width):
-                line, used = line + split_at + row[used], used + 1
-            if line.count('"') % 2:
-                line += "\n"
-                continue
-            cells = _split(line, delimiter)
-            if line and not cells:
-                raise _damaged(request, f", row {number}", "its quotes were changed")
-            line = ""
+def _records(rows: list[list[str]], header: list[str], path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Yield the row number and the cells of each line of the sheet."""
+    line, label = "", header.index("label")
+    for number, row in enumerate(rows, 2):
+        filled = max((at + 1 for at, cell in enumerate(row) if cell.strip()), default=0)
+        line, used = line + "".join(row[:1]), 1
+        # The spreadsheet cut the line wherever a cell held a semicolon or a line break.
+        while used < filled and (line.count('"') % 2 or len(_split(line)) < len(header)):
+            line, used = line + ";" + row[used], used + 1
+        if line.count('"') % 2:
+            line += "\n"
+        elif line:
+            cells = [tidy(cell) for cell in _split(line)]
+            if not 0 < len(cells) <= len(header):
+                raise OneColumnError.at(path, number)
             cells += [""] * (len(header) - len(cells))
-            for at in (at for at in range(used, filled) if row[at].strip()):
-                name = folded("".join(added[at - 1 : at])) or "label"
-                if name not in names or cells[names.index(name)].strip() not in ("", row[at].strip()):
-                    raise _damaged(request, f", row {number}", f"{row[at][:30]!r} belongs to no column")
-                cells[names.index(name)] = row[at]
-            yield cells
-        if line:
-            raise _damaged(request, "", "part of a line is missing")
-
-    return replace(from_rows(records(), [*[[]] * start, header], request), delimiter=delimiter)
-
-
-def _damaged(request: ColumnRequest, where: str, cause: str) -> InputError:
-    return InputError(
-        f"{request.path}{where}: the table was saved as one column, and {cause}; "
-        "open the original again with the separator that it uses"
-    )
+            labels = {tidy(cell) for cell in [cells[label], *row[used:]]} - {""}
+            if len(labels) > 1:
+                raise InputError(
+                    f"{path}, row {number}: the sheet was saved as one column, with two labels here"
+                )
+            cells[label], line = "".join(labels), ""
+            yield number, cells
+    if line:
+        raise OneColumnError.at(path, len(rows) + 1)

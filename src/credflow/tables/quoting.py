@@ -1,11 +1,7 @@
-"""Whether the quotes in delimited text enclose cells, or are just characters.
+"""Check the quotes in delimited text, because Arrow's parser lets a stray quote swallow the rows below it."""
 
-Tab- and bar-separated exports often have no quoting. Read as if they had, a cell that starts with a quote
-takes in every row down to the next quote.
-"""
-
-import csv
-from collections import Counter
+import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,81 +9,83 @@ from typing import Literal
 
 from credflow.errors import InputError
 
+# Exports with these separators often have no quoting. Files with commas or semicolons follow RFC 4180.
 OFTEN_UNQUOTED = "\t|"
-RECORDS_EXAMINED, LONGEST_RECORD = 2_000, 100_000
-# In a file that does use quotes, a cell must take in this many whole rows to be suspect.
+# Even in a file that uses quotes, a cell that holds this many whole rows is taken for a mistake.
 MANY_ROWS = 10
+DETECTION_LINES = 200
 
-Quoting = Literal["quoted", "unquoted", "one column"]
-
-
-def _record(first: str, lines: Iterator[str], delimiter: str) -> tuple[list[str] | None, list[str]]:
-    """The cells of the record that starts with the line `first`, or None if it is malformed, and its lines."""
-    taken = [first]
-
-    def source() -> Iterator[str]:
-        yield first
-        for line in islice(lines, LONGEST_RECORD):
-            taken.append(line)
-            yield line
-
-    try:
-        return next(csv.reader(source(), delimiter=delimiter, skipinitialspace=True, strict=True)), taken
-    except csv.Error:
-        return None, taken
+Fault = Literal["inside a cell", "after spaces", "unclosed", "spans rows"]
 
 
-def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether lines that one record spans look like whole rows of the table."""
-    whole = [line.count(delimiter) + 1 == width and line[0] != "\t" for line in lines if line.strip()]
-    if delimiter not in OFTEN_UNQUOTED:
-        return sum(whole) >= 0.9 * len(whole)
-    # Prose seldom holds a tab except to indent, and exports may drop or add empty cells at a row's end.
-    inner = [delimiter in line.strip() for line in lines[1:-1] if line.strip()]
-    return sum(whole) > len(whole) / 2 or (len(inner) > 1 and sum(inner) >= 0.9 * len(inner))
+def _faults(text: bytes, start: int, delimiter: str, width: int) -> Iterator[tuple[Fault, int, int]]:
+    """Yield the kind and the span of each quote that breaks RFC 4180, or encloses lines that look like rows."""
+    edge, mark = delimiter + "\r\n", re.escape(delimiter)
+    plain, cell_ends = f"[^{edge}]*+", f" *+(?![^{edge}])"
+    # Prose is full of commas, so a line looks like a row only if it has as many as the header.
+    row = (
+        f"[^{edge}]++{mark}"
+        if delimiter in OFTEN_UNQUOTED
+        else f"({plain}{mark}){{{width - 1}}}{plain}[\r\n]"
+    )
+    quoted = f'"[^"]*+(?:""[^"]*+)*+"{cell_ends}'
+    over_rows = f'"[^"\r\n]*+(?:[\r\n]++(?={row})[^"\r\n]*+)++"{cell_ends}'
+    regular = f'(?:[^"]*+(?<![^{edge}])(?!{over_rows}){quoted})*+[^"]*+'
+    is_quoted, is_over_rows, is_regular = (re.compile(p.encode()).match for p in (quoted, over_rows, regular))
+
+    while (run := is_regular(text, start)) and (quote := run.end()) < len(text):
+        cell_start, start = quote, quote + 1
+        while text[cell_start - 1] == ord(" "):
+            cell_start -= 1
+        if text[cell_start - 1] not in edge.encode():
+            yield "inside a cell", quote, start
+        elif cell := is_quoted(text, quote):
+            start = cell.end()
+            if cell_start < quote:
+                yield "after spaces", cell_start, quote
+            # One line break and one comma in a cell are ordinary.
+            if is_over_rows(text, quote) and cell[0].count(delimiter.encode()) > 1:
+                yield "spans rows", quote, start
+        else:
+            yield "unclosed", quote, start
 
 
-def _evidence(cells: list[str] | None, lines: list[str], delimiter: str, width: int) -> Quoting | None:
-    """What one record that holds a quote says of the file."""
-    if cells is None:
-        return "unquoted"
-    if len(cells) == 1 < width and '"' in cells[0] and cells[0].count(delimiter) >= width - 1:
-        return "one column"
-    if len(lines) > 1:
-        return "unquoted" if _are_rows(lines, delimiter, width) else "quoted"
-    pieces = lines[0].split(delimiter)
-    if len(pieces) > len(cells):
-        return "quoted" if len(pieces) > width else "unquoted"
-    if any('"' in piece and not piece.lstrip().startswith('"') for piece in pieces):
-        return "unquoted"
-    return "quoted" if any('"' in cell for cell in cells) else None
+def _uses_quotes(text: bytes, start: int, delimiter: str) -> bool:
+    """Return whether the first lines that have quotes make more regular rows with quoting, by CleverCSV's score."""
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
+
+    lines = io.BytesIO(text)
+    lines.seek(start)
+    sample = b"".join(islice((line for line in lines if b'"' in line), DETECTION_LINES)).decode()
+    quoted, unquoted = (pattern_score(sample, SimpleDialect(delimiter, quote, "")) for quote in ('"', ""))
+    return quoted > unquoted
 
 
-def quoting_of(lines: Iterator[str], first_line: int, delimiter: str, width: int, path: Path) -> Quoting:
-    """How the `lines` below a header of `width` unquoted names are to be read."""
-    votes: Counter[Quoting | None] = Counter()
-    spans: list[tuple[int, int]] = []  # the first and last line of records that look like several rows
-    skipped = 0
-    for number, line in enumerate(lines, first_line):
-        if '"' not in line:
+def checked_rows(
+    text: bytes, start: int, delimiter: str, width: int, quoted_header: bool, path: Path
+) -> tuple[bytes | memoryview, bool]:
+    """Return the rows from offset `start` on, ready for the parser, and whether quotes enclose their cells."""
+    uses_quotes = True if quoted_header else None
+    view, pieces, done = memoryview(text), [], start
+    for fault, first, last in _faults(text, start, delimiter, width):
+        if fault == "after spaces":
+            pieces.append(view[done:first])
+            done = last
             continue
-        cells, taken = _record(line, lines, delimiter)
-        vote = _evidence(cells, taken, delimiter, width)
-        votes[vote] += 1
-        if vote == "unquoted" and cells is not None and len(taken) > 1:
-            spans.append((number + skipped, number + skipped + len(taken) - 1))
-        skipped += len(taken) - 1
-        if votes.total() == RECORDS_EXAMINED:
-            break
-    if delimiter in OFTEN_UNQUOTED and votes["unquoted"] > votes["quoted"]:
-        return "unquoted"
-    if delimiter == "," and votes["one column"] > votes["quoted"]:
-        return "one column"
-    for first, last in spans:
-        # One line break and one comma in a cell are ordinary.
-        if last - first >= MANY_ROWS or (not votes["quoted"] and (last - first) * max(width - 1, 1) > 1):
-            raise InputError(
-                f"{path}, line {first}: a quote opens a cell that runs to line {last}, over what look like whole "
-                "rows; remove the quote or, if that is one cell, put quotes round the column names too"
+        if uses_quotes is None and (fault == "spans rows" or delimiter in OFTEN_UNQUOTED):
+            uses_quotes = _uses_quotes(text, start, delimiter)
+            if not uses_quotes and delimiter in OFTEN_UNQUOTED:
+                return view[start:], False
+        lines = len(text[first:last].splitlines())
+        if fault == "unclosed":
+            cause = "a quote opens a cell and is not closed at its end; remove it, or double it inside quotes"
+        elif fault == "spans rows" and not quoted_header and (lines > MANY_ROWS or not uses_quotes):
+            cause = (
+                f"a quote opens a cell that runs over {lines} lines, which look like whole rows; remove the "
+                "quote or, if that is one cell, put quotes round the column names too"
             )
-    return "quoted"
+        else:
+            continue
+        raise InputError(f"{path}, line {len(text[: first + 1].splitlines())}: {cause}")
+    return b"".join([*pieces, view[done:]]) if pieces else view[start:], True

@@ -1,8 +1,7 @@
-"""The one table reader."""
+"""Read a table of any format into a DataFrame. Every command reads its input through `read_table`."""
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
@@ -11,8 +10,8 @@ import pandas as pd
 
 from credflow.errors import InputError
 from credflow.tables.cells import collect, tidy
-from credflow.tables.formats import open_table
-from credflow.tables.header import ColumnRequest
+from credflow.tables.formats import read_raw
+from credflow.tables.header import ColumnRequest, OneColumnError
 from credflow.tables.numbers import parse_feature, parse_numbers, refuse_total_row
 
 Rename = Mapping[str, str | Sequence[str]]
@@ -29,6 +28,7 @@ def read_table(
     others: Literal["drop", "text", "numbers", "features"] = "drop",
     may_be_blank: Sequence[str] = (),
     encoding: str | None = None,
+    lossy: bool = False,
 ) -> pd.DataFrame:
     """Read CSV, TSV, JSON (each may be compressed), Parquet or a workbook.
 
@@ -44,7 +44,8 @@ def read_table(
         categories: columns to read as categoricals, which hold each distinct text once.
         others: what to do with the remaining columns. As numbers, they may have missing values (NaN).
             As features, each is read as numbers if it holds numbers and as a categorical otherwise.
-        encoding: overrides the detected encoding of a text file.
+        encoding: the encoding of a text file that is not Unicode.
+        lossy: accept text of unknown encoding, of which only the ASCII characters are then sure to be right.
 
     Raises:
         InputError: for any fault in the file. `MissingColumnError` and `EncodingError` say more.
@@ -58,10 +59,17 @@ def read_table(
     keys = [key for key in required[:1] if "id" in names[key] or others in ("numbers", "features")]
     index_as = next((key for key in keys if key in names[key]), None)
     request = ColumnRequest(path, names, [*required, *named], others != "drop", index_as)
-    with ExitStack() as files:
-        raw = open_table(request, encoding, files)
-        columns = request.locate(raw.header)
-        table = collect(raw, columns, set(categories) - set(numbers))
+    is_sheet = "row_key" in optional
+    try:
+        raw = read_raw(request, encoding, lossy or is_sheet)
+    except OneColumnError:
+        if not is_sheet:
+            raise
+        from credflow.tables.one_column import unpacked_sheet
+
+        return unpacked_sheet(path)
+    columns = request.locate(raw.header)
+    table = collect(raw, columns, set(categories) - set(numbers))
 
     if (
         index_as
@@ -92,7 +100,7 @@ def _first_blank(cells: pd.Series) -> int | None:
 
 
 def _are_ids(index: pd.Series, header: Sequence[str]) -> bool:
-    """Whether an unnamed column holds the ids, and is not a margin or the row numbers beside an id column."""
+    """Return whether an unnamed column holds the ids, and is not a margin or the row numbers beside an id column."""
     top = index.iloc[:100].astype("str")
     if (top == "").all():
         return top.empty
@@ -103,21 +111,20 @@ def _are_ids(index: pd.Series, header: Sequence[str]) -> bool:
 
 
 def read_list(path: Path | str, encoding: str | None = None) -> pd.Series:
-    """The cells of a file that has one column, the first included, since it may be no header."""
+    """Return the cells of a file that has one column. The first is included, since it may not be a header."""
     request = ColumnRequest(Path(path), {}, [], others=True)
-    with ExitStack() as files:
-        raw = open_table(request, encoding, files)
-        columns = request.locate(raw.header)
-        if len(columns) != 1:
-            raise InputError(f"{path} has {len(columns)} columns, where a list has one")
-        cells = collect(raw, columns, ()).squeeze("columns")
-    # In JSON and Parquet the name is no cell.
+    raw = read_raw(request, encoding)
+    columns = request.locate(raw.header)
+    if len(columns) != 1:
+        raise InputError(f"{path} has {len(columns)} columns, where a list has one")
+    cells = collect(raw, columns, ()).squeeze("columns")
+    # In JSON and Parquet the column's name is not a cell.
     first = [tidy(raw.header[at]) for at in columns.values() if raw.first_row > 1]
     return pd.concat([pd.Series(first, [raw.first_row - 1] * len(first), dtype="str"), cells])
 
 
 def one_row_each(path: Path | str, table: pd.DataFrame, key: str, value: str) -> pd.DataFrame:
-    """`table` without its repeats of a `key`, which must all agree on `value`."""
+    """Return `table` with one row for each `key`. Rows that share a key must agree on `value`."""
     if len(table[key].unique()) == len(table):
         return table
     table = table.drop_duplicates([key, value])

@@ -1,12 +1,10 @@
-"""Stances as people write them."""
-
-import re
-import unicodedata
+"""Read stances as people and programs spell them."""
 
 import numpy as np
 import pandas as pd
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
+from credflow.tables.labels import spelling
 
 SUPPORTS, DENIES, NO_SIDE = 1, -1, 0
 _WORDS = {
@@ -22,36 +20,22 @@ _WORDS = {
 SPELLINGS = {word.replace("_", " ").strip(): side for side, words in _WORDS.items() for word in words.split()}
 
 
-def _spelling(value: object) -> str:
-    text = (
-        unicodedata.normalize("NFKC", str(value))
-        .lower()
-        .replace("_", " ")
-        .strip()
-        .rstrip(".")
-        .replace("\u2212", "-")
-        .replace("\u2013", "-")
-    )
-    # A column formatted as numbers has 1.0, +1 or 1,00.
-    return re.sub(r"^(?:\+?(1)|(-1)|[+-]?(0))(?:[.,]0*)?(?:e\+?0+)?$", r"\1\2\3", text)
-
-
 def parse_stances(column: pd.Series, where: str = "the mentions") -> np.ndarray:
-    """1 for each row that supports, -1 for each that denies, and 0 for each that takes no side.
+    """Return 1 for each row that supports, -1 for each that denies, and 0 for each that takes no side.
 
     The column may hold text, numbers or booleans. A 0 denies, unless the column also has -1. Missing values
     take no side. `where` names the table in messages.
     """
     codes, values = pd.factorize(column.array)
-    spellings = [_spelling(value) for value in values]
+    spellings = [spelling(value) for value in values]
     meanings = {**SPELLINGS, "0": NO_SIDE if "-1" in spellings else DENIES}
-    for code, spelling in enumerate(spellings):
-        if spelling not in meanings:
+    for code, word in enumerate(spellings):
+        if word not in meanings:
             raise InputError(
-                f"{where}, row {column.index[np.argmax(codes == code)]}: the stance {str(values[code])[:60]!r} is "
+                f"{where}, row {column.index[np.argmax(codes == code)]}: the stance {quoted(str(values[code]))} is "
                 "not one of 1/-1, 1/0, yes/no, true/false, +/-, supports/denies, agree/disagree or for/against"
             )
-    sides = [meanings[spelling] for spelling in spellings]
+    sides = [meanings[word] for word in spellings]
     blank = "" in spellings or (codes < 0).any()
     if blank and SUPPORTS not in sides:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Blocks of a table on several cores. Arrow and NumPy release the interpreter's lock while they work."""
+"""Process blocks of a table on several cores. Arrow and NumPy release the interpreter's lock while they work."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,9 +14,9 @@ Result = TypeVar("Result")
 
 
 def in_threads(function: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
-    """`map`, a few blocks ahead. An executor's own `map` would hold every block at once."""
+    """Yield `function` of each block, in order. Unlike an executor's `map`, this holds only a few at once."""
     threads, blocks = min(pa.cpu_count(), MOST_THREADS), iter(blocks)
-    for block in blocks:  # most inputs have only this one, and start no thread
+    for block in blocks:  # Most inputs have only one block, and start no thread.
         yield function(block)
         break
     pending: deque[Future[Result]] = deque()

@@ -1,4 +1,4 @@
-"""Files that are never seen half-written, and CSV that a spreadsheet opens as the text it is."""
+"""Write files atomically, and write CSV in which a spreadsheet runs no text as a formula."""
 
 import codecs
 import json
@@ -31,7 +31,7 @@ ROWS_AT_ONCE = 20_000
 
 
 def unguarded(text: str) -> str:
-    """Text without the apostrophes that `write_sheet` puts before formulas."""
+    """Return text without the apostrophes that `write_sheet` puts before formulas."""
     return _GUARDED.sub(r"\1", text)
 
 
@@ -41,7 +41,7 @@ def _joined(parts: list[Any], separator: str) -> pa.Array:
 
 
 def _csv_cells(column: pd.Series) -> tuple[pa.Array, np.ndarray]:
-    """A column as it stands in the file, and which of its cells got a guard."""
+    """Return a column as it is written, and a mask of the cells that got an apostrophe."""
     if column.dtype == "category" and len(column.cat.categories) < len(column):
         cells, is_guarded = _csv_cells(pd.Series([*column.cat.categories.astype("str"), ""], dtype="str"))
         codes = column.array.codes.astype(np.int64) % len(cells)
@@ -66,7 +66,7 @@ def _csv_cells(column: pd.Series) -> tuple[pa.Array, np.ndarray]:
 
 
 def _csv_lines(rows: pd.DataFrame) -> tuple[bytes, int]:
-    """Some rows as they stand in the file, and how many of their cells got a guard."""
+    """Return some rows as they are written, and the number of cells that got an apostrophe."""
     cells, guarded = zip(*(_csv_cells(column) for _, column in rows.items()), strict=True)
     lines = _joined([_joined(list(cells), ","), "\n"], "")
     size = pc.sum(pc.binary_length(lines)).as_py()
@@ -75,7 +75,7 @@ def _csv_lines(rows: pd.DataFrame) -> tuple[bytes, int]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which then takes the place of `path` in one step that survives a crash."""
+    """Yield a path to write to, which then takes the place of `path` in one step that survives a crash."""
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield draft
