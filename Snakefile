@@ -4,7 +4,10 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/papers.smk"
+include: "workflow/rules/corpora.smk"
+include: "workflow/rules/credibility.smk"
+include: "workflow/rules/flaws.smk"
+include: "workflow/rules/verdicts.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -18,28 +21,9 @@ onstart:
 # The default, as the first rule of this file. `default_target: True` would displace a parent workflow's.
 rule all:
     input:
-        lambda wildcards: PLAN.files([job for jobs in PLAN.targets.values() for job in jobs]),
-        rules.make_replication.output,
+        rules.credibility.input,
+        rules.flaws.input,
+        rules.replication.input,
+        rules.sensitivity.output,
         rules.record_run.output,
         rules.article.output,
-
-
-# A verdict stands only if its controls pass, so one set of jobs makes both.
-for target in ("replication", "controls"):
-
-    rule:
-        name:
-            target
-        input:
-            lambda wildcards: PLAN.files(PLAN.targets["verdicts"]),
-            rules.make_replication.output,
-
-
-# Each artifact, `credibility` and `flaws` can be asked for by name.
-for target, jobs in PLAN.targets.items():
-
-    rule:
-        name:
-            target
-        input:
-            lambda wildcards, jobs=jobs: PLAN.files(jobs),

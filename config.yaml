@@ -6,6 +6,9 @@ scale: 0.2  # size of the simulated corpora; 1 is the papers', 4 the limit
 control_draws: 100  # worlds in which each claim is planted as true, and as false
 data_dir: data  # where downloads are kept; files already there are checked and never changed
 sweep: {}  # for the `sweep` target: settings and the values to try, as in {seed: [0, 1, 2]}
+# For the `sensitivity` target, each claim is judged again with each of these values, one at a time.
+sensitivity:  # the choices that the papers leave open
+  consistency: [prose, first_case]
 
 # Credibility
 claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, polls, perception, a folder

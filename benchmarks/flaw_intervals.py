@@ -10,7 +10,7 @@ import pandas as pd
 
 from credflow.flaws.protocol import LOG2_GAMMAS, RBF_COST, TEST_POSITIVES
 from credflow.papers.flaws.corpora.simulate import simulate_articles
-from credflow.papers.flaws.design import (
+from credflow.papers.flaws.experiment.design import (
     BALANCED_STRATEGIES,
     BLOCK_RATIO,
     TRAINING_POSITIVES,
@@ -18,10 +18,10 @@ from credflow.papers.flaws.design import (
     balanced_models,
     model,
 )
-from credflow.papers.flaws.evidence import gather_both
-from credflow.papers.flaws.experiment import fit_linear, fit_rbf
-from credflow.papers.flaws.resampling import interval
-from credflow.papers.flaws.splits import Sizes, split_articles
+from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.experiment.fits import fit_linear, fit_rbf
+from credflow.papers.flaws.experiment.resampling import interval
+from credflow.papers.flaws.experiment.splits import Sizes, split_articles
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--trials", type=int, default=30)

@@ -19,8 +19,13 @@ from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import LOG2_COSTS, LOG2_GAMMAS, STRATEGIES, TEST_POSITIVES
 from credflow.flaws.pu.first_stage import labelled_against, reliable_negatives
 from credflow.papers.flaws.corpora.simulate import simulate_articles
-from credflow.papers.flaws.design import BLOCK_RATIO, ONE_OF_EACH_SIZE, TRAINING_POSITIVES, TRAINING_SETS
-from credflow.papers.flaws.splits import Sizes, split_articles
+from credflow.papers.flaws.experiment.design import (
+    BLOCK_RATIO,
+    ONE_OF_EACH_SIZE,
+    TRAINING_POSITIVES,
+    TRAINING_SETS,
+)
+from credflow.papers.flaws.experiment.splits import Sizes, split_articles
 
 GRID = np.exp2(LOG2_GAMMAS), np.exp2(LOG2_COSTS)
 LEAST_AGREEMENT = 0.998

@@ -12,7 +12,7 @@ from gibbs_peers import numbskull_graph, one_chain
 from credflow.claims.graph import build_graph
 from credflow.kernels.gibbs import LANES
 from credflow.papers.credibility.corpora import load_corpus
-from credflow.papers.credibility.factor_graph import FactorGraph, penalties
+from credflow.papers.credibility.experiment.factor_graph import FactorGraph, penalties
 
 STRENGTH = 2.0
 BURN_IN, SWEEPS = 4, 16  # as in the workflow

@@ -5,7 +5,7 @@ from numba import njit
 from numbskull import dataloading, factorgraph, inference
 from numbskull import numbskulltypes as records
 
-from credflow.papers.credibility.factor_graph import FIELD_SCALE
+from credflow.papers.credibility.experiment.factor_graph import FIELD_SCALE
 
 
 def node_fields(graph, model, penalty):

@@ -22,7 +22,7 @@ from credflow.flaws.protocol import LINEAR_COST, LOG2_COSTS, LOG2_GAMMAS, RBF_CO
 from credflow.flaws.pu.first_stage import labelled_against, log_counts, reliable_negatives
 from credflow.flaws.svm import fit_svm, svm_grid
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
-from credflow.papers.flaws.design import BALANCED_STRATEGIES
+from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES
 
 GAMMAS, COSTS = np.exp2(LOG2_GAMMAS), np.exp2(LOG2_COSTS)
 COMMONEST_PUBLISHED_GAMMA = 2.0**-9

@@ -11,7 +11,8 @@ PROJECT = Path(__file__).parents[1]
 
 def test_planning_a_run_loads_nothing_heavy():
     script = (
-        "import sys, yaml; from credflow.papers.plan import Plan; Plan(yaml.safe_load(open('config.yaml')));"
+        "import sys, yaml; from credflow.papers.pipeline import experiments, sweep_points;"
+        "experiments.Experiments(yaml.safe_load(open('config.yaml')));"
         "print({'numpy', 'pandas', 'numba', 'sklearn', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=PROJECT).strip() == "set()"

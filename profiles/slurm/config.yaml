@@ -6,24 +6,23 @@ latency-wait: 60
 
 # Jobs of a few seconds share an allocation.
 groups:
-  make_monotonicity: artifacts
-  make_recall_vs_labels: artifacts
-  make_ratio_to_baseline: artifacts
-  make_calibration: artifacts
-  make_table1: artifacts
-  make_guarantee: artifacts
-  make_equal_labels: artifacts
-  make_monotone_weights: artifacts
-  make_estimation: artifacts
-  make_coupling: artifacts
-  make_table2_strategies_rbf: artifacts
-  make_table3_recall_per_flaw: artifacts
-  make_table4_strategies_linear: artifacts
-  make_table5_best_gamma: artifacts
-  make_training_sets: artifacts
-  make_kernel_grid: artifacts
-  make_learning_curve: artifacts
-  credibility_verdicts: artifacts
-  flaws_verdicts: artifacts
+  figure2_monotonicity: artifacts
+  figure3_recall_vs_labels: artifacts
+  figure4_ratio_to_baseline: artifacts
+  figure5_calibration: artifacts
+  table1_learning_process: artifacts
+  tabulate_monotone_weights: artifacts
+  tabulate_estimation: artifacts
+  tabulate_coupling: artifacts
+  draw_guarantee: artifacts
+  draw_equal_labels: artifacts
+  table2_rbf: artifacts
+  table3_per_flaw: artifacts
+  table4_linear: artifacts
+  table5_gamma: artifacts
+  draw_training_sets: artifacts
+  draw_kernel_grid: artifacts
+  draw_learning_curve: artifacts
+  draw_beyond_the_paper: artifacts
 group-components:
   artifacts: 7

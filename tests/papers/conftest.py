@@ -1,38 +1,34 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import yaml
 
-from credflow.papers.plan import Plan
-from credflow.papers.steps import run_steps
-
 PROJECT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def plan(tmp_path, monkeypatch):
-    """Makes plans of the tiny run with some settings changed, in an empty working folder."""
+def build(tmp_path, monkeypatch):
+    """Runs the tiny workflow in an empty working folder, with some settings changed.
+
+    It returns every CSV under results/tiny by its stem. A failure raises RuntimeError with Snakemake's output.
+    """
     monkeypatch.chdir(tmp_path)
-    defaults, tiny = (
-        yaml.safe_load((PROJECT / name).read_text()) for name in ("config.yaml", "tests/workflow/tiny.yaml")
-    )
-    return lambda **changes: Plan(defaults | tiny | changes)
+    tiny = yaml.safe_load((PROJECT / "tests/workflow/tiny.yaml").read_text())
 
-
-@pytest.fixture
-def build():
-    """Runs jobs, and those before them, in this process. Returns each one's CSV by its stem."""
-
-    def build(jobs):
-        for job in (job for wanted in jobs for job in wanted.lineage.values()):
-            output = Path(job.outputs[0])
-            if not output.exists():
-                output.parent.mkdir(parents=True, exist_ok=True)
-                run_steps(job.steps, job.inputs, output)
-        paths = [Path(job.outputs[0]) for job in jobs]
+    def build(*targets, **changes):
+        Path("overlay.yaml").write_text(yaml.safe_dump(tiny | changes))
+        options = ["--snakefile", PROJECT / "Snakefile", "--cores", "1", "--configfile", "overlay.yaml"]
+        run = subprocess.run(
+            [sys.executable, "-m", "snakemake", *targets, *options], capture_output=True, text=True
+        )
+        if run.returncode:
+            raise RuntimeError(run.stderr)
         return {
-            path.stem: pd.read_csv(path, na_values="undefined") for path in paths if path.suffix == ".csv"
+            path.stem: pd.read_csv(path, na_values="undefined")
+            for path in Path("results/tiny").rglob("*.csv")
         }
 
     return build

@@ -6,7 +6,7 @@ import pytest
 
 from credflow.papers.controls import checked, run_controls
 from credflow.papers.intervals import mean_interval
-from credflow.papers.replication import tally, write_replication, write_verdicts
+from credflow.papers.replication import tally, write_verdicts
 from credflow.papers.verdicts import (
     ERROR,
     EXTRA,
@@ -85,12 +85,17 @@ def test_only_the_papers_claims_are_tallied_and_a_claim_needs_no_control(tmp_pat
         replace(CLAIM, id="extra", kind=EXTRA, control=None),
         replace(CLAIM, id="error", kind=ERROR, at_least=5, control=None),
     ]
-    write_verdicts(claims, SAMPLE, 20, 0, "paper", "corpus", False, tmp_path / "verdicts.csv")
-    write_replication([tmp_path / "verdicts.csv"], False, tmp_path / "replication.csv")
-    assert tally(pd.read_csv(tmp_path / "replication.csv")).to_numpy().tolist() == [[2, 0, 0, 0]]
-    controls = pd.read_csv(tmp_path / "controls.csv", dtype={"planted": str})
+    write_verdicts(
+        claims,
+        SAMPLE,
+        20,
+        0,
+        {"paper": "paper", "name": "corpus", "simulated": False},
+        tmp_path / "verdicts.csv",
+    )
+    assert tally(pd.read_csv(tmp_path / "verdicts.csv")).to_numpy().tolist() == [[2, 0, 0, 0]]
+    controls = pd.read_csv(tmp_path / "verdicts.controls.csv", dtype={"planted": str})
     assert controls[["claim", "planted", "holds", "fails", "inconclusive"]].to_numpy().tolist() == [
         ["It is positive", "true", 1, 0, 0],
         ["It is positive", "false", 0, 1, 0],
     ]
-    assert "Errors in the papers" in (tmp_path / "replication.md").read_text()

@@ -13,7 +13,7 @@ import pandas as pd
 from credflow.articles.corpus import read_articles
 from credflow.articles.dumps.pages import write_dump
 from credflow.articles.dumps.sources import find_parts
-from credflow.papers import cache
+from credflow.papers.pipeline import cache
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "encyclopedia.xml.bz2"
 REDIRECT = "<page><title>Template:Zq</title><ns>10</ns><redirect title='Template:Orphan'/></page>"

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from credflow import InputError
-from credflow.papers.config import Settings, check_settings, sweep_combinations
-from credflow.papers.credibility.stages import CORPORA
+from credflow.papers.credibility.corpora import CORPORA
+from credflow.papers.pipeline.config import Settings, check_settings, sweep_combinations
 
 PROJECT = Path(__file__).parents[2]
 DEFAULTS = yaml.safe_load((PROJECT / "config.yaml").read_text())
@@ -61,7 +61,6 @@ def test_strings_from_the_command_line_are_coerced():
         ("articles", ["simulated", "dang-ignat"]),
         ("methods", ["mira"]),
         ("methods", ["paper_search", "mira", "no_such.py"]),
-        ("methods", ["paper_search", "mira", __file__]),
         ("learners", ["ensemble"]),
         ("data_dir", "no/such/folder"),
         ("run", "../elsewhere"),

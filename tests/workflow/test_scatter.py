@@ -47,9 +47,7 @@ def test_a_job_for_each_file_gives_the_table_of_a_single_job(tmp_path):
     table = split_dump["check"](tmp_path / "dumps", tmp_path, **SIZES)
     assert table["untagged"].sum() == 100 and table["orphan"].sum() >= 12 and table["in_links"].max() > 5
 
-    # Another seed needs no new scan, but one that was cut short is made again.
-    next(tmp_path.glob("results/cache/scans/*/wiki2*.scan")).write_bytes(b"PAR1")
-    assert read(tmp_path, "--dry-run", seed=1) == {"scan_dump": 1} | rest
-    # So are those of a changed file, and of the folder's other files.
+    assert read(tmp_path, "--dry-run", seed=1) == rest
+    # A changed file is scanned again, and so are the folder's files that are no dumps.
     (tmp_path / "dumps" / "wiki3.xml").write_text("<mediawiki/>")
-    assert read(tmp_path, "--dry-run") == {"scan_dump": 3} | rest
+    assert read(tmp_path, "--dry-run") == {"scan_dump": 2} | rest

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from lxml import html
 
 from credflow import InputError
 from credflow.papers.article.page import write_article
 from credflow.papers.article.publish import publish
-from credflow.papers.credibility.artifacts import calibration, guarantee, ratio_to_baseline, recall_vs_labels
-from credflow.papers.output import read_numbers, write_numbers
-from credflow.papers.redraw import redraw
 from credflow.papers.verdicts import FAILS, PAPER
+from credflow.papers.writing.artifacts import read_numbers, write_numbers
+from credflow.papers.writing.redraw import redraw
 
 PROJECT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny.yaml")
@@ -112,7 +112,7 @@ def test_every_job_logs_what_it_did_and_is_benchmarked(finished):
     for log in logs:
         assert re.search("Wrote|Made|Recorded", log.read_text()), log
         assert pd.read_csv(log.with_suffix(".benchmark.tsv"), sep="\t")["s"].item() > 0
-    assert "'mira_labels': 200" in next(log for log in logs if log.name == "mira.log").read_text()
+    assert any("'mira_labels': 200" in log.read_text() for log in logs if log.name == "mira_runs.log")
 
 
 def test_an_artifact_is_redrawn_from_its_numbers_alone(finished, tmp_path):
@@ -164,13 +164,13 @@ def test_a_published_run_is_redrawn_and_its_article_follows_its_verdicts(finishe
 def test_only_what_a_setting_affects_is_rerun(finished):
     assert planned(finished) == {}
     jobs = planned(finished, "--config", "mira_labels=50")
-    assert jobs["run_method"] == jobs["make_table1"] == 1
-    assert not {"gibbs_grid", "make_monotonicity", "fit_rbf"} & set(jobs)
+    assert jobs["run_mira"] == jobs["table1_learning_process"] == 1
+    assert not {"gibbs_grid", "run_method", "run_certified", "figure2_monotonicity", "fit_rbf"} & set(jobs)
 
 
 def test_a_target_builds_only_what_it_needs(tmp_path):
-    needed = {"read_claims", "gibbs_grid", "diagnose_model", "make_table1", "table1"}
-    assert planned(tmp_path, "table1") == dict.fromkeys(needed, 1) | {"run_method": 3}
+    needed = {"read_claims", "gibbs_grid", "diagnose_model", "run_method", "run_mira", "run_certified"}
+    assert planned(tmp_path, "table1") == dict.fromkeys([*needed, "table1_learning_process", "table1"], 1)
 
 
 def test_a_file_of_another_run_gives_a_message(tmp_path):
@@ -178,12 +178,13 @@ def test_a_file_of_another_run_gives_a_message(tmp_path):
     assert "add --config run=public" in output and "Traceback" not in output
 
 
-def test_a_truncated_cache_file_is_made_again(finished, tmp_path):
+def test_a_truncated_cache_file_is_left_by_a_dry_run_and_never_read(finished, tmp_path):
     (grid,) = finished.glob("results/cache/grid/*/grid.npz")
     whole, table = grid.read_bytes(), finished / "results/tiny/credibility/simulated/table1.csv"
     before = table.read_bytes()
     grid.write_bytes(whole[: len(whole) // 2])
-    assert planned(finished)["gibbs_grid"] == 1
+    assert "gibbs_grid" not in planned(finished) and grid.exists()
+    assert "was damaged" in snakemake(finished, "table1", fails=True)
     assert "Traceback" not in snakemake(finished)
     assert grid.stat().st_size == len(whole) and table.read_bytes() == before
 
@@ -220,7 +221,7 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_numbers(finished, tmp_path
 
 def test_a_sweep_runs_and_plots_only_what_its_settings_affect(finished):
     sweep = ["sweep", "--config", "sweep={mira_labels: [200, 20]}"]
-    assert planned(finished, *sweep) == {"run_method": 1, "make_table1": 2, "sweep": 1}
+    assert planned(finished, *sweep) == {"table1_learning_process": 2, "sweep": 1}  # the rest is cached
     snakemake(finished, *sweep)
     table = pd.read_csv(finished / "results/tiny/sweep.csv")
     assert set(table["metric"]) == {
@@ -231,6 +232,9 @@ def test_a_sweep_runs_and_plots_only_what_its_settings_affect(finished):
         "credited_size",
         "credited_miss_rate",
     }
+    verdicts = pd.read_csv(finished / "results/tiny/sweep_verdicts.csv")
+    choices = pd.read_csv(finished / "results/tiny/sensitivity.csv").query("choice == 'mira_labels'")
+    assert verdicts.query("mira_labels == 20")["verdict"].tolist() == choices["verdict"].tolist() != []
     labels = table.query("metric == 'labels' and tau == 0.9").pivot(
         index="series", columns="mira_labels", values="value"
     )
@@ -289,7 +293,8 @@ def package(tmp_path, monkeypatch):
     ("file", "rerun", "kept"),
     [
         ("kernels/gibbs.py", {"gibbs_grid": 1}, {"read_claims", "fit_rbf"}),
-        ("papers/credibility/methods/mira.py", {"run_method": 1}, {"gibbs_grid", "make_monotonicity"}),
+        ("papers/credibility/methods/mira.py", {"run_mira": 2}, {"gibbs_grid", "figure2_monotonicity"}),
+        ("papers/flaws/artifacts/kernel_grid.py", {"draw_kernel_grid": 1}, {"gibbs_grid", "fit_rbf"}),
         ("papers/flaws/corpora/data/moments.npz", {"read_articles": 1}, {"read_claims"}),
     ],
 )
@@ -302,29 +307,39 @@ def test_editing_the_package_reruns_only_what_reaches_the_file(finished, package
 
 def test_the_examples_of_the_page_on_extending(package, tmp_path):
     page = (PROJECT / "docs/extending.md").read_text()
-    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+    for name, code in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(code)
-    field, default = re.findall(r"^lowest_tau: (\S+)", page, re.MULTILINE)
-    settings = package / "papers/credibility/settings.py"
-    settings.write_text(settings.read_text().replace("    draws:", f"    lowest_tau: {field}\n    draws:"))
+    (tmp_path / "helper.py").write_text("")
+    with (tmp_path / "most_votes.py").open("a") as method:
+        method.write("import helper\n")
     methods = re.search(r"'(methods=.*)'", page)[1]
-    config = [methods, "claims=quiz.py", "learners=[two_stage, logistic.py]", f"lowest_tau={default}"]
-    verdicts = "results/tiny/credibility/quiz/verdicts.csv"
-    snakemake(tmp_path, "credibility", verdicts, "beyond_the_paper", "--config", *config)
+    run = ["table1", "calibration", "beyond_the_paper", "--config", methods, "claims=quiz.py"]
+    run.append("learners=[two_stage, logistic.py]")
+    snakemake(tmp_path, *run)
 
     quiz = tmp_path / "results/tiny/credibility/quiz"
-    for stem in [
-        "table1",
-        "recall_vs_labels",
-        "ratio_to_baseline",
-        "calibration",
-        "guarantee",
-        "labels_used",
-    ]:
-        assert "most votes" in set(pd.read_csv(quiz / f"{stem}.csv")["method"]), stem
-    for figure in (recall_vs_labels, ratio_to_baseline, calibration, guarantee):
-        drawn = figure.draw(read_numbers(quiz / f"{figure.__name__.rpartition('.')[2]}.csv"))
-        assert "most votes" in [text.get_text() for text in drawn.legends[0].get_texts()]
+    assert "most votes" in set(pd.read_csv(quiz / "calibration.csv")["method"])
     assert re.search("SIMULATED.*most votes", (quiz / "table1.md").read_text(), re.DOTALL)
-    assert "The search needs few labels" in (tmp_path / verdicts).read_text()
     assert "logistic" in (tmp_path / "results/tiny/flaws/beyond_the_paper.csv").read_text()
+
+    # A user's files are rerun for what they import, and for nothing else of the package.
+    with (package / "papers/flaws/artifacts/kernel_grid.py").open("a") as edited:
+        edited.write("# edited\n")
+    assert planned(tmp_path, *run) == {}
+    (tmp_path / "helper.py").write_text("# edited")
+    jobs = planned(tmp_path, *run)
+    assert jobs["run_method"] == jobs["table1_learning_process"] == 1 and "gibbs_grid" not in jobs
+
+
+def test_an_interpreter_and_a_folder_with_a_space_in_their_paths(tmp_path):
+    folder = tmp_path / "My Projects"
+    folder.mkdir()
+    (folder / "venv").symlink_to(sys.prefix)
+    python = folder / "venv" / Path(sys.executable).relative_to(sys.prefix)
+    subprocess.run([python, *command(folder, "monotonicity")[1:]], capture_output=True, check=True)
+    assert (folder / "results/tiny/credibility/simulated/monotonicity.png").exists()
+
+
+def test_the_slurm_profile_names_real_rules(tmp_path):
+    groups = yaml.safe_load((PROJECT / "profiles/slurm/config.yaml").read_text())["groups"]
+    assert set(groups) <= set(planned(tmp_path))

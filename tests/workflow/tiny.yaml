@@ -14,3 +14,4 @@ tuning_strategies: [2]
 outer_folds: 3
 comparison_folds: 2
 comparison_repeats: 1
+sensitivity: {mira_labels: [20]}

@@ -1,35 +1,13 @@
-# The outputs that span both papers.
+# The record of a run, and its write-up.
 
-
-rule make_replication:
-    input:
-        [job.outputs[0] for job in PLAN.targets["verdicts"]],
-    output:
-        **outputs(f"{RESULTS}/replication", TABLE, category="0. Verdict", subcategory="Claims"),
-        controls=[f"{RESULTS}/controls.{suffix}" for suffix in TABLE if suffix != "html"],
-        controls_html=outputs(f"{RESULTS}/controls", TABLE, category="0. Verdict", subcategory="Controls")[
-            "html"
-        ],
-    log:
-        f"{RESULTS}/logs/replication.log",
-    benchmark:
-        f"{RESULTS}/logs/replication.benchmark.tsv"
-    conda:
-        "../envs/credflow.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        simulated=all(experiment.corpus.simulated for experiment in PLAN.experiments),
-        version=PLAN.version("credflow.papers.replication", PLAN.targets["verdicts"]),
-        caption=read_module("credflow.papers.replication").docstring,
-    script:
-        "../scripts/replication.py"
+from credflow.papers.pipeline.config import changed_settings
+from credflow.papers.pipeline.provenance import commit
 
 
 rule record_run:
+    """The commit, settings, package versions and input checksums of the run."""
     input:
-        [job.outputs[0] for job in PLAN.corpora()],
+        about=corpora_of(main_points),
     output:
         report(f"{RESULTS}/record.json", caption="../report/record.rst", category="3. Settings and inputs"),
     log:
@@ -39,24 +17,23 @@ rule record_run:
     conda:
         "../envs/credflow.yaml"
     resources:
-        mem_mb=3000,
-        runtime=5,
+        **LIGHT,
     params:
-        settings=PLAN.settings.model_dump(),
+        settings=EXPERIMENTS.settings.model_dump(),
+        changed=changed_settings(EXPERIMENTS.settings, DEFAULTS),
         commit=lambda wildcards: commit(),
-        corpora=list(PLAN.corpora().values()),
-        changed=PLAN.changed_settings(DEFAULTS),
-        version=PLAN.version(
-            "credflow.papers.provenance", [job for jobs in PLAN.targets.values() for job in jobs]
-        ),
+        code=code("record_run"),
     script:
         "../scripts/record_run.py"
 
 
 rule article:
+    """The reproduction written up."""
     input:
-        [file for jobs in PLAN.targets.values() for job in jobs for file in job.outputs],
-        rules.make_replication.output,
+        rules.credibility.input,
+        rules.flaws.input,
+        rules.replication.input,
+        rules.sensitivity.output,
         rules.record_run.output,
     output:
         report(
@@ -72,33 +49,8 @@ rule article:
     conda:
         "../envs/credflow.yaml"
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **LIGHT,
     params:
-        version=PLAN.version(
-            "credflow.papers.article.page", [job for jobs in PLAN.targets.values() for job in jobs]
-        ),
+        code=code("article"),
     script:
         "../scripts/article.py"
-
-
-rule sweep:
-    input:
-        sweep_inputs,
-    output:
-        **outputs(f"{RESULTS}/sweep", FIGURE, category="4. Sweep"),
-    log:
-        f"{RESULTS}/logs/sweep.log",
-    benchmark:
-        f"{RESULTS}/logs/sweep.benchmark.tsv"
-    conda:
-        "../envs/credflow.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        points=lambda wildcards: list(PLAN.sweep().values()),
-        version=lambda wildcards: PLAN.version("credflow.papers.sweep", PLAN.sweep()),
-        caption=read_module("credflow.papers.sweep").docstring,
-    script:
-        "../scripts/sweep.py"

@@ -1,6 +1,5 @@
-from job import output
+from job import output, read, settings
 
-from credflow.papers.provenance import write_record
+from credflow.papers.pipeline.provenance import write_record
 
-corpora = dict(zip(snakemake.input, snakemake.params.corpora, strict=True))
-write_record(snakemake.params.settings, snakemake.params.changed, snakemake.params.commit, corpora, output)
+write_record(vars(settings), snakemake.params.changed, snakemake.params.commit, read("about"), output)

@@ -1,6 +1,7 @@
 """`credflow reproduce`: the Snakemake workflow, from wherever the package is installed."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,4 +30,8 @@ def reproduce(context: typer.Context) -> None:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
     if not any(argument.startswith(("--profile", "--executor")) for argument in context.args):
         command += ["--cores", "all"]  # the user's own --cores comes later and wins
-    os.execv(sys.executable, [*command, *map(_located, context.args)])
+    command += map(_located, context.args)
+    if sys.platform == "win32":
+        # There, exec would split arguments at spaces and return at once, without Snakemake's exit code.
+        raise typer.Exit(subprocess.call(command))
+    os.execv(sys.executable, command)

@@ -19,6 +19,7 @@ from credflow.papers.verdicts import (
     Verdict,
     parameters_of,
 )
+from credflow.papers.writing.artifacts import read_numbers
 
 TITLE = "Could each verdict have gone the other way?"
 MOST_WRONG = 0.1  # of the draws
@@ -101,6 +102,14 @@ def checked(verdict: Verdict, controls: pd.DataFrame) -> Verdict:
             f"of the draws, and planted as false it failed in {false['fails']:.0%}."
         )
     return verdict
+
+
+def numbers(paths: Sequence[str]) -> pd.DataFrame:
+    return pd.concat(map(read_numbers, paths), ignore_index=True)
+
+
+def notes(table: pd.DataFrame) -> list[str]:
+    return [METHOD, f"{(table['wrong'] <= MOST_WRONG).sum()} of {len(table)} controls pass."]
 
 
 def show(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from credflow.papers import controls
-from credflow.papers.output import read_numbers, write_artifact, write_numbers
 from credflow.papers.verdicts import ERROR, EXTRA, FAILS, HOLDS, INCONCLUSIVE, PAPER, UNTESTABLE, Claim
+from credflow.papers.writing.artifacts import read_numbers, write_numbers
 
 TITLE = "Do the papers' claims hold?"
 METHOD = (
@@ -30,23 +30,21 @@ def write_verdicts(
     measured: Mapping[str, Any],
     control_draws: int,
     seed: int,
-    paper: str,
-    corpus_name: str,
-    simulated: bool,
+    corpus: Mapping[str, Any],
     output: Path,
 ) -> None:
     """One paper's verdicts on one corpus, and beside them their controls."""
-    place = {"paper": paper, "corpus": corpus_name}
+    place = {"paper": corpus["paper"], "corpus": corpus["name"]}
     planted = controls.run_controls(paper_claims, measured, control_draws, seed)
     table = pd.DataFrame(
         place | asdict(controls.checked(one.judge(measured), planted)) for one in paper_claims
     )
-    if simulated:
+    if corpus["simulated"]:
         table["note"] = (SIMULATED_NOTE + " " + table["note"]).str.strip()
     log = logging.getLogger(__name__)
-    log.info("Verdicts: %s", table["verdict"].value_counts().to_dict())
+    log.info("Wrote the verdicts: %s", table["verdict"].value_counts().to_dict())
     for name in planted.loc[planted["wrong"] > controls.MOST_WRONG, "id"]:
-        log.warning("The rule of the claim %s fails its controls on %s", name, corpus_name)
+        log.warning("The rule of the claim %s fails its controls on %s", name, corpus["name"])
     write_numbers(table, output)
     planted["planted"] = planted["planted"].astype(str).str.lower()
     write_numbers(planted.assign(**place)[[*place, *planted]], output.with_suffix(".controls.csv"))
@@ -65,19 +63,15 @@ def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {heading: rows for heading, rows in sections.items() if len(rows)}
 
 
-def write_replication(paths: Sequence[str], simulated: bool, output: Path) -> None:
-    """Gather the verdicts at `paths` in `output`, and their controls in controls.csv beside it."""
-    table = pd.concat(map(read_numbers, paths), ignore_index=True)
-    corpora = ", ".join(table["corpus"].unique())
+def numbers(paths: Sequence[str]) -> pd.DataFrame:
+    return pd.concat(map(read_numbers, paths), ignore_index=True)
+
+
+def notes(table: pd.DataFrame) -> list[str]:
     totals = [
         f"The {paper} paper on {corpus}: "
         + "; ".join(f"{name}, {count}" for name, count in row.items())
         + "."
         for (paper, corpus), row in tally(table).iterrows()
     ]
-    write_artifact(__name__, table, [METHOD, *totals], corpora, simulated, output)
-
-    planted = pd.concat(read_numbers(Path(path).with_suffix(".controls.csv")) for path in paths)
-    passed = (planted["wrong"] <= controls.MOST_WRONG).sum()
-    notes = [controls.METHOD, f"{passed} of {len(planted)} controls pass."]
-    write_artifact(controls.__name__, planted, notes, corpora, simulated, output.with_stem("controls"))
+    return [METHOD, *totals]

@@ -1,7 +1,6 @@
 """Headline metrics against each swept setting that affects them, corpus by corpus."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.papers.output import read_numbers, write_artifact
-from credflow.papers.style import series_style
+from credflow.papers.credibility.artifacts import table1
+from credflow.papers.flaws.artifacts import table2_strategies_rbf, table4_strategies_linear
+from credflow.papers.writing.artifacts import read_numbers
+from credflow.papers.writing.style import series_style
 from credflow.plots.style import panels, plain, shared_legend
 
 TITLE = "Headline metrics over the sweep"
@@ -29,20 +30,42 @@ AXIS_LABELS = {
 CORPUS_SETTINGS = ("claims", "articles")
 
 
-def write_sweep(points: Sequence[Mapping[str, Any]], paths: Sequence[str], output: Path) -> None:
-    """A row per point, series and metric. A setting that does not affect a row is undefined in it."""
-    swept = list(dict.fromkeys(name for point in points for name in point["settings"]))
+HEADLINES = {
+    "table1": table1.headlines,
+    "table2_strategies_rbf": table2_strategies_rbf.headlines,
+    "table4_strategies_linear": table4_strategies_linear.headlines,
+}
+
+
+def _swept(points: Sequence[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(name for point in points for name in point["settings"]))
+
+
+def numbers(points: Sequence[Mapping[str, Any]], tables: Mapping[str, str]) -> pd.DataFrame:
+    """Return a row per point, series and metric. A setting that does not affect a row is undefined in it.
+
+    `tables` says where the tables that the points name lie, which differs if the workflow is used as a module.
+    """
     parts = []
-    for point, path in zip(points, paths, strict=True):
-        numbers = read_numbers(path)
-        headlines = import_module(point["artifact"]).headlines(numbers)
-        rows = headlines.melt(headlines.columns.intersection(["series", "tau"]), var_name="metric")
-        place = {"combination": point["combination"], "paper": point["paper"], "corpus": numbers["corpus"][0]}
-        parts.append(rows.assign(**place, **point["settings"]))
-    columns = ["combination", *swept, "paper", "corpus", "series", "tau", "metric", "value"]
-    table = pd.concat(parts, ignore_index=True).reindex(columns=columns)
-    simulated = all(point["simulated"] for point in points)
-    write_artifact(__name__, table, [NOTE], ", ".join(table["corpus"].unique()), simulated, output)
+    for point in points:
+        place = {name: point[name] for name in ("combination", "paper", "corpus")}
+        for path in point["tables"]:
+            headlines = HEADLINES[Path(path).stem](read_numbers(tables[path]))
+            rows = headlines.melt(headlines.columns.intersection(["series", "tau"]), var_name="metric")
+            parts.append(rows.assign(**place, **point["settings"]))
+    columns = ["combination", *_swept(points), "paper", "corpus", "series", "tau", "metric", "value"]
+    return pd.concat(parts, ignore_index=True).reindex(columns=columns)
+
+
+def verdicts(points: Sequence[Mapping[str, Any]], paths: Sequence[str]) -> pd.DataFrame:
+    """Return a row per point and claim, from the verdicts.csv of each point."""
+    table = pd.concat(
+        read_numbers(path).assign(combination=point["combination"], **point["settings"])
+        for point, path in zip(points, paths, strict=True)
+    )
+    return table[
+        ["combination", *_swept(points), "paper", "corpus", "id", "kind", "claim", "ours", "verdict"]
+    ]
 
 
 def panel_rows(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from importlib import import_module
 from inspect import signature
 from math import inf, isnan
-from types import MappingProxyType
+from types import MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
 HOLDS = "holds on this corpus"
 FAILS = "does not hold on it"
 INCONCLUSIVE = "inconclusive"
 UNTESTABLE = "cannot be tested"
+SHORT = {HOLDS: "holds", FAILS: "does not hold", INCONCLUSIVE: INCONCLUSIVE, UNTESTABLE: UNTESTABLE}
+MARKS = dict(zip(SHORT, "✓✗?\u2013", strict=True))  # colour alone would fail in print, and for some readers
 
 # The kinds of claim. Each is worded in the paper's favour, so that an error in the paper "does not hold".
 PAPER = "paper's claim"
@@ -165,12 +166,12 @@ def _shown(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3f}"
 
 
-def claims_in(modules: Iterable[str]) -> list[Claim]:
+def claims_in(modules: Iterable[ModuleType]) -> list[Claim]:
     """The `CLAIMS` of these modules by kind, and within a kind those on figures and tables first."""
     claims = [
-        replace(claim, artifact=claim.artifact or module.rpartition(".")[2])
+        replace(claim, artifact=claim.artifact or module.__name__.rpartition(".")[2])
         for module in modules
-        for claim in getattr(import_module(module), "CLAIMS", [])
+        for claim in module.CLAIMS
     ]
     ids = [claim.id for claim in claims]
     if repeated := [name for name in ids if ids.count(name) > 1]:

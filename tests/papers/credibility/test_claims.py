@@ -5,31 +5,33 @@ from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from credflow.papers.controls import run_controls
+from credflow.papers.credibility.claims import catalogue
 from credflow.papers.credibility.corpora.simulate import simulate_forum
-from credflow.papers.credibility.feature_bins import count_by_feature
-from credflow.papers.credibility.outputs import Outputs, Progress
-from credflow.papers.credibility.stages import CREDIBILITY
+from credflow.papers.credibility.experiment.diagnosis import largest_output, precision_falls
+from credflow.papers.credibility.experiment.feature_bins import count_by_feature
+from credflow.papers.credibility.experiment.outputs import Outputs, Progress
 from credflow.papers.credibility.task import label_graph
-from credflow.papers.credibility.weight_grid import largest_output, precision_falls
-from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE, claims_in
+from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE
 
-CLAIMS = {claim.id: claim for claim in claims_in(module.name for module in CREDIBILITY.claim_modules)}
+CLAIMS = {claim.id: claim for claim in catalogue.CLAIMS}
 TAUS = np.array([0.8, 0.82, 0.85, 0.9, 0.96])
 
 
-def test_every_claim_passes_both_controls_and_has_its_prose(plan, build):
-    small = plan(
-        methods=["paper_search", "mira"], scale=0.03, draws=50, control_draws=20, curve_taus=[0.82, 0.96]
+def test_every_claim_passes_both_controls_and_has_its_prose(build):
+    tables = build(
+        "results/tiny/credibility/simulated/verdicts.csv",
+        methods=["paper_search", "mira"],
+        scale=0.03,
+        draws=50,
+        control_draws=20,
+        curve_taus=[0.82, 0.96],
     )
-    job = small.targets["verdicts"][0]
-    verdicts = build([job])["verdicts"].set_index("id")
+    verdicts = tables["verdicts"].set_index("id")
     assert verdicts[["says", "finding", "why"]].notna().all(axis=None)
-    assert set(verdicts["artifact"]) <= set(CREDIBILITY.artifacts.members)
-    controls = pd.read_csv(job.outputs[0].replace(".csv", ".controls.csv")).set_index("id")
+    controls = tables["verdicts.controls"].set_index("id")
     assert controls.index.tolist() == [name for name in CLAIMS for _ in range(2)]
     controls = controls.drop("certified_guarantee")  # not in this run; its rule is that of "guarantee"
     assert (controls["wrong"] <= 0.1).all()

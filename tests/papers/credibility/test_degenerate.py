@@ -21,16 +21,15 @@ MAY_BE_UNDEFINED = r"published_.*|.*precision.*|ratio.*|size_extrapolated|except
 
 
 @pytest.mark.parametrize("name", CORPORA)
-def test_a_degenerate_corpus_gives_every_result(name, plan, build, undefined_columns):
+def test_a_degenerate_corpus_gives_every_result(name, build, undefined_columns):
     mentions, labels = CORPORA[name]
     Path("own").mkdir()
     mentions.to_csv("own/mentions.csv", index=False)
     pd.DataFrame({"statement": range(50), "label": labels.astype(int)}).to_csv("own/labels.csv", index=False)
-    small = plan(claims="own", grid_points=16, sample_size=20, mira_labels=10, budget=30, other_budgets=5)
-    jobs = [*small.targets["credibility"], small.targets["verdicts"][0]]
-    tables = build(jobs)
-    for job in jobs:
-        assert all(re.fullmatch(MAY_BE_UNDEFINED, column) for column in undefined_columns(job.outputs[0]))
+    small = {"grid_points": 16, "sample_size": 20, "mira_labels": 10, "budget": 30, "other_budgets": 5}
+    tables = build("credibility", "results/tiny/credibility/own/verdicts.csv", claims="own", **small)
+    for csv in set(Path("results/tiny").rglob("*.csv")) - set(Path().rglob("*.controls.csv")):
+        assert all(re.fullmatch(MAY_BE_UNDEFINED, column) for column in undefined_columns(csv))
     table1 = tables["table1"]
     assert table1["precision"].isna().equals(table1["empty_draws"] == table1["draws"])
     assert not tables["verdicts"]["ours"].str.contains("nan").any()

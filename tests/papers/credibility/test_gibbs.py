@@ -12,9 +12,9 @@ from credflow.claims.graph import build_graph
 from credflow.kernels.bitsets import first_members
 from credflow.kernels.gibbs import RUN, START_ONES, START_ZEROS
 from credflow.papers.credibility.corpora.simulate import simulate_forum
-from credflow.papers.credibility.factor_graph import CONSISTENCY, FactorGraph, penalties
-from credflow.papers.credibility.gibbs_layout import FULL_SHARE, whole_shares
-from credflow.papers.credibility.grid import check_convergence, compute_grid
+from credflow.papers.credibility.experiment.factor_graph import CONSISTENCY, FactorGraph, penalties
+from credflow.papers.credibility.experiment.gibbs_layout import FULL_SHARE, whole_shares
+from credflow.papers.credibility.experiment.grid import check_convergence, compute_grid
 from credflow.papers.credibility.task import Task
 
 SCALE = np.array([1.5, 0.8, 0.6], dtype=np.float32)

@@ -7,11 +7,11 @@ import pytest
 
 from credflow.certification.report import conclude
 from credflow.papers.credibility.corpora.simulate import simulate_forum
-from credflow.papers.credibility.estimator import Searcher
-from credflow.papers.credibility.grid import compute_grid
+from credflow.papers.credibility.experiment.estimator import Searcher
+from credflow.papers.credibility.experiment.grid import compute_grid
+from credflow.papers.credibility.experiment.trials import combine, score, with_credit
 from credflow.papers.credibility.methods import certified, mira, paper_search
 from credflow.papers.credibility.task import Labelled, Selection, hide_labels, label_graph
-from credflow.papers.credibility.trials import combine, score, with_credit
 
 
 @pytest.fixture(scope="module")

@@ -6,14 +6,19 @@ import pytest
 from credflow.certification.oracle import CountedOracle
 from credflow.kernels.bitsets import as_bits
 from credflow.papers.credibility.corpora.simulate import simulate_forum
-from credflow.papers.credibility.diagnosis import BY_IMPORTANCE, GUIDED, RANDOM
-from credflow.papers.credibility.estimator import EstimatedSearch
-from credflow.papers.credibility.factor_graph import FactorGraph, penalties
-from credflow.papers.credibility.grid import compute_grid
+from credflow.papers.credibility.experiment.estimator import EstimatedSearch
+from credflow.papers.credibility.experiment.factor_graph import FactorGraph, penalties
+from credflow.papers.credibility.experiment.grid import compute_grid
+from credflow.papers.credibility.experiment.sampling import (
+    BY_IMPORTANCE,
+    GUIDED,
+    RANDOM,
+    Sampler,
+    grid_samplers,
+)
+from credflow.papers.credibility.experiment.search import lowest_passing, minimal_points
 from credflow.papers.credibility.methods.mira import train_mira, with_intercept
 from credflow.papers.credibility.methods.paper_search import search_grid
-from credflow.papers.credibility.sampling import Sampler, grid_samplers
-from credflow.papers.credibility.search import lowest_passing, minimal_points
 from credflow.papers.credibility.task import hide_labels, label_graph
 
 

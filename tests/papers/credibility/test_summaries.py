@@ -7,11 +7,11 @@ from scipy import stats
 
 from credflow import InputError
 from credflow.papers.credibility.artifacts import guarantee, ratio_to_baseline, recall_vs_labels, table1
+from credflow.papers.credibility.experiment.trials import combine, score
 from credflow.papers.credibility.task import Labelled, Selection
-from credflow.papers.credibility.trials import combine, score
 from credflow.papers.intervals import clustered_share_interval, mean_interval, share_interval
-from credflow.papers.table_formats import as_html, as_latex, as_markdown
 from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, Claim, Estimate
+from credflow.papers.writing.table_formats import as_html, as_latex, as_markdown
 
 
 @pytest.fixture

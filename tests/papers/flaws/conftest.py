@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from credflow.articles.schema import FEATURES, FLAWS
-from credflow.papers.flaws.splits import Sizes, split_articles
+from credflow.papers.flaws.experiment.splits import Sizes, split_articles
 
 
 @pytest.fixture(scope="session")

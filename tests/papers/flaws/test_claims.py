@@ -9,16 +9,15 @@ from sklearn.metrics import roc_auc_score
 from credflow.articles.schema import FLAWS
 from credflow.papers.flaws import published
 from credflow.papers.flaws.artifacts import table4_strategies_linear
-from credflow.papers.flaws.design import CRITERIA, KERNELS, TRAINING_SETS, model
-from credflow.papers.flaws.evidence import gather_both
-from credflow.papers.flaws.experiment import _tested
-from credflow.papers.flaws.resampling import RESAMPLES, interval
-from credflow.papers.flaws.results import Fits
-from credflow.papers.flaws.rules import Setup
-from credflow.papers.flaws.stages import FLAWS as PAPER
-from credflow.papers.verdicts import ERROR, FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE, claims_in
+from credflow.papers.flaws.claims.catalogue import CLAIMS
+from credflow.papers.flaws.claims.rules import Setup
+from credflow.papers.flaws.experiment.design import CRITERIA, KERNELS, TRAINING_SETS, model
+from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.experiment.fits import _tested
+from credflow.papers.flaws.experiment.outcomes import Fits
+from credflow.papers.flaws.experiment.resampling import RESAMPLES, interval
+from credflow.papers.verdicts import ERROR, FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE
 
-CLAIMS = claims_in(module.name for module in PAPER.artifacts.modules)
 MODELS = {model(kernel, strategy, by) for kernel in KERNELS for strategy in (1, 2, 3, 4) for by in CRITERIA}
 
 

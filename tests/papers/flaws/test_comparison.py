@@ -11,7 +11,7 @@ from credflow.papers.flaws.artifacts import beyond_the_paper
 from credflow.papers.flaws.comparison import Learner, compare_learners, cross_validate
 from credflow.papers.flaws.corpora.simulate import simulate_articles
 from credflow.papers.flaws.methods import ensemble, two_stage
-from credflow.papers.output import write_artifact
+from credflow.papers.writing.artifacts import write_artifact
 
 SMALL = {"folds": 2, "repeats": 2, "seed": 0, "max_tagged": 20, "max_untagged": 100}
 

@@ -11,12 +11,12 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
 from credflow.flaws.svm import IterationCapWarning
-from credflow.papers.flaws import training
-from credflow.papers.flaws.design import TRAINING_SETS, model
-from credflow.papers.flaws.experiment import fit_linear, fit_rbf
-from credflow.papers.flaws.results import CAPPED, NO_NEGATIVES
-from credflow.papers.flaws.training import TrainingSet
-from credflow.papers.flaws.tuning import Search, Tuning
+from credflow.papers.flaws.experiment import training_set as training
+from credflow.papers.flaws.experiment.design import TRAINING_SETS, model
+from credflow.papers.flaws.experiment.fits import fit_linear, fit_rbf
+from credflow.papers.flaws.experiment.outcomes import CAPPED, NO_NEGATIVES
+from credflow.papers.flaws.experiment.training_set import TrainingSet
+from credflow.papers.flaws.experiment.tuning import Search, Tuning
 
 GAMMAS, COSTS = [2.0**-7, 2.0**-3, 2.0], [1.0, 2.0**15]
 

@@ -5,7 +5,7 @@ import pytest
 from credflow import InputError
 from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, FLAWS
 from credflow.papers.flaws.corpora.simulate import fit_moments, simulate_articles
-from credflow.papers.flaws.splits import Sizes, split_articles
+from credflow.papers.flaws.experiment.splits import Sizes, split_articles
 
 
 def test_a_seed_gives_one_valid_table():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from credflow import InputError
-from credflow.papers.flaws.curve import smaller_splits
-from credflow.papers.flaws.design import TRAINING_SETS
+from credflow.papers.flaws.experiment.curve import smaller_splits
+from credflow.papers.flaws.experiment.design import TRAINING_SETS
 
 
 def test_no_held_out_article_or_its_group_is_in_any_training_set(articles, split):

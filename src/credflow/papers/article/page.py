@@ -5,8 +5,8 @@ import io
 import json
 import logging
 import shlex
-from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -18,8 +18,8 @@ from PIL import Image
 from credflow.papers import controls, replication, verdicts
 from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
 from credflow.papers.article.run import DATA, PaperRun, Run
-from credflow.papers.output import read_numbers
-from credflow.papers.table_formats import as_tables
+from credflow.papers.writing.artifacts import read_numbers
+from credflow.papers.writing.table_formats import as_tables
 
 SHORT = {
     verdicts.HOLDS: "holds",
@@ -40,16 +40,15 @@ def _picture(png: Path) -> str:
     return "data:image/png;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
-def _artifact(module: str, csv: Path) -> dict[str, Any]:
+def _artifact(artifact: ModuleType, csv: Path) -> dict[str, Any]:
     caption = json.loads(csv.with_suffix(".json").read_text(encoding="utf-8"))
-    artifact = import_module(module)
     if hasattr(artifact, "draw"):
         return caption | {"picture": _picture(csv.with_suffix(".png"))}
     return caption | {"tables": as_tables(artifact.show(read_numbers(csv)))}
 
 
 def _departures(run: PaperRun) -> Markup:
-    text = (DATA / f"{run.paper.name}_departures.md").read_text(encoding="utf-8")
+    text = (DATA / f"{run.name}_departures.md").read_text(encoding="utf-8")
     return Markup(MarkdownIt("js-default").render(text))
 
 

@@ -8,8 +8,8 @@ from credflow.errors import InputError
 from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
 from credflow.papers.article.page import SHORT
 from credflow.papers.article.run import PaperRun, Run
-from credflow.papers.table_formats import markdown_table
 from credflow.papers.verdicts import PAPER
+from credflow.papers.writing.table_formats import markdown_table
 
 
 def _grid(paper: PaperRun) -> str:

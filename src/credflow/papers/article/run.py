@@ -4,17 +4,17 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
 import yaml
 
 from credflow.errors import InputError
-from credflow.papers.config import PAPERS
-from credflow.papers.output import read_numbers
-from credflow.papers.stage import Paper
 from credflow.papers.verdicts import ERROR, FAILS, HOLDS, INCONCLUSIVE, PAPER
+from credflow.papers.writing.artifacts import read_numbers
 
 DATA = Path(__file__).with_name("data")
 
@@ -24,7 +24,7 @@ class Section:
     """An artifact, and the verdicts that are discussed with it."""
 
     stem: str
-    module: str
+    module: ModuleType
     title: str
     files: dict[str, Path]  # its CSV, by corpus
     verdicts: pd.DataFrame
@@ -42,29 +42,34 @@ class Section:
 
 @dataclass(frozen=True)
 class PaperRun:
-    paper: Paper
+    name: str
     about: dict[str, str]
     corpora: list[dict[str, Any]]
     verdicts: pd.DataFrame
     folder: Path
 
+    @property
+    def stems(self) -> list[str]:
+        return sorted({file.stem for file in self.folder.rglob("*.json")})
+
     @cached_property
     def sections(self) -> list[Section]:
         """Numbered figures and tables first, in order."""
         sections = []
-        for stem, module in self.paper.artifacts.members.items():
+        for stem in self.stems:
+            module = import_module(f"credflow.papers.{self.name}.artifacts.{stem}")
             files = {
-                corpus["name"]: self.folder / (corpus["name"] * self.paper.folder_per_corpus) / f"{stem}.csv"
+                corpus["name"]: self.folder / (corpus["name"] * (self.name == "credibility")) / f"{stem}.csv"
                 for corpus in self.corpora
             }
             verdicts = self.verdicts[(self.verdicts["artifact"] == stem) & (self.verdicts["kind"] != ERROR)]
-            sections.append(Section(stem, module.name, module.constants.get("TITLE", stem), files, verdicts))
+            sections.append(Section(stem, module, module.TITLE, files, verdicts))
         return sorted(sections, key=lambda one: (not re.match(r"(Figure|Table) \d", one.title), one.title))
 
     @property
     def without_section(self) -> pd.DataFrame:
         """Verdicts that name no artifact of the paper."""
-        elsewhere = self.verdicts["artifact"].isin(self.paper.artifacts.members)
+        elsewhere = self.verdicts["artifact"].isin(self.stems)
         return self.verdicts[~elsewhere & (self.verdicts["kind"] != ERROR)]
 
 
@@ -81,12 +86,12 @@ class Run:
         self.papers = [
             PaperRun(
                 paper,
-                about[paper.name],
-                [corpus for corpus in self.record["corpora"] if corpus["paper"] == paper.name],
-                self.verdicts[self.verdicts["paper"] == paper.name],
-                folder / paper.name,
+                about[paper],
+                [corpus for corpus in self.record["corpora"] if corpus["paper"] == paper],
+                self.verdicts[self.verdicts["paper"] == paper],
+                folder / paper,
             )
-            for paper in PAPERS
+            for paper in about
         ]
 
     @property

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from credflow.papers.credibility.stages import CORPORA, METHODS
-from credflow.papers.setting_types import Count, Number, OneOrMore, SettingsBlock, Share, Whole
+from credflow.papers.credibility.corpora import CORPORA
+from credflow.papers.credibility.methods import METHODS
+from credflow.papers.pipeline.setting_types import Count, Number, OneOrMore, SettingsBlock, Share, Whole
 
 
 class CredibilitySettings(SettingsBlock):
@@ -33,7 +34,7 @@ class CredibilitySettings(SettingsBlock):
     @classmethod
     def _known_corpora(cls, claims: list[str]) -> list[str]:
         sources = [CORPORA.checked(source, data=True) for source in claims]
-        if not all(CORPORA.find(source) or Path(source).is_dir() for source in sources):
+        if not all(CORPORA.file(source) or Path(source).is_dir() for source in sources):
             raise ValueError("a path should be a folder that holds a mentions table and a labels table")
         if len(set(map(CORPORA.short_name, sources))) < len(sources):
             raise ValueError("two corpora have one name, and would share an output folder")
@@ -60,6 +61,10 @@ class CredibilitySettings(SettingsBlock):
         return sorted({self.budget, *self.other_budgets})
 
     @property
-    def peer_methods(self) -> list[str]:
-        """All but ours."""
-        return [method for method in self.methods if method != "certified"]
+    def grid_methods(self) -> list[str]:
+        """The methods that have no rule of their own: the paper's search, and any of the user's."""
+        return [method for method in self.methods if method not in ("mira", "certified")]
+
+    @property
+    def our_methods(self) -> list[str]:
+        return [method for method in self.methods if method == "certified"]

@@ -1,9 +1,9 @@
 """A corpus's labelled statements, from which every method selects and on which it is scored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from credflow.certification.oracle import CountedOracle
 from credflow.claims.graph import ClaimGraph, build_graph, supporting
 from credflow.errors import InputError
 from credflow.papers.credibility.corpora.corpus import Corpus
-from credflow.papers.provenance import checksums
+
+if TYPE_CHECKING:
+    from credflow.papers.credibility.experiment.grid import Grid
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,6 @@ class Labelled:
     graph: ClaimGraph
     candidates: np.ndarray  # the positions of the labelled statements in the graph
     truth: np.ndarray  # by candidate
-    summary: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Task:
     graph: ClaimGraph
     candidates: np.ndarray
     oracle: Callable[..., CountedOracle]  # makes a new oracle over the candidates, with a budget or none
+    grid: "Grid | None" = None  # the factor graph's output at each grid point
 
     @cached_property
     def importance(self) -> np.ndarray:
@@ -60,10 +62,9 @@ def label_graph(corpus: Corpus) -> Labelled:
     if not (positions >= 0).any():
         raise InputError("no statement in the mentions has a label, so precision cannot be measured")
     order = np.argsort(positions)[np.count_nonzero(positions < 0) :]
-    summary = {"mentions": len(corpus.mentions), "labels": len(corpus.labels)} | checksums(corpus.files)
-    return Labelled(graph, positions[order], corpus.labels.to_numpy(bool)[order], summary)
+    return Labelled(graph, positions[order], corpus.labels.to_numpy(bool)[order])
 
 
-def hide_labels(labelled: Labelled) -> Task:
+def hide_labels(labelled: Labelled, grid: "Grid | None" = None) -> Task:
     oracle = partial(CountedOracle, labelled.truth.__getitem__, len(labelled.truth))
-    return Task(labelled.graph, labelled.candidates, oracle)
+    return Task(labelled.graph, labelled.candidates, oracle, grid)

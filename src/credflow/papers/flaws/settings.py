@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import STRATEGIES
-from credflow.papers.flaws.design import KERNELS, TRAINING_SETS
-from credflow.papers.flaws.stages import CORPORA, METHODS
-from credflow.papers.setting_types import Count, Number, OneOrMore, SettingsBlock
+from credflow.papers.flaws.corpora import CORPORA
+from credflow.papers.flaws.experiment.design import KERNELS, TRAINING_SETS
+from credflow.papers.flaws.methods import METHODS
+from credflow.papers.pipeline.setting_types import Count, Number, OneOrMore, SettingsBlock
 
 LONGEST_GRID_AXIS = 40
 
@@ -54,7 +55,7 @@ class FlawSettings(SettingsBlock):
             source if source.startswith(("http://", "https://")) else CORPORA.checked(source, data=True)
             for source in articles
         ]
-        if len(sources) > 1 and (whole := next(filter(CORPORA.find, sources), None)):
+        if len(sources) > 1 and (whole := next(filter(CORPORA.file, sources), None)):
             raise ValueError(f"{whole} cannot be mixed with other sources")
         return sources
 
@@ -102,6 +103,8 @@ class FlawSettings(SettingsBlock):
     @property
     def dumps(self) -> list[str]:
         """What is scanned by a job each: a dump, an address, or a folder for whatever else it holds."""
+        if CORPORA.file(self.articles[0]):
+            return []
         from credflow.articles.dumps.sources import list_dumps  # the other corpora need no XML parser
 
         found = (

@@ -1,1 +1,1 @@
-"""A module per figure or table: its numbers, drawing, caption, published values and claims."""
+"""A module per figure or table, with its numbers, its notes and its drawing."""

@@ -3,10 +3,10 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import precision_against_tau, published_points
+from credflow.papers.credibility.artifacts.drawing import precision_against_tau, published_points
+from credflow.papers.credibility.artifacts.summaries import BANDS, always_empty_note, spread, with_published
 from credflow.papers.credibility.methods import OTHER_SAMPLING, PAPER_SEARCH
 from credflow.papers.credibility.published import CURVE_PRECISION
-from credflow.papers.credibility.summaries import BANDS, always_empty_note, spread, with_published
 from credflow.plots.style import panels, shared_legend
 
 TITLE = "Figure 5. True precision against the threshold"

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from credflow.papers.credibility.diagnosis import Diagnosis
-from credflow.papers.credibility.weight_grid import largest_output
-from credflow.papers.output import cell
+from credflow.papers.credibility.experiment.diagnosis import Diagnosis, largest_output
+from credflow.papers.writing.artifacts import cell
 
 TITLE = "What the coupling adds"
 

@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import outcome_panels
-from credflow.papers.credibility.summaries import BANDS, CREDIT, both_ways, outcomes
+from credflow.papers.credibility.artifacts.drawing import outcome_panels
+from credflow.papers.credibility.artifacts.summaries import BANDS, CREDIT, both_ways, outcomes
 
 TITLE = "Ours beside the others, at equal numbers of labels"
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from credflow.papers.credibility.diagnosis import Diagnosis
-from credflow.papers.output import cell
+from credflow.papers.credibility.experiment.diagnosis import Diagnosis
+from credflow.papers.writing.artifacts import cell
 
 TITLE = "Section 4.3. The error of a precision estimate"
 HEADINGS = {"mean_error": "mean error", "bias": "bias", "largest_error": "largest error"}

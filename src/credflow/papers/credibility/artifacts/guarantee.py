@@ -8,9 +8,15 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import TAU, outcome_panels
+from credflow.papers.credibility.artifacts.drawing import TAU, outcome_panels
+from credflow.papers.credibility.artifacts.summaries import (
+    BANDS,
+    CREDIT,
+    always_empty_note,
+    both_ways,
+    outcomes,
+)
 from credflow.papers.credibility.methods import OTHER_SAMPLING
-from credflow.papers.credibility.summaries import BANDS, CREDIT, always_empty_note, both_ways, outcomes
 
 TITLE = "Ours beside the others, at each threshold"
 

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from credflow.papers.credibility.diagnosis import Diagnosis
+from credflow.papers.credibility.experiment.diagnosis import SMALLEST_OUTPUT, Diagnosis, precision_falls
 from credflow.papers.credibility.published import NEGLIGIBLE
-from credflow.papers.credibility.weight_grid import SMALLEST_OUTPUT, precision_falls
-from credflow.papers.output import cell
+from credflow.papers.writing.artifacts import cell
 
 TITLE = "Definition 1. Does precision rise with the weights?"
 

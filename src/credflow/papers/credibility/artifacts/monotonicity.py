@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import errors, published_points
-from credflow.papers.credibility.feature_bins import AFFECT, EDGES, VALUE, Bins, Cells
+from credflow.papers.credibility.artifacts.drawing import errors, published_points
+from credflow.papers.credibility.experiment.feature_bins import AFFECT, EDGES, VALUE, Bins, Cells
 from credflow.papers.credibility.published import AFFECT_PRECISION
 from credflow.papers.intervals import share_interval
 from credflow.plots.style import COLOURS, panels, plain, shared_legend

@@ -7,16 +7,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import TAU, bands, precision_against_tau, published_points
-from credflow.papers.credibility.methods import MIRA, OTHER_SAMPLING, STRONG_MIRA
-from credflow.papers.credibility.outputs import (
+from credflow.papers.credibility.artifacts.drawing import TAU, bands, precision_against_tau, published_points
+from credflow.papers.credibility.artifacts.summaries import BANDS, always_empty_note, spread, with_published
+from credflow.papers.credibility.experiment.outputs import (
     FEWEST_STATEMENTS,
     final_outputs,
     percentile_interval,
     resampled_ratios,
 )
+from credflow.papers.credibility.methods import MIRA, OTHER_SAMPLING, STRONG_MIRA
 from credflow.papers.credibility.published import RATIO
-from credflow.papers.credibility.summaries import BANDS, always_empty_note, spread, with_published
 from credflow.plots.style import panels, shared_legend
 
 TITLE = "Figure 4. Output size over the baseline's"

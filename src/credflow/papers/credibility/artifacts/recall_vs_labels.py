@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.drawing import bands, label_log_axis
-from credflow.papers.credibility.methods import OTHER_SAMPLING
-from credflow.papers.credibility.published import LEVELS_OFF_AT
-from credflow.papers.credibility.summaries import (
+from credflow.papers.credibility.artifacts.drawing import bands, label_log_axis
+from credflow.papers.credibility.artifacts.summaries import (
     BANDS,
     always_empty_note,
     spread,
 )
+from credflow.papers.credibility.methods import OTHER_SAMPLING
+from credflow.papers.credibility.published import LEVELS_OFF_AT
 from credflow.plots.style import GUIDE, panels, shared_legend
 
 TITLE = "Figure 3. Output against labels"

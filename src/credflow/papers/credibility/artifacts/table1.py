@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from credflow.papers.credibility.diagnosis import Diagnosis
+from credflow.papers.credibility.artifacts.summaries import CREDIT, both_ways, with_published
+from credflow.papers.credibility.experiment.diagnosis import Diagnosis
 from credflow.papers.credibility.methods import OTHER_SAMPLING, PAPER_SEARCH
 from credflow.papers.credibility.published import LABEL_SHARE, PRECISION, SIZE
-from credflow.papers.credibility.summaries import CREDIT, both_ways, with_published
-from credflow.papers.output import cell
+from credflow.papers.writing.artifacts import cell
 
 TITLE = "Table 1. Characteristics of the learning process"
 Line = tuple[str, list[str]]  # a metric, and its cell at each threshold

@@ -9,10 +9,9 @@ from scipy.special import ndtri
 
 from credflow.papers.credibility.claims.planting import STANDARD_ERRORS, STRICTLY
 from credflow.papers.credibility.claims.ratio_to_baseline import lead
-from credflow.papers.credibility.diagnosis import Diagnosis
-from credflow.papers.credibility.outputs import FEWEST_STATEMENTS
+from credflow.papers.credibility.experiment.diagnosis import Diagnosis, largest_output
+from credflow.papers.credibility.experiment.outputs import FEWEST_STATEMENTS
 from credflow.papers.credibility.published import MAIN_TAU
-from credflow.papers.credibility.weight_grid import largest_output
 from credflow.papers.intervals import TAIL
 from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, Claim, Estimate, UntestableError
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from credflow.papers.credibility.claims.calibration import NEAR
 from credflow.papers.credibility.claims.planting import STRICTLY, distance, resample, standard_error
-from credflow.papers.credibility.diagnosis import BY_IMPORTANCE, GUIDED, RANDOM, Diagnosis
-from credflow.papers.credibility.outputs import percentile_interval, resampled_ratios
+from credflow.papers.credibility.experiment.diagnosis import Diagnosis
+from credflow.papers.credibility.experiment.outputs import percentile_interval, resampled_ratios
+from credflow.papers.credibility.experiment.sampling import BY_IMPORTANCE, GUIDED, RANDOM
 from credflow.papers.intervals import mean_interval
 from credflow.papers.verdicts import (
     AS_PRINTED,

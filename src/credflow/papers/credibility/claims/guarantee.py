@@ -5,8 +5,8 @@ from typing import Any
 
 from credflow.papers.credibility.claims.calibration import COUNTED, MISSES, SPAN
 from credflow.papers.credibility.claims.precision import RISK, measure_misses, plant_misses
+from credflow.papers.credibility.experiment.outputs import credited
 from credflow.papers.credibility.methods import CERTIFIED, PAPER_SEARCH
-from credflow.papers.credibility.outputs import credited
 from credflow.papers.credibility.published import CONFIDENCE
 from credflow.papers.verdicts import EXTRA, FAILS, HOLDS, INCONCLUSIVE, Claim
 

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from credflow.papers.credibility.diagnosis import Diagnosis
+from credflow.papers.credibility.experiment.diagnosis import SMALLEST_OUTPUT, Diagnosis, precision_falls
 from credflow.papers.credibility.published import NEGLIGIBLE
-from credflow.papers.credibility.weight_grid import SMALLEST_OUTPUT, precision_falls
 from credflow.papers.verdicts import FAILS, HOLDS, Claim, Estimate, UntestableError, exactly
 
 MOST_EXCEPTIONS = 0.05  # the paper grants that the assumption is "not universally valid"

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from credflow.papers.credibility.claims.planting import STRICTLY, distance, sides
-from credflow.papers.credibility.feature_bins import (
+from credflow.papers.credibility.experiment.feature_bins import (
     AFFECT,
     EDGES,
     PERCENTILE,

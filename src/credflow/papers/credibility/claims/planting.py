@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from credflow.papers.credibility.outputs import Outputs
+from credflow.papers.credibility.experiment.outputs import Outputs
 
 STANDARD_ERRORS = 4
 STRICTLY = 0.001  # the least difference that counts as "more", so that a tie does not

@@ -14,8 +14,8 @@ from credflow.papers.credibility.claims.planting import (
     standard_error,
     with_noise_of,
 )
+from credflow.papers.credibility.experiment.outputs import ByMethod, Outputs, credited
 from credflow.papers.credibility.methods import PAPER_SEARCH
-from credflow.papers.credibility.outputs import ByMethod, Outputs, credited
 from credflow.papers.credibility.published import CONFIDENCE
 from credflow.papers.intervals import clustered_share_interval, largest_mean_interval, mean_interval
 from credflow.papers.verdicts import Estimate, UntestableError

@@ -16,8 +16,7 @@ from credflow.papers.credibility.claims.planting import (
     with_noise_of,
 )
 from credflow.papers.credibility.claims.precision import measure_precision, plant_precision
-from credflow.papers.credibility.methods import MIRA, PAPER_SEARCH, STRONG_MIRA
-from credflow.papers.credibility.outputs import (
+from credflow.papers.credibility.experiment.outputs import (
     FEWEST_STATEMENTS,
     ByMethod,
     Outputs,
@@ -25,6 +24,7 @@ from credflow.papers.credibility.outputs import (
     resampled_ratios,
     resampled_totals,
 )
+from credflow.papers.credibility.methods import MIRA, PAPER_SEARCH, STRONG_MIRA
 from credflow.papers.credibility.published import HIGH_TAU, LOW_TAU, LOWEST_TAU, NEGLIGIBLE, RATIO
 from credflow.papers.intervals import TAIL
 from credflow.papers.verdicts import EXTRA, FAILS, HOLDS, INCONCLUSIVE, Claim, Estimate, UntestableError

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from credflow.papers.credibility.claims.planting import distance, resample, standard_error
-from credflow.papers.credibility.outputs import (
+from credflow.papers.credibility.experiment.outputs import (
     FEWEST_STATEMENTS,
     Progress,
     percentile_interval,

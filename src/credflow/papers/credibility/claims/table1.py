@@ -17,8 +17,8 @@ from credflow.papers.credibility.claims.planting import (
     with_noise_of,
 )
 from credflow.papers.credibility.claims.precision import RISK, measure_misses, plant_misses
+from credflow.papers.credibility.experiment.outputs import ByMethod
 from credflow.papers.credibility.methods import PAPER_SEARCH
-from credflow.papers.credibility.outputs import ByMethod
 from credflow.papers.credibility.published import (
     LABEL_SHARE,
     LABELLED_STATEMENTS,

@@ -17,7 +17,7 @@ def _author_statements(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(subject=subject, statement=subject + ": " + names)[names != ""]
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     files = public_files("book", data_dir)
     listings_file, truth_file = files
     listings = read_plain_tsv(listings_file, ["user", "isbn", "title", "authors"])

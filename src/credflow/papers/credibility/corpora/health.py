@@ -40,7 +40,7 @@ def _mentions_and_labels(posts: pd.DataFrame, expert_table: Path) -> tuple[pd.Da
     return mentions, label_statements(mentions, side_effects)
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     files = public_files(NAME, data_dir)
     *drug_files, expert_table = files
     rows = [

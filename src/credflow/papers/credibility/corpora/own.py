@@ -25,8 +25,7 @@ def _table_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def read(sources: list[str]) -> Corpus:
-    (folder,) = map(Path, sources)
+def read(folder: Path) -> Corpus:
     if (folder / POSTS_FILE).exists():
         return read_people_on_drugs(folder)
     files = _table_files(folder)

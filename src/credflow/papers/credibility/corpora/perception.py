@@ -14,7 +14,7 @@ def _opaque(picture: str) -> str:
     return hashlib.sha256(picture.encode()).hexdigest()[:12]
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     """A picture's ImageNet id implies its category, so subjects are hashes of it."""
     files = public_files("perception", data_dir)
     trials = pd.concat(

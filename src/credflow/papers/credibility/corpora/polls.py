@@ -9,7 +9,7 @@ from credflow.papers.credibility.corpora.public import public_files
 CREDIT = "FiveThirtyEight (CC BY 4.0)"
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     """The columns that were computed from the result reach only the labels."""
     files = public_files("polls", data_dir)
     polls = pd.concat([pd.read_csv(file) for file in files if file.suffix == ".csv"], ignore_index=True)

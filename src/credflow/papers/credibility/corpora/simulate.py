@@ -7,7 +7,6 @@ from scipy.special import expit, ndtr
 from credflow.papers.credibility.corpora.corpus import Corpus
 
 DESCRIPTION = "A simulated forum, in which careful users write truer posts."
-NAME = "simulated"
 SIMULATED = True
 
 USERS, POSTS, STATEMENTS, LABELLED = 15_000, 2_800_000, 291_276, 72_819
@@ -71,5 +70,5 @@ def simulate_forum(scale: float, seed: int) -> Corpus:
     return Corpus(mentions, pd.Series(truth[labelled], index=labelled), users, posts)
 
 
-def load(scale: float, seed: int) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     return simulate_forum(scale, seed)

@@ -10,7 +10,7 @@ from credflow.papers.credibility.corpora.public import public_files
 CREDIT = "Popat et al.; prepared by Vo and Lee; labels by Snopes"
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     files = public_files("snopes", data_dir)
     claims = {name: claim for file in files for name, claim in json.loads(file.read_bytes()).items()}
     rows = [

@@ -21,7 +21,7 @@ def _readings(files: list[Path]) -> pd.DataFrame:
     return table.assign(subject=subject, statement=subject + ": " + value)
 
 
-def load(data_dir: str) -> Corpus:
+def load(data_dir: str, scale: float, seed: int) -> Corpus:
     files = public_files("weather", data_dir)
     readings = _readings(files[:-1])
     readings = readings.assign(

@@ -1,7 +1,12 @@
-"""A module per method, whose `select` yields a `Selection` for each label draw and threshold.
+"""A module per method, whose `select(task, searcher, draws, seed)` yields a `Selection` per draw and threshold.
 
-Here are the names that artifacts single out. A new method needs no entry.
+MIRA and the certified method have rules of their own, which also pass the settings that only they read.
+The constants are the names that artifacts single out. A new method needs no entry here.
 """
+
+from credflow.papers.pipeline.plugins import Plugins
+
+METHODS = Plugins(__name__, "select", {name: name for name in ("paper_search", "mira", "certified")})
 
 PAPER_SEARCH = "paper search"
 GUIDED_SEARCH = "paper search, guided by Eq. 5"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from credflow.claims.graph import ClaimGraph
-from credflow.papers.credibility.estimator import Searcher
+from credflow.papers.credibility.experiment.estimator import Searcher
 from credflow.papers.credibility.methods import MIRA, STRONG_MIRA
 from credflow.papers.credibility.task import Selection, Task
 
@@ -54,7 +54,7 @@ def linear_scores(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return scores
 
 
-def select(task: Task, searcher: Searcher, draws: int, mira_labels: int, seed: int) -> Iterator[Selection]:
+def select(task: Task, searcher: Searcher, draws: int, seed: int, *, mira_labels: int) -> Iterator[Selection]:
     # Within a small budget, it trains on half of the labels.
     trainings = [(mira_labels, searcher)] + [
         (budget // 2, replace(searcher, thresholds=[], budgets=[budget]))

@@ -9,12 +9,11 @@ from math import prod
 
 import numpy as np
 
-from credflow.papers.credibility.diagnosis import BY_IMPORTANCE, GUIDED, RANDOM
-from credflow.papers.credibility.estimator import Searcher, Sets
-from credflow.papers.credibility.grid import Grid
+from credflow.papers.credibility.experiment.estimator import Searcher, Sets
+from credflow.papers.credibility.experiment.grid import Grid
+from credflow.papers.credibility.experiment.sampling import BY_IMPORTANCE, GUIDED, RANDOM, grid_samplers
+from credflow.papers.credibility.experiment.search import minimal_points
 from credflow.papers.credibility.methods import GUIDED_SEARCH, IMPORTANCE, PAPER_SEARCH
-from credflow.papers.credibility.sampling import grid_samplers
-from credflow.papers.credibility.search import minimal_points
 from credflow.papers.credibility.task import Selection, Task
 
 RANKING_POINTS = 256
@@ -42,7 +41,9 @@ def _ranking(grid: Grid, count: int, seed: int) -> np.ndarray:
     return np.argsort(-returned, kind="stable")
 
 
-def select(task: Task, searcher: Searcher, grid: Grid, draws: int, seed: int) -> Iterator[Selection]:
+def select(task: Task, searcher: Searcher, draws: int, seed: int) -> Iterator[Selection]:
+    grid = task.grid
+    assert grid
     sets = Sets(
         grid["size"].ravel().tolist(),
         grid["size_overall"].item,

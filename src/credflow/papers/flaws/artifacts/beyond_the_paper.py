@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from credflow.papers.flaws.artifacts.summaries import PARTIAL_DUMP
 from credflow.papers.flaws.comparison import Outcomes, summarise
-from credflow.papers.flaws.summaries import PARTIAL_DUMP
-from credflow.papers.style import series_style
+from credflow.papers.writing.style import series_style
 from credflow.plots.style import GUIDE, panels, plain
 
 TITLE = "Beyond the paper: PU learners compared"

@@ -8,10 +8,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from credflow.articles.schema import FLAWS
-from credflow.papers.flaws.drawing import BEST_BY_F1, BEST_BY_RECALL, PUBLISHED_CHOICE, panel_per_flaw
-from credflow.papers.flaws.evidence import Evidence
-from credflow.papers.flaws.grid_cells import validation_cells
-from credflow.papers.flaws.summaries import NOT_RUN, describe_fits, power
+from credflow.papers.flaws.artifacts.drawing import (
+    BEST_BY_F1,
+    BEST_BY_RECALL,
+    PUBLISHED_CHOICE,
+    panel_per_flaw,
+)
+from credflow.papers.flaws.artifacts.summaries import NOT_RUN, describe_fits, power
+from credflow.papers.flaws.experiment.best_cells import validation_cells
+from credflow.papers.flaws.experiment.evidence import Evidence
 from credflow.plots.style import panels
 
 TITLE = "Recall over gamma and C"

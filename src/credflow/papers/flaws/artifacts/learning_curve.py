@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from credflow.articles.schema import FLAWS
-from credflow.papers.flaws.design import BALANCED_STRATEGIES, KERNELS, TRAINING_POSITIVES
-from credflow.papers.flaws.evidence import Evidence, curve_point
+from credflow.papers.flaws.artifacts.summaries import GAMMA, describe_fits
+from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES, KERNELS, TRAINING_POSITIVES
+from credflow.papers.flaws.experiment.evidence import Evidence, curve_point
 from credflow.papers.flaws.published import RECALL_PER_FLAW, STRATEGY_TABLES
-from credflow.papers.flaws.summaries import GAMMA, describe_fits
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,8 +77,8 @@ def notes(table: pd.DataFrame, evidence: Evidence, corpus_notes: list[str]) -> l
 def draw(table: pd.DataFrame) -> "Figure":
     from matplotlib.ticker import NullLocator  # judging the claims needs no Matplotlib
 
-    from credflow.papers.flaws.drawing import panel_per_flaw
-    from credflow.papers.style import series_style
+    from credflow.papers.flaws.artifacts.drawing import panel_per_flaw
+    from credflow.papers.writing.style import series_style
     from credflow.plots.style import GUIDE, PUBLISHED, shared_legend
 
     figure, grid = panel_per_flaw(table["flaw"].nunique(), "positives", "recall; share flagged")

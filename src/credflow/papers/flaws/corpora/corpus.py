@@ -1,12 +1,10 @@
 """A corpus of articles."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-
-from credflow.papers.provenance import checksums
 
 
 @dataclass(frozen=True)
@@ -15,11 +13,3 @@ class Articles:
     summary: dict[str, Any]  # for record.json; `partial` says whether this is only part of a wiki
     files: list[Path] = field(default_factory=list)  # what it was read from
     scale: float = 1.0  # of a simulated corpus. The experiments shrink with it.
-
-
-def with_checksums(corpus: Articles) -> Articles:
-    return replace(corpus, summary=corpus.summary | checksums(corpus.files))
-
-
-def is_partial(articles: Articles) -> bool:
-    return bool(articles.summary["partial"])

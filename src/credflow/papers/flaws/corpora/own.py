@@ -18,8 +18,8 @@ from credflow.articles.dumps.scan import scan
 from credflow.articles.dumps.sources import Part, find_parts
 from credflow.articles.templates import Templates
 from credflow.downloads import fetch
-from credflow.papers import cache
 from credflow.papers.flaws.corpora.corpus import Articles
+from credflow.papers.pipeline import cache
 
 DESCRIPTION = "The user's own articles."
 

@@ -28,7 +28,6 @@ from credflow.papers.flaws.corpora.corpus import Articles
 
 DESCRIPTION = "English Wikipedia articles of the classes Stub, Start, C and B."
 CREDIT = "Dang and Ignat; text by Wikipedia's contributors (CC BY-SA), and tags by its editors"
-NAME = "dang-ignat"
 RELEASE = Path(__file__).with_name("data") / "dang_ignat.yaml"
 
 _KEPT_CLASSES = {"stub", "start", "c", "b"}
@@ -133,7 +132,9 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
     return [sample / file.name for file in files]
 
 
-def load(data_dir: str, tagged_per_flaw: int, untagged: int, seed: int, threads: int) -> Articles:
+def load(
+    data_dir: str, scale: float, seed: int, tagged_per_flaw: int, untagged: int, threads: int
+) -> Articles:
     files = [file.absolute() for file in dang_ignat_sources(data_dir)]
     sizes = {"tagged_per_flaw": tagged_per_flaw, "untagged": untagged}
     return Articles(*read_articles(files, **sizes, seed=seed, workers=threads), files)

@@ -9,7 +9,6 @@ from credflow.articles.schema import COUNT_FEATURES, EXTRA_FEATURES, FEATURES, F
 from credflow.errors import InputError
 from credflow.papers.flaws.corpora.corpus import Articles
 
-NAME = "simulated"
 SIMULATED = True
 MOMENTS = Path(__file__).with_name("data") / "moments.npz"
 
@@ -88,6 +87,8 @@ def simulate_articles(scale: float, seed: int, moments_path: Path = MOMENTS) -> 
     return pd.concat([labels, pd.DataFrame(values[order], columns=moments["columns"].tolist())], axis=1)
 
 
-def load(scale: float, seed: int) -> Articles:
+def load(
+    data_dir: str, scale: float, seed: int, tagged_per_flaw: int, untagged: int, threads: int
+) -> Articles:
     table = simulate_articles(scale, seed)
     return Articles(table, {"articles": len(table), "partial": False}, scale=scale)

@@ -1,0 +1,1 @@
+"""The credibility paper's model and search, and the scoring of their outputs."""

@@ -1,0 +1,1 @@
+"""The claims about each artifact, each with a measure and a control."""

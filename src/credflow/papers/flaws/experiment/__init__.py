@@ -1,0 +1,1 @@
+"""The flaw paper's splits and fits, and the intervals of their outcomes."""

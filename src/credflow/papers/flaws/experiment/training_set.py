@@ -1,0 +1,68 @@
+"""Both stages on one training set U_i.j of one fold."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from credflow.flaws.protocol import LINEAR_COST, RBF_COST
+from credflow.flaws.scaling import Scaler
+from credflow.flaws.svm import IterationCapWarning, linear_decisions, svm_grid
+from credflow.flaws.two_stage import (
+    NoReliableNegativesError,
+    labelled_against,
+    naive_bayes_log_odds,
+    select_negatives,
+)
+from credflow.papers.flaws.experiment.design import TRAINING_SETS
+from credflow.papers.flaws.experiment.outcomes import CAPPED, NO_NEGATIVES
+from credflow.papers.flaws.experiment.splits import Fold
+
+
+class TrainingSet:
+    """The scaled rows and their Naive Bayes scores, ready for any strategy and SVM."""
+
+    def __init__(
+        self, features: np.ndarray, fold: Fold, name: str, held_out: np.ndarray, incidents: Counter[str]
+    ) -> None:
+        """Decision values are for the rows `held_out`. Fits that go wrong are counted in `incidents`."""
+        training = features[np.concatenate([fold.positives, fold.unlabelled(name)])]
+        scaler = Scaler.fit(training)
+        self._positives, self._unlabelled = np.split(scaler.transform(training), [len(fold.positives)])
+        self._held_out = scaler.transform(features[held_out])
+        self._log_odds = naive_bayes_log_odds(self._positives, self._unlabelled)
+        self._entropy, self._incidents = [*fold.entropy, *TRAINING_SETS[name]], incidents
+
+    def rbf(self, strategy: int, gammas: Sequence[float], costs: Sequence[float]) -> np.ndarray:
+        """Decision values with the axes gamma, C and article."""
+        shape = (len(gammas), len(costs))
+        return self._decisions(strategy, partial(svm_grid, gammas=gammas, costs=costs), shape)
+
+    def linear(self, strategy: int) -> np.ndarray:
+        return self._decisions(strategy, partial(linear_decisions, cost=LINEAR_COST), ())
+
+    def _decisions(self, strategy: int, svm: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
+        """`svm(X, y, held_out)` against the strategy's negatives. With none, every article is flagged."""
+        rng = np.random.default_rng(self._entropy)
+        try:
+            negatives = select_negatives(self._log_odds, len(self._positives), strategy, rng)
+        except NoReliableNegativesError:
+            self._incidents[NO_NEGATIVES] += int(np.prod(shape))
+            return np.ones((*shape, len(self._held_out)))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", IterationCapWarning)
+            values = svm(*labelled_against(self._positives, self._unlabelled[negatives]), self._held_out)
+        for warning in caught:
+            self._incidents[CAPPED] += warning.category is IterationCapWarning
+            warnings.warn(warning.message, stacklevel=1)
+        return values
+
+
+def compile_solver() -> None:
+    """Run every kernel once, so that parallel jobs find them in Numba's cache."""
+    X = np.random.default_rng(0).random((1000, 30))
+    y = np.resize([1.0, -1.0], len(X))
+    svm_grid(X, y, X, [2.0**-7, 2.0**-5], [RBF_COST])
+    linear_decisions(X, y, X, LINEAR_COST)

@@ -1,0 +1,1 @@
+"""Writes figures and tables from their numbers."""

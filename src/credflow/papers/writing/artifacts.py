@@ -1,0 +1,90 @@
+"""Writes an artifact: its numbers (CSV) and caption (JSON), and from those two a figure or a table."""
+
+import json
+import logging
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from credflow.papers.writing.table_formats import as_html, as_latex, as_markdown, as_tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+UNDEFINED = "undefined"
+
+
+def cell(value: float, form: str) -> str:
+    """A number for a table of text, or a dash where there is none."""
+    return "\u2013" if pd.isna(value) else format(value, form)
+
+
+def write_numbers(table: pd.DataFrame, path: Path | str) -> None:
+    table.round(6).to_csv(path, index=False, na_rep=UNDEFINED, lineterminator="\n")
+
+
+def read_numbers(path: Path | str) -> pd.DataFrame:
+    text = dict.fromkeys(["corpus", "method", "series", "reported", "ours", "planted"], str)
+    return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype=text)
+
+
+def write_artifact(
+    artifact: ModuleType,
+    table: pd.DataFrame,
+    notes: Sequence[str],
+    corpora: Sequence[Mapping[str, Any]],
+    output: Path,
+) -> None:
+    """Write the CSV `output`, and beside it its caption and its figure or table. `corpora` are their about.json."""
+    corpus_name = ", ".join(dict.fromkeys(corpus["name"] for corpus in corpora))
+    write_numbers(
+        table if "corpus" in table else table.assign(corpus=corpus_name)[["corpus", *table]], output
+    )
+    caption = {
+        "title": artifact.TITLE,
+        "corpus": corpus_name,
+        "simulated": all(corpus["simulated"] for corpus in corpora),
+        "notes": notes,
+    }
+    output.with_suffix(".json").write_text(json.dumps(caption, indent=2) + "\n")
+    render(artifact, output)
+
+
+def render(artifact: ModuleType, csv: Path) -> None:
+    """Write the figure (PNG, PDF) or table (Markdown, LaTeX, HTML) beside an artifact's CSV and caption."""
+    table = read_numbers(csv)
+    caption = json.loads(csv.with_suffix(".json").read_text())
+    title = f"{caption['title']} ({'SIMULATED data' if caption['simulated'] else caption['corpus']})"
+    if hasattr(artifact, "draw"):
+        _write_figure(artifact.draw, table, title, caption["notes"], csv)
+        text = as_markdown({}, title, caption["notes"]) + f"\n![]({csv.stem}.png)\n"
+        csv.with_suffix(".md").write_text(text, encoding="utf-8")
+    else:
+        shown = as_tables(artifact.show(table))
+        for suffix, as_text in {".md": as_markdown, ".tex": as_latex, ".html": as_html}.items():
+            csv.with_suffix(suffix).write_text(as_text(shown, title, caption["notes"]), encoding="utf-8")
+    logging.getLogger(__name__).info("Made %s from the %d rows of %s", title, len(table), csv)
+
+
+def _write_figure(
+    draw: Callable[[pd.DataFrame], "Figure"], table: pd.DataFrame, title: str, notes: Sequence[str], csv: Path
+) -> None:
+    from credflow.plots.style import plain, styled  # tables need no Matplotlib
+
+    with styled():
+        figure = draw(table)
+        figure.suptitle(plain(textwrap.fill(title, 90)))
+        # The notes hang below the page, so fix the layout before the page grows to hold them.
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
+        for legend in figure.legends:
+            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
+        text = plain(textwrap.fill(" ".join(notes), 135))
+        figure.text(0.01, 0, text, fontsize=7, color="0.3", verticalalignment="top")
+        page = figure.get_tightbbox().padded(0.1)
+        figure.savefig(csv.with_suffix(".png"), bbox_inches=page)
+        figure.savefig(csv.with_suffix(".pdf"), bbox_inches=page, metadata={"CreationDate": None})

@@ -1,0 +1,489 @@
+# The credibility paper: first its experiment, whose files are cached, then its figures and tables.
+# The short rule after each figure or table makes its name a target, on every corpus of the run.
+
+from credflow.papers.credibility.methods import METHODS
+
+PAPER_RUNS = ("runs/runs.parquet", "mira_runs/runs.parquet")  # the paper's figures do not wait for our method
+ALL_RUNS = (*PAPER_RUNS, "certified_runs/runs.parquet")
+
+stage(
+    "grid",
+    "credibility",
+    script="gibbs_grid",
+    after=["labelled"],
+    settings=["consistency", "strengths", "grid_points", "burn_in", "sweeps", "seed"],
+)
+
+
+rule gibbs_grid:
+    """The factor graph's output at every point of the grid of weights, by Gibbs sampling."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+    output:
+        "results/cache/grid/{key}/grid.npz",
+    log:
+        "results/cache/grid/{key}/grid.log",
+    benchmark:
+        "results/cache/grid/{key}/grid.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    threads: 4
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/gibbs_grid.py"
+
+
+stage(
+    "diagnosis",
+    "credibility",
+    script="diagnose_model",
+    after=["labelled", "grid"],
+    settings=["consistency", "strengths", "grid_points", "burn_in", "sweeps", "sample_size", "draws", "seed"],
+)
+
+
+rule diagnose_model:
+    """What the whole truth shows of the model, its Gibbs chains and its estimator."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
+    output:
+        "results/cache/diagnosis/{key}/diagnosis.pickle",
+    log:
+        "results/cache/diagnosis/{key}/diagnosis.log",
+    benchmark:
+        "results/cache/diagnosis/{key}/diagnosis.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/diagnose_model.py"
+
+
+stage(
+    "runs",
+    "credibility",
+    script="run_method",
+    after=["labelled", "grid"],
+    each="grid_methods",
+    settings=["thresholds", "focus_tau", "budgets", "sample_size", "max_estimates", "draws", "seed"],
+    watch=lambda _, method: plugin_hash(METHODS, method),
+)
+
+
+rule run_method:
+    """The scored outputs of the paper's search, or of a user's method, in every label draw."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
+    output:
+        "results/cache/runs/{key}/runs.parquet",
+    log:
+        "results/cache/runs/{key}/runs.log",
+    benchmark:
+        "results/cache/runs/{key}/runs.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/run_method.py"
+
+
+stage(
+    "mira_runs",
+    "credibility",
+    script="run_mira",
+    after=["labelled"],
+    settings=[
+        "thresholds",
+        "focus_tau",
+        "budgets",
+        "sample_size",
+        "max_estimates",
+        "draws",
+        "seed",
+        "mira_labels",
+    ],
+)
+
+
+rule run_mira:
+    """The scored outputs of the paper's baseline."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+    output:
+        "results/cache/mira_runs/{key}/runs.parquet",
+    log:
+        "results/cache/mira_runs/{key}/mira_runs.log",
+    benchmark:
+        "results/cache/mira_runs/{key}/mira_runs.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/run_mira.py"
+
+
+stage(
+    "certified_runs",
+    "credibility",
+    script="run_certified",
+    after=["labelled"],
+    each="our_methods",
+    settings=["thresholds", "focus_tau", "draws", "budget", "budgets", "other_draws", "confidence", "seed"],
+)
+
+
+rule run_certified:
+    """The scored outputs of our certified method, if the setting methods lists it."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+    output:
+        "results/cache/certified_runs/{key}/runs.parquet",
+    log:
+        "results/cache/certified_runs/{key}/certified_runs.log",
+    benchmark:
+        "results/cache/certified_runs/{key}/certified_runs.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=3000,
+        runtime=60,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/run_certified.py"
+
+
+rule figure2_monotonicity:
+    """Figure 2: the share of true statements in each bin of a feature."""
+    input:
+        labelled=cached("labelled/labelled.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/monotonicity", "Figure 2"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/monotonicity.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/monotonicity.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("figure2_monotonicity"),
+    script:
+        "../scripts/figure2_monotonicity.py"
+
+
+rule monotonicity:
+    input:
+        of_this_run(rules.figure2_monotonicity.output),
+
+
+rule figure3_recall_vs_labels:
+    """Figure 3: the largest output found, against the share of the labels used."""
+    input:
+        runs=cached(*PAPER_RUNS),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/recall_vs_labels", "Figure 3"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/recall_vs_labels.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/recall_vs_labels.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("focus_tau", "draws"),
+        code=code("figure3_recall_vs_labels"),
+    script:
+        "../scripts/figure3_recall_vs_labels.py"
+
+
+rule recall_vs_labels:
+    input:
+        of_this_run(rules.figure3_recall_vs_labels.output),
+
+
+rule figure4_ratio_to_baseline:
+    """Figure 4: the search's output over the baseline's, at each threshold."""
+    input:
+        runs=cached(*PAPER_RUNS),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/ratio_to_baseline", "Figure 4"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/ratio_to_baseline.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/ratio_to_baseline.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("draws"),
+        code=code("figure4_ratio_to_baseline"),
+    script:
+        "../scripts/figure4_ratio_to_baseline.py"
+
+
+rule ratio_to_baseline:
+    input:
+        of_this_run(rules.figure4_ratio_to_baseline.output),
+
+
+rule figure5_calibration:
+    """Figure 5: true precision against the threshold asked for."""
+    input:
+        runs=cached(*PAPER_RUNS),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/calibration", "Figure 5"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/calibration.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/calibration.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("draws"),
+        code=code("figure5_calibration"),
+    script:
+        "../scripts/figure5_calibration.py"
+
+
+rule calibration:
+    input:
+        of_this_run(rules.figure5_calibration.output),
+
+
+rule table1_learning_process:
+    """Table 1: the output size, precision and labels of each method at each threshold."""
+    input:
+        runs=cached(*ALL_RUNS),
+        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        **table("results/{run}/credibility/{corpus}/table1", "Table 1"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/table1.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/table1.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("taus"),
+        code=code("table1_learning_process"),
+    script:
+        "../scripts/table1_learning_process.py"
+
+
+rule table1:
+    input:
+        of_this_run(rules.table1_learning_process.output),
+
+
+rule tabulate_monotone_weights:
+    """Definition 1: whether true precision rises with the weights."""
+    input:
+        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        **table("results/{run}/credibility/{corpus}/monotone_weights", "Definition 1"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/monotone_weights.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/monotone_weights.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("tabulate_monotone_weights"),
+    script:
+        "../scripts/tabulate_monotone_weights.py"
+
+
+rule monotone_weights:
+    input:
+        of_this_run(rules.tabulate_monotone_weights.output),
+
+
+rule tabulate_estimation:
+    """Section 4.3: the error of a precision estimate, for each way of sampling."""
+    input:
+        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        **table("results/{run}/credibility/{corpus}/estimation", "Section 4.3"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/estimation.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/estimation.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("sample_size"),
+        code=code("tabulate_estimation"),
+    script:
+        "../scripts/tabulate_estimation.py"
+
+
+rule estimation:
+    input:
+        of_this_run(rules.tabulate_estimation.output),
+
+
+rule tabulate_coupling:
+    """What the coupling of users, posts and statements adds."""
+    input:
+        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        **table("results/{run}/credibility/{corpus}/coupling", "The coupling"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/coupling.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/coupling.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("thresholds"),
+        code=code("tabulate_coupling"),
+    script:
+        "../scripts/tabulate_coupling.py"
+
+
+rule coupling:
+    input:
+        of_this_run(rules.tabulate_coupling.output),
+
+
+rule draw_guarantee:
+    """Our certified method beside the others, at each threshold."""
+    input:
+        runs=cached(*ALL_RUNS),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/guarantee", "Ours, by threshold"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/guarantee.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/guarantee.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("confidence", "draws"),
+        code=code("draw_guarantee"),
+    script:
+        "../scripts/draw_guarantee.py"
+
+
+rule guarantee:
+    input:
+        of_this_run(rules.draw_guarantee.output),
+
+
+rule draw_equal_labels:
+    """Our certified method beside the others, at equal numbers of labels."""
+    input:
+        runs=cached(*ALL_RUNS),
+        about=cached("labelled/about.json"),
+    output:
+        **figure("results/{run}/credibility/{corpus}/equal_labels", "Ours, at equal labels"),
+    log:
+        "results/{run}/logs/credibility/{corpus}/equal_labels.log",
+    benchmark:
+        "results/{run}/logs/credibility/{corpus}/equal_labels.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings=settings("focus_tau", "confidence", "draws"),
+        code=code("draw_equal_labels"),
+    script:
+        "../scripts/draw_equal_labels.py"
+
+
+rule equal_labels:
+    input:
+        of_this_run(rules.draw_equal_labels.output),
+
+
+stage(
+    "credibility_verdicts",
+    "credibility",
+    script="judge_credibility",
+    after=["runs", "mira_runs", "certified_runs", "diagnosis", "labelled"],
+    settings=["taus", "sample_size", "control_draws", "seed"],
+)
+
+
+rule judge_credibility:
+    """The verdict on each of the paper's claims on one corpus, with its controls."""
+    input:
+        runs=cached(*ALL_RUNS),
+        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        labelled=cached("labelled/labelled.pickle"),
+        about=cached("labelled/about.json"),
+    output:
+        "results/cache/credibility_verdicts/{key}/verdicts.csv",
+        controls="results/cache/credibility_verdicts/{key}/verdicts.controls.csv",
+    log:
+        "results/cache/credibility_verdicts/{key}/credibility_verdicts.log",
+    benchmark:
+        "results/cache/credibility_verdicts/{key}/credibility_verdicts.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/judge_credibility.py"
+
+
+rule credibility:
+    """Every figure and table of the credibility paper."""
+    input:
+        rules.monotonicity.input,
+        rules.recall_vs_labels.input,
+        rules.ratio_to_baseline.input,
+        rules.calibration.input,
+        rules.table1.input,
+        rules.monotone_weights.input,
+        rules.estimation.input,
+        rules.coupling.input,
+        rules.guarantee.input,
+        rules.equal_labels.input,

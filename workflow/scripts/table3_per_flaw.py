@@ -1,0 +1,14 @@
+from job import output, read, settings
+
+from credflow.papers.flaws.artifacts import table3_recall_per_flaw
+from credflow.papers.flaws.artifacts.summaries import describe_corpus, describe_tuning
+from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.writing.artifacts import write_artifact
+
+splits, about = read("splits"), read("about")
+evidence = gather_both(splits, settings.flaws, read("rbf"), [])
+corpus_notes = describe_corpus(splits, settings.flaws, about["simulated"], about["summary"]["partial"])
+gamma_note = describe_tuning(settings.gammas, settings.costs, settings.tuned_sets, settings.tuned_strategies)
+table = table3_recall_per_flaw.numbers(splits, evidence)
+notes = table3_recall_per_flaw.notes(evidence, gamma_note, corpus_notes)
+write_artifact(table3_recall_per_flaw, table, notes, [about], output)
