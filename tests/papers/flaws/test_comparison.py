@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from credflow.articles.schema import FLAWS
-from credflow.flaws.auc import influences, margin, placements
+from credflow.flaws.metrics import influences, margin, placements
 from credflow.papers.flaws.artifacts import beyond_the_paper
 from credflow.papers.flaws.comparison import Learner, compare_learners, cross_validate
 from credflow.papers.flaws.corpora.simulate import simulate_articles

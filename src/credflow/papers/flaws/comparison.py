@@ -10,8 +10,9 @@ from joblib import Parallel, delayed
 
 from credflow.articles.schema import COUNT_FEATURES, FLAWS
 from credflow.errors import InputError
-from credflow.flaws.auc import deal_folds, influences, margin, placements, shortage
-from credflow.flaws.two_stage import NoReliableNegativesError
+from credflow.flaws.metrics import influences, margin, placements
+from credflow.flaws.pu.first_stage import NoReliableNegativesError
+from credflow.flaws.sampling import deal_folds, shortage
 from credflow.papers.flaws.corpora.corpus import Articles
 
 # Articles compared per flaw. A simulated corpus shrinks these with its scale, down to the least share.
@@ -123,7 +124,7 @@ def cross_validate(
     flaws: Collection[str] = FLAWS,
 ) -> Outcomes:
     """The articles and folds depend on none of `learners`, `workers` and `flaws`, so separate calls are paired."""
-    from credflow.flaws.forest import at_most
+    from credflow.flaws.sampling import at_most
 
     tasks = {}
     for flaw, rng in zip(FLAWS, np.random.default_rng(seed).spawn(len(FLAWS)), strict=True):

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from credflow.flaws.auc import placements
+from credflow.flaws.metrics import placements
 from credflow.flaws.protocol import STRATEGIES
 from credflow.papers.flaws.experiment.design import (
     CRITERIA,

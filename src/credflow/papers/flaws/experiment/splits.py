@@ -7,7 +7,7 @@ import numpy as np
 
 from credflow.articles.schema import COUNT_FEATURES, FEATURES, FLAWS
 from credflow.errors import InputError
-from credflow.flaws.scaling import log_counts
+from credflow.flaws.pu.first_stage import log_counts
 from credflow.papers.flaws.experiment.design import BLOCKS, TRAINING_SETS
 
 if TYPE_CHECKING:  # the jobs that fit need no pandas

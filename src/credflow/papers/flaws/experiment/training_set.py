@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from sklearn.preprocessing import MinMaxScaler
 
 from credflow.flaws.protocol import LINEAR_COST, RBF_COST
-from credflow.flaws.scaling import Scaler
-from credflow.flaws.svm import IterationCapWarning, linear_decisions, svm_grid
-from credflow.flaws.two_stage import (
+from credflow.flaws.pu.first_stage import (
     NoReliableNegativesError,
     labelled_against,
     naive_bayes_log_odds,
     select_negatives,
 )
+from credflow.flaws.svm import IterationCapWarning, linear_decisions, svm_grid
 from credflow.papers.flaws.experiment.design import TRAINING_SETS
 from credflow.papers.flaws.experiment.outcomes import CAPPED, NO_NEGATIVES
 from credflow.papers.flaws.experiment.splits import Fold
@@ -29,7 +29,7 @@ class TrainingSet:
     ) -> None:
         """Decision values are for the rows `held_out`. Fits that go wrong are counted in `incidents`."""
         training = features[np.concatenate([fold.positives, fold.unlabelled(name)])]
-        scaler = Scaler.fit(training)
+        scaler = MinMaxScaler().fit(training)
         self._positives, self._unlabelled = np.split(scaler.transform(training), [len(fold.positives)])
         self._held_out = scaler.transform(features[held_out])
         self._log_odds = naive_bayes_log_odds(self._positives, self._unlabelled)

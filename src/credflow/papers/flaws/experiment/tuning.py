@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from credflow.flaws.auc import placements
+from credflow.flaws.metrics import placements
 from credflow.papers.flaws.experiment.outcomes import Cells, Grid
 from credflow.papers.flaws.experiment.resampling import ValidationDraws
 from credflow.papers.flaws.experiment.splits import Fold, HeldOut
