@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 import yaml
 
+from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, Claim, exactly
+
 PROJECT = Path(__file__).parents[2]
 
 
@@ -27,8 +29,30 @@ def build(tmp_path, monkeypatch):
         if run.returncode:
             raise RuntimeError(run.stderr)
         return {
-            path.stem: pd.read_csv(path, na_values="undefined")
+            path.stem: pd.read_csv(path, na_values="undefined", dtype={"planted": str})
             for path in Path("results/tiny").rglob("*.csv")
         }
 
     return build
+
+
+def _never(verdict):
+    return lambda decide, claim, estimate: (
+        INCONCLUSIVE if (found := decide(claim, estimate)) == verdict else found
+    )
+
+
+MUTATIONS = {
+    "always inconclusive": lambda decide, claim, estimate: INCONCLUSIVE,
+    "never holds": _never(HOLDS),
+    "never fails": _never(FAILS),
+    "ignores the interval": lambda decide, claim, estimate: decide(claim, exactly(estimate.value)),
+}
+
+
+@pytest.fixture(params=MUTATIONS)
+def mutated_rules(request, monkeypatch):
+    """Breaks how every claim is decided, in one way per run of the test. It returns the name of that way."""
+    mutation, decide = MUTATIONS[request.param], Claim.decide
+    monkeypatch.setattr(Claim, "decide", lambda claim, estimate: mutation(decide, claim, estimate))
+    return request.param

@@ -1,6 +1,6 @@
 from dataclasses import replace
-from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,6 +14,7 @@ from credflow.papers.verdicts import (
     HOLDS,
     UNTESTABLE,
     Claim,
+    Control,
     Estimate,
     UntestableError,
     exactly,
@@ -24,58 +25,59 @@ def measure_mean(sample):
     return Estimate(*mean_interval(sample), facts={"count": len(sample)})
 
 
-def plant_mean(sample, *, true, rng, margin=0.5):
+def plant_mean(sample, value, rng):
     while True:
-        yield {"sample": rng.normal(margin if true else -margin, 1, len(sample))}
+        yield rng.normal(value, 1, len(sample))
 
 
 WHY = {HOLDS: "All {count} agree on {value:.1f}.", FAILS: "They are below."}
-CLAIM = Claim("Table 1", "It is positive", "1", "the mean", measure_mean, 0, control=plant_mean, why=WHY)
-SAMPLE = {"sample": [1, 3] * 50}
+CONTROL = Control(plant_mean, true=0.5, false=-0.5)
+CLAIM = Claim("Table 1", "It is positive", "1", "the mean", measure_mean, 0, control=CONTROL, why=WHY)
+SAMPLE = [1, 3] * 50
 
 
-def judged(claim, outputs=SAMPLE):
-    table = run_controls([claim], outputs, 200, 0)
-    return checked(claim.judge(outputs), table), table.set_index("planted")
+def judged(claim, sample=SAMPLE):
+    table = run_controls([claim], sample, 200, 0)
+    return checked(claim.judge(sample), table), table.set_index("planted")
 
 
 def test_a_sound_rule_passes_and_its_prose_follows_the_verdict():
     verdict, table = judged(CLAIM)
-    assert table.loc[True, "holds"] > 0.95 and table.loc[False, "fails"] > 0.95
+    assert table["passed"].to_dict() == {"true": True, "false": True, "borderline": True}
+    assert table["planted_value"].tolist() == [0.5, -0.5, 0]
     assert (verdict.verdict, verdict.why) == (HOLDS, "All 100 agree on 2.0.")
-    assert verdict.finding.startswith("The mean is 2.000 (95% interval 1.801 to 2.199).")
-    assert judged(CLAIM, {"sample": [-1, -3] * 50})[0].why == "They are below."
+    assert (verdict.ours, verdict.facts) == ("2.000 [1.801, 2.199]", '{"count": 100}')
+    assert judged(CLAIM, [-1, -3] * 50)[0].why == "They are below."
+
+
+def test_the_controls_catch_a_broken_decision(mutated_rules):
+    verdict, table = judged(CLAIM)
+    assert not table["passed"].all() and verdict.verdict == UNTESTABLE
 
 
 @pytest.mark.parametrize(
     "broken",
     [
-        replace(CLAIM, measure=lambda sample: exactly(sample[0], count=1)),  # ignores its noise
+        replace(CLAIM, measure=lambda sample: exactly(np.mean(sample), count=1)),  # ignores its noise
         replace(CLAIM, measure=lambda sample: exactly(1, count=1)),  # cannot fail
-        replace(CLAIM, at_least=-1),  # too lenient
-        replace(CLAIM, at_least=1),  # too strict
+        replace(CLAIM, measure=lambda sample: measure_mean(np.add(sample, 0.2))),  # biased
+        replace(CLAIM, control=Control(plant_mean, 0.01, -0.5)),  # too little data to show that it holds
+        replace(CLAIM, control=Control(plant_mean, 0.5, -0.01)),  # or that it does not
     ],
 )
-def test_a_broken_rule_is_caught_and_gives_no_verdict(broken):
-    verdict, table = judged(broken)
-    assert table["wrong"].max() > 0.1
-    assert verdict.verdict == UNTESTABLE and "fails its controls" in verdict.note
-
-
-def test_a_rule_that_reaches_neither_verdict_cannot_test_its_claim():
-    verdict, table = judged(replace(CLAIM, control=partial(plant_mean, margin=0.01)))
-    assert table["inconclusive"].min() > 0.8
-    assert verdict.verdict == UNTESTABLE and "neither verdict" in verdict.why
+def test_a_rule_that_fails_a_control_gives_no_verdict(broken):
+    verdict, _ = judged(broken)
+    assert verdict.verdict == UNTESTABLE and "fails a control" in verdict.note
 
 
 def test_a_claim_that_could_not_be_false_cannot_be_tested():
-    def plant(sample, *, true, rng):
-        if not true:
+    def plant(sample, value, rng):
+        if value < 0:
             raise UntestableError("Everything here is positive.")
-        yield from plant_mean(sample, true=true, rng=rng)
+        yield from plant_mean(sample, value, rng)
 
-    verdict, _ = judged(replace(CLAIM, control=plant))
-    assert verdict.note == "It could not be found false on this corpus. Everything here is positive."
+    verdict, _ = judged(replace(CLAIM, control=CONTROL._replace(worlds=plant)))
+    assert verdict.note == "It cannot be planted as false on this corpus. Everything here is positive."
 
 
 def test_only_the_papers_claims_are_tallied_and_a_claim_needs_no_control(tmp_path):
@@ -95,7 +97,7 @@ def test_only_the_papers_claims_are_tallied_and_a_claim_needs_no_control(tmp_pat
     )
     assert tally(pd.read_csv(tmp_path / "verdicts.csv")).to_numpy().tolist() == [[2, 0, 0, 0]]
     controls = pd.read_csv(tmp_path / "verdicts.controls.csv", dtype={"planted": str})
-    assert controls[["claim", "planted", "holds", "fails", "inconclusive"]].to_numpy().tolist() == [
+    assert controls[["claim", "planted", "holds", "fails", "inconclusive"]].to_numpy().tolist()[:2] == [
         ["It is positive", "true", 1, 0, 0],
         ["It is positive", "false", 0, 1, 0],
     ]

@@ -1,4 +1,4 @@
-"""How often each rule gives each verdict, in worlds where its claim is planted as true and as false."""
+"""How often each rule gives the right verdict, in worlds where the truth of its claim is planted."""
 
 import zlib
 from collections import Counter
@@ -13,95 +13,128 @@ from credflow.papers.verdicts import (
     FAILS,
     HOLDS,
     INCONCLUSIVE,
+    SHORT,
     UNTESTABLE,
     Claim,
+    Control,
     UntestableError,
     Verdict,
-    parameters_of,
 )
 from credflow.papers.writing.artifacts import read_numbers
 
 TITLE = "Could each verdict have gone the other way?"
-MOST_WRONG = 0.1  # of the draws
-LEAST_RIGHT = 0.5  # of the draws, for a rule to count as reaching a verdict
+TRUE, FALSE, BORDERLINE = "true", "false", "borderline"
+
+# What a control needs to pass, as shares of its draws.
+LEAST_RIGHT, MOST_WRONG = 0.5, 0.1
+MOST_AT_BORDER = (
+    0.25  # for each of the two verdicts. A rule that ignored its interval would give one of them 0.5
+)
+
 METHOD = (
-    "Each claim is planted as true and as false, at the size and noise of the corpus, and judged by its own "
-    f"measure and rule. A rule passes if it gives the wrong verdict in at most {MOST_WRONG:.0%} of the draws."
+    "Each claim is planted as true, as false and exactly on the border of its rule, at the size and noise of the "
+    f"corpus. The first two controls pass if the rule gives the right verdict in at least {LEAST_RIGHT:.0%} of the "
+    f"draws and the wrong one in at most {MOST_WRONG:.0%}. The third passes if it gives neither verdict in more than "
+    f"{MOST_AT_BORDER:.0%}."
 )
 SHARES = {"holds": HOLDS, "fails": FAILS, "inconclusive": INCONCLUSIVE, "untestable": UNTESTABLE}
-COLUMNS = ["id", "kind", "claim", "planted", *SHARES, "wrong", "draws", "planted_value", "rule", "note"]
+COLUMNS = [
+    "id",
+    "kind",
+    "claim",
+    "planted",
+    *SHARES,
+    "wrong",
+    "passed",
+    "draws",
+    "planted_value",
+    "median_estimate",
+    "rule",
+    "note",
+]
 
 
-def _planted_rows(
-    claims: Sequence[Claim], measured: Mapping[str, Any], true: bool, draws: int, seed: int
-) -> Iterator[dict[str, Any]]:
-    """A row for each of `claims`, which share one control and so its worlds."""
-    control = claims[0].control
-    assert control
-    rng = np.random.default_rng([seed, zlib.crc32(claims[0].id.encode()), true])
-    needs = [claim.needs for claim in claims]
-    counts = [Counter[str]() for _ in claims]
-    values: list[list[float]] = [[] for _ in claims]
-    notes = [""] * len(claims)
+def planted_values(claim: Claim, control: Control) -> dict[str, float]:
+    """Return the true value of the claim's quantity in each kind of world."""
+    values = {TRUE: control.true, FALSE: control.false}
+    border = claim.at_least if control.false < claim.at_least else claim.at_most
+    return values if control.exact else values | {BORDERLINE: border}
+
+
+def _outcome(planted: str, holds: float, fails: float, untestable: float) -> dict[str, Any]:
+    if planted == BORDERLINE:
+        return {"wrong": max(holds, fails), "passed": max(holds, fails) <= MOST_AT_BORDER and untestable < 1}
+    right, wrong = (holds, fails) if planted == TRUE else (fails, holds)
+    return {"wrong": wrong, "passed": right >= LEAST_RIGHT and wrong <= MOST_WRONG}
+
+
+def _judge_worlds(claim: Claim, worlds: Iterator[Any], planted: str, draws: int) -> dict[str, Any]:
+    """Apply the claim's own measure and rule in `draws` worlds."""
+    counts, estimates, note = Counter[str](), [], ""
     try:
-        worlds = control(*(measured[name] for name in parameters_of(control)), true=true, rng=rng)
-        for planted in islice(worlds, draws):
-            world = {**measured, **planted}
-            for number, claim in enumerate(claims):
-                try:
-                    estimate = claim.measure(*(world[name] for name in needs[number]))
-                except UntestableError as reason:
-                    counts[number][UNTESTABLE] += 1
-                    notes[number] = str(reason)
-                else:
-                    counts[number][claim.decide(estimate)] += 1
-                    values[number].append(estimate.value)
-    except UntestableError as reason:
-        counts, notes = [Counter({UNTESTABLE: draws}) for _ in claims], [str(reason)] * len(claims)
-    for claim, count, found, note in zip(claims, counts, values, notes, strict=True):
-        if count.total() < draws:
-            raise ValueError(f"the control of {claim.id} ran out of worlds after {count.total()} of {draws}")
-        shares = [count[verdict] / draws for verdict in SHARES.values()]
-        wrong, typical = count[FAILS if true else HOLDS] / draws, np.median(found) if found else np.nan
-        row = [claim.id, claim.kind, claim.claim, true, *shares, wrong, draws, typical, claim.rule, note]
-        yield dict(zip(COLUMNS, row, strict=True))
+        for world in islice(worlds, draws):
+            try:
+                estimate = claim.estimate(world)
+            except UntestableError as reason:
+                counts[UNTESTABLE] += 1
+                note = str(reason)
+            else:
+                counts[claim.decide(estimate)] += 1
+                estimates.append(estimate.value)
+    except UntestableError as reason:  # no such world can be made on this corpus
+        counts, note = Counter({UNTESTABLE: draws}), str(reason)
+    if counts.total() < draws:
+        raise ValueError(f"the control of {claim.id} ran out of worlds after {counts.total()} of {draws}")
+    shares = {name: counts[verdict] / draws for name, verdict in SHARES.items()}
+    outcome = _outcome(planted, shares["holds"], shares["fails"], shares["untestable"])
+    return shares | outcome | {"median_estimate": np.median(estimates) if estimates else np.nan, "note": note}
 
 
-def run_controls(claims: Sequence[Claim], measured: Mapping[str, Any], draws: int, seed: int) -> pd.DataFrame:
-    """Two rows for each claim that has a control. `planted_value` is the median estimate in those worlds."""
-    sharing: dict[Any, list[Claim]] = {}
-    for claim in claims:
-        if claim.control:
-            sharing.setdefault(claim.control, []).append(claim)
-    rows = [
-        row
-        for group in sharing.values()
-        for true in (True, False)
-        for row in _planted_rows(group, measured, true, draws, seed)
-    ]
-    ids = [claim.id for claim in claims]
-    return pd.DataFrame(sorted(rows, key=lambda row: ids.index(row["id"])), columns=COLUMNS)
+def _controls_of(claim: Claim, measured: Any, draws: int, seed: int) -> Iterator[dict[str, Any]]:
+    if claim.control is None:
+        return
+    about = {"id": claim.id, "kind": claim.kind, "claim": claim.claim, "rule": claim.rule, "draws": draws}
+    if not isinstance(claim.control, Control):  # TRANSITION: a control of the earlier form
+        yield from (about | row for row in _earlier_form(claim, measured, draws, seed))
+        return
+    for number, (planted, value) in enumerate(planted_values(claim, claim.control).items()):
+        rng = np.random.default_rng([seed, zlib.crc32(claim.id.encode()), number])
+        judged = _judge_worlds(claim, claim.control.worlds(measured, value, rng), planted, draws)
+        yield about | {"planted": planted, "planted_value": value} | judged
+
+
+def _earlier_form(claim: Any, measured: Mapping[str, Any], draws: int, seed: int) -> Iterator[dict[str, Any]]:
+    from credflow.papers.verdicts import parameters_of
+
+    def worlds(true: bool) -> Iterator[Any]:
+        rng = np.random.default_rng([seed, zlib.crc32(claim.id.encode()), true])
+        for planted in claim.control(
+            *(measured[name] for name in parameters_of(claim.control)), true=true, rng=rng
+        ):
+            yield {**measured, **planted}
+
+    for planted in (TRUE, FALSE):
+        yield {"planted": planted} | _judge_worlds(claim, worlds(planted == TRUE), planted, draws)
+
+
+def run_controls(claims: Sequence[Claim], measured: Any, draws: int, seed: int) -> pd.DataFrame:
+    """Return a row for each claim that has a control, and each kind of world."""
+    rows = [row for claim in claims for row in _controls_of(claim, measured, draws, seed)]
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"passed": bool})
 
 
 def checked(verdict: Verdict, controls: pd.DataFrame) -> Verdict:
-    """The verdict, unless its controls show that the rule cannot be relied on for this corpus."""
-    rows = controls[controls["id"] == verdict.id]
-    if rows.empty or verdict.verdict == UNTESTABLE:
+    """Return the verdict if all of its controls passed, and otherwise withhold it."""
+    failed = controls[(controls["id"] == verdict.id) & ~controls["passed"]]
+    if failed.empty or verdict.verdict == UNTESTABLE:
         return verdict
-    true, false = rows[rows["planted"]].iloc[0], rows[~rows["planted"]].iloc[0]
-    if rows["wrong"].max() > MOST_WRONG:
-        return verdict.withheld(
-            f"The rule fails its controls: it gave the wrong verdict in {rows['wrong'].max():.0%} of the draws."
-        )
-    for row, word in [(true, "true"), (false, "false")]:
-        if row["untestable"] == 1:
-            return verdict.withheld(f"It could not be found {word} on this corpus. {row['note']}")
-    if max(true["holds"], false["fails"]) < LEAST_RIGHT:
-        return verdict.withheld(
-            f"At this size the rule reaches neither verdict: planted as true the claim held in {true['holds']:.0%} "
-            f"of the draws, and planted as false it failed in {false['fails']:.0%}."
-        )
-    return verdict
+    row = failed.iloc[0]
+    if row["untestable"] == 1:
+        return verdict.withheld(f"It cannot be planted as {row['planted']} on this corpus. {row['note']}")
+    return verdict.withheld(
+        f"The rule fails a control at this corpus's size: planted as {row['planted']}, the claim held in "
+        f"{row['holds']:.0%} of the draws and did not hold in {row['fails']:.0%}."
+    )
 
 
 def numbers(paths: Sequence[str]) -> pd.DataFrame:
@@ -109,9 +142,16 @@ def numbers(paths: Sequence[str]) -> pd.DataFrame:
 
 
 def notes(table: pd.DataFrame) -> list[str]:
-    return [METHOD, f"{(table['wrong'] <= MOST_WRONG).sum()} of {len(table)} controls pass."]
+    tried = table[table["untestable"] < 1]
+    tally = f"{tried['passed'].sum()} of the {len(tried)} controls that could be run pass."
+    return [METHOD, f"{tally} No verdict is given where one does not."]
 
 
 def show(table: pd.DataFrame) -> pd.DataFrame:
-    shown = table[["paper", "corpus", "claim"]].assign(planted=table["planted"].astype(str).str.lower())
-    return shown.join(table[list(SHARES)].map("{:.0%}".format)).rename(columns={"untestable": UNTESTABLE})
+    shares = (
+        table[list(SHARES)]
+        .map("{:.0%}".format)
+        .rename(columns=dict(zip(SHARES, SHORT.values(), strict=True)))
+    )
+    passed = table["passed"].map({True: "yes", False: "no"})
+    return table[["paper", "corpus", "claim", "planted"]].join(shares).assign(passed=passed)

@@ -27,7 +27,7 @@ SECTIONS = {
 
 def write_verdicts(
     paper_claims: list[Claim],
-    measured: Mapping[str, Any],
+    measured: Any,
     control_draws: int,
     seed: int,
     corpus: Mapping[str, Any],
@@ -41,12 +41,8 @@ def write_verdicts(
     )
     if corpus["simulated"]:
         table["note"] = (SIMULATED_NOTE + " " + table["note"]).str.strip()
-    log = logging.getLogger(__name__)
-    log.info("Wrote the verdicts: %s", table["verdict"].value_counts().to_dict())
-    for name in planted.loc[planted["wrong"] > controls.MOST_WRONG, "id"]:
-        log.warning("The rule of the claim %s fails its controls on %s", name, corpus["name"])
+    logging.getLogger(__name__).info("Wrote the verdicts: %s", table["verdict"].value_counts().to_dict())
     write_numbers(table, output)
-    planted["planted"] = planted["planted"].astype(str).str.lower()
     write_numbers(planted.assign(**place)[[*place, *planted]], output.with_suffix(".controls.csv"))
 
 

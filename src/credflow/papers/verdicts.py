@@ -1,12 +1,16 @@
 """How a claim is judged: by where our 95% interval lies against a range fixed beforehand."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from inspect import signature
-from math import inf, isnan
+from math import inf, isnan, nan
 from types import MappingProxyType, ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 HOLDS = "holds on this corpus"
 FAILS = "does not hold on it"
@@ -24,19 +28,13 @@ KINDS = (PAPER, EXTRA, ERROR)
 AS_PRINTED = "As printed"  # the source of a finding about the paper itself
 OWN_NUMBERS = "From the paper's own numbers; no corpus is involved."
 
-_CONCLUSIONS = {
-    HOLDS: "so the claim holds here",
-    FAILS: "so the claim does not hold here",
-    INCONCLUSIVE: "and the interval leaves that open",
-}
-
 
 class Estimate(NamedTuple):
     value: float
     low: float
     high: float
     note: str = ""
-    facts: Mapping[str, Any] = MappingProxyType({})  # further numbers, for the claim's `why`
+    facts: Mapping[str, Any] = MappingProxyType({})  # further numbers, for the claim's `why` and the article
 
 
 def exactly(value: float, note: str = "", **facts: Any) -> Estimate:
@@ -49,26 +47,42 @@ class UntestableError(Exception):
 
 @dataclass(frozen=True)
 class Verdict:
-    """A row of verdicts.csv. `says`, `finding` and `why` are the article's prose."""
+    """A row of verdicts.csv."""
 
     id: str
     kind: str
     artifact: str
     source: str
     claim: str
-    reported: str
-    ours: str
-    rule: str
-    verdict: str
-    note: str
     says: str
-    finding: str
-    why: str
+    reported: str
+    rule: str
+    verdict: str = UNTESTABLE
+    ours: str = "none"  # the estimate and its interval, as text
+    estimate: float = nan
+    low: float = nan
+    high: float = nan
+    note: str = ""
+    why: str = ""
+    facts: str = "{}"  # the estimate's further numbers, as JSON
 
     def withheld(self, reason: str) -> "Verdict":
-        return replace(
-            self, verdict=UNTESTABLE, note=reason, finding="The claim cannot be tested here.", why=reason
-        )
+        return replace(self, verdict=UNTESTABLE, note=reason, why=reason)
+
+
+class Control(NamedTuple):
+    """How the truth of a claim is planted, so that its rule can be checked.
+
+    `worlds(measured, value, rng)` is a generator. Without end, it yields copies of what the paper measured, with
+    the corpus's size and fresh noise, in which the true value of the claim's quantity is `value`.
+    """
+
+    worlds: Callable[[Any, float, "Generator"], Iterator[Any]]
+    true: float  # a value that meets the rule
+    false: float  # a value that does not
+    exact: bool = (
+        False  # the quantity is counted without error, so it is not planted on the rule's border too
+    )
 
 
 def parameters_of(function: Callable[..., Any]) -> list[str]:
@@ -82,11 +96,7 @@ def parameters_of(function: Callable[..., Any]) -> list[str]:
 class Claim:
     """A claim holds if `quantity` lies between `at_least` and `at_most`.
 
-    `measure` estimates it, as a pure function of the stages and settings that its parameters name. It is a
-    function `measure_*` of the paper's package, or a `functools.partial` of one that fixes keyword-only arguments.
-
-    `control` is a generator `plant_*(stages and settings, *, true, rng)`, or such a partial. It yields worlds
-    without end in which the claim is `true` or not, each as the inputs of `measure` that it replaces.
+    `measure(measured)` estimates it from what the paper measured on one corpus, or raises `UntestableError`.
 
     `why` explains a verdict. Its texts are formatted with the estimate's `value`, `low`, `high` and `facts`.
     """
@@ -101,7 +111,7 @@ class Claim:
     _: KW_ONLY
     id: str = ""  # stays the same when the wording changes
     kind: str = PAPER
-    control: Callable[..., Iterator[Mapping[str, Any]]] | None = None
+    control: Control | Callable[..., Any] | None = None
     says: str = ""  # what the paper says, as whole sentences
     why: Mapping[str, str] = field(default_factory=dict)  # by verdict
     artifact: str = ""  # that it is discussed with; by default the one that lists it
@@ -126,9 +136,10 @@ class Claim:
     def rule(self) -> str:
         return f"{self.quantity} is {self.limits}"
 
-    @property
-    def needs(self) -> list[str]:
-        return parameters_of(self.measure)
+    def estimate(self, measured: Any) -> Estimate:
+        if isinstance(measured, Mapping):  # TRANSITION: a measure of the earlier form
+            return self.measure(*(measured[name] for name in parameters_of(self.measure)))
+        return self.measure(measured)
 
     def decide(self, estimate: Estimate) -> str:
         """Holds if the whole interval meets the rule, and fails if none of it does."""
@@ -138,25 +149,25 @@ class Claim:
             return FAILS
         return INCONCLUSIVE
 
-    def judge(self, outputs: Mapping[str, Any]) -> Verdict:
-        names = (self.id, self.kind, self.artifact, self.source, self.claim, self.reported)
-        blank = Verdict(*names, "none", self.rule, "", "", self.says, "", "")
+    def judge(self, measured: Any) -> Verdict:
+        blank = Verdict(
+            self.id, self.kind, self.artifact, self.source, self.claim, self.says, self.reported, self.rule
+        )
         try:
-            estimate = self.measure(*(outputs[name] for name in self.needs))
+            estimate = self.estimate(measured)
         except UntestableError as reason:
             return blank.withheld(str(reason))
         verdict, (value, low, high, note, facts) = self.decide(estimate), estimate
-        ours, found = _shown(value), f"{self.quantity[:1].upper()}{self.quantity[1:]} is {_shown(value)}"
-        if low != high:
-            ours += f" [{_shown(low)}, {_shown(high)}]"
-            found += f" (95% interval {_shown(low)} to {_shown(high)})"
         return replace(
             blank,
-            ours=ours,
             verdict=verdict,
+            ours=_shown(value) if low == high else f"{_shown(value)} [{_shown(low)}, {_shown(high)}]",
+            estimate=value,
+            low=low,
+            high=high,
             note=note,
-            finding=f"{found}. The rule asks for {self.limits}, {_CONCLUSIONS[verdict]}.",
             why=self.why.get(verdict, "").format(value=value, low=low, high=high, **facts),
+            facts=json.dumps(dict(facts), default=float),
         )
 
 

@@ -18,17 +18,10 @@ from PIL import Image
 from credflow.papers import controls, replication, verdicts
 from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
 from credflow.papers.article.run import DATA, PaperRun, Run
+from credflow.papers.verdicts import MARKS, SHORT
 from credflow.papers.writing.artifacts import read_numbers
 from credflow.papers.writing.table_formats import as_tables
 
-SHORT = {
-    verdicts.HOLDS: "holds",
-    verdicts.FAILS: "does not hold",
-    verdicts.INCONCLUSIVE: "inconclusive",
-    verdicts.UNTESTABLE: "cannot be tested",
-}
-# Colour alone would fail in print, and for some readers.
-MARKS = dict(zip(SHORT, "✓✗?\u2013", strict=True))
 STYLES = dict(zip(SHORT, ["holds", "fails", "inconclusive", "untestable"], strict=True))
 
 

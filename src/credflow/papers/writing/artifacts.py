@@ -2,7 +2,6 @@
 
 import json
 import logging
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 UNDEFINED = "undefined"
+SIMULATED = "SIMULATED data"
 
 
 def cell(value: float, form: str) -> str:
@@ -28,7 +28,9 @@ def write_numbers(table: pd.DataFrame, path: Path | str) -> None:
 
 
 def read_numbers(path: Path | str) -> pd.DataFrame:
-    text = dict.fromkeys(["corpus", "method", "series", "reported", "ours", "planted"], str)
+    text = dict.fromkeys(
+        ["corpus", "method", "series", "reported", "ours", "planted", "choice", "facts"], str
+    )
     return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype=text)
 
 
@@ -55,12 +57,12 @@ def write_artifact(
 
 
 def render(artifact: ModuleType, csv: Path) -> None:
-    """Write the figure (PNG, PDF) or table (Markdown, LaTeX, HTML) beside an artifact's CSV and caption."""
+    """Write the figure (PNG, PDF, Markdown) or table (Markdown, LaTeX, HTML) beside an artifact's CSV and JSON."""
     table = read_numbers(csv)
     caption = json.loads(csv.with_suffix(".json").read_text())
-    title = f"{caption['title']} ({'SIMULATED data' if caption['simulated'] else caption['corpus']})"
+    title = f"{caption['title']} ({SIMULATED if caption['simulated'] else caption['corpus']})"
     if hasattr(artifact, "draw"):
-        _write_figure(artifact.draw, table, title, caption["notes"], csv)
+        _write_figure(artifact.draw, table, caption["simulated"], csv)
         text = as_markdown({}, title, caption["notes"]) + f"\n![]({csv.stem}.png)\n"
         csv.with_suffix(".md").write_text(text, encoding="utf-8")
     else:
@@ -71,20 +73,13 @@ def render(artifact: ModuleType, csv: Path) -> None:
 
 
 def _write_figure(
-    draw: Callable[[pd.DataFrame], "Figure"], table: pd.DataFrame, title: str, notes: Sequence[str], csv: Path
+    draw: Callable[[pd.DataFrame], "Figure"], table: pd.DataFrame, simulated: bool, csv: Path
 ) -> None:
-    from credflow.plots.style import plain, styled  # tables need no Matplotlib
+    from credflow.plots.style import styled  # tables need no Matplotlib
 
     with styled():
         figure = draw(table)
-        figure.suptitle(plain(textwrap.fill(title, 90)))
-        # The notes hang below the page, so fix the layout before the page grows to hold them.
-        figure.draw_without_rendering()
-        figure.set_layout_engine(None)
-        for legend in figure.legends:
-            legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
-        text = plain(textwrap.fill(" ".join(notes), 135))
-        figure.text(0.01, 0, text, fontsize=7, color="0.3", verticalalignment="top")
-        page = figure.get_tightbbox().padded(0.1)
-        figure.savefig(csv.with_suffix(".png"), bbox_inches=page)
-        figure.savefig(csv.with_suffix(".pdf"), bbox_inches=page, metadata={"CreationDate": None})
+        if simulated:  # a picture can be copied without its caption
+            figure.suptitle(SIMULATED, x=0.99, horizontalalignment="right", fontsize=8, color="0.35")
+        figure.savefig(csv.with_suffix(".png"))
+        figure.savefig(csv.with_suffix(".pdf"), metadata={"CreationDate": None})
