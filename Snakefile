@@ -7,6 +7,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/credibility.smk"
 include: "workflow/rules/flaws.smk"
+include: "workflow/rules/points.smk"
 include: "workflow/rules/verdicts.smk"
 include: "workflow/rules/report.smk"
 

@@ -1,4 +1,4 @@
-# The settings, and the helpers that every rule uses: `stage` and `cached` for paths in results/cache/,
+# The settings, and the helpers that all rules use: `stage` and `cached` for paths in results/cache/,
 # `settings` for a rule's parameters, and `code` for the hash that reruns it when its code changes.
 
 import os
@@ -118,7 +118,7 @@ def artifact(path, suffixes, title):
     """An artifact's files by suffix. Those that a browser can show are entered in Snakemake's report."""
     files = {suffix: f"{path}.{suffix}" for suffix in suffixes}
     papers = {"credibility": "1. Credibility guarantee", "flaws": "2. Wikipedia flaws"}
-    category = next((papers[name] for name in papers if f"/{name}/" in path), "0. Verdict")
+    category = next((papers[name] for name in papers if name in Path(path).parts), "0. Verdict")
     labels = {"corpus": "{corpus}"} if "{corpus}" in path else {}
     shown = {"png": ("figure", "figure"), "html": ("table", "table"), "csv": ("values (CSV)", "numbers")}
     for suffix, (shows, caption) in shown.items():
