@@ -1,24 +1,21 @@
 """What the benchmarks of flaw learning share: a whole corpus as training data, and a clock."""
 
 import resource
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from credflow.articles.corpus import scan_corpus
 from credflow.articles.schema import ALL_FEATURES
-from credflow.flaws.model.training import draw_training
+from credflow.flaws.model.training_data import draw_training
 
 EVERY = 10**9
 
 
 def read_training(sources, tags=None):
     """Every article, its features by name, and how many different banners it has."""
-    with tempfile.TemporaryDirectory() as folder:
-        catalogue, _ = scan_corpus(sources, Path(folder))
+    with scan_corpus(sources) as (catalogue, _):
         _, training = draw_training(catalogue, tags or {}, EVERY, EVERY, 0)
         banners = np.zeros(len(catalogue), int)
         for numbers, block in catalogue.stream(["banners"]):

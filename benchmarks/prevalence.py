@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_val_predict
 from credflow import PUClassifier
 from credflow.flaws.model.members import Model, fit_member
 from credflow.flaws.pu.ranks import Ranks
-from credflow.flaws.report.prevalence import estimate_prevalence
+from credflow.flaws.report.held_out import estimate_prevalence
 from credflow.papers.flaws.corpora.public import dang_ignat_sources
 
 PEERS = {"histogram match": pulearn.HistogramMatchPriorEstimator, "SCAR EM": pulearn.ScarEMPriorEstimator}
@@ -25,7 +25,7 @@ def estimates(X, y, scores):
         name: (peer().estimate(X, y.astype(int)).pi - y.mean()) / (1 - y.mean())
         for name, peer in PEERS.items()
     }
-    return {"credflow": estimate_prevalence(scores[y], scores[~y]).share} | peers
+    return {"credflow": estimate_prevalence(scores[y], scores[~y])[0]} | peers
 
 
 arguments = side_by_side.parser(__doc__).parse_args()

@@ -26,7 +26,8 @@ from credflow.articles.features.terms import unpack
 from credflow.articles.schema import ALL_FEATURES, FEATURES, FLAWS
 from credflow.flaws.metrics import influences, margin, placements
 from credflow.flaws.model.learner import fit_learner
-from credflow.flaws.model.members import MIN_TAGGED, common_terms
+from credflow.flaws.model.members import common_terms
+from credflow.flaws.model.training_data import MIN_TAGGED
 from credflow.flaws.pu.ranks import Ranks
 from credflow.flaws.sampling import deal_folds
 from credflow.papers.flaws.comparison import Learner, credflow_learner
@@ -211,9 +212,9 @@ table = report(training, features, list(FLAWS), methods | peers)
 
 other = arguments.other or arguments.data_dir / "wikipedia" / "country-music.tar.gz"
 if other.exists():
-    print(f"{other.name}, one topic at one date: Refimprove and BLP sources.")
-    training, features, _ = read_training(other, {"BLP sources": "refimprove blp"})
-    report(training, features, ["refimprove", "BLP sources"], methods | peers)
+    print(f"{other.name}, one topic at one date: Refimprove, with its BLP variant.")
+    training, features, _ = read_training(other)
+    report(training, features, ["refimprove"], methods | peers)
 
 best = table["AUC"][list(peers) or [PAPER]].idxmax()
 side_by_side.finish(

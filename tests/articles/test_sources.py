@@ -3,6 +3,9 @@
 import bz2
 import gzip
 import io
+import signal
+import subprocess
+import sys
 import tarfile
 from xml.sax.saxutils import escape
 
@@ -13,6 +16,7 @@ from credflow.articles.corpus import read_articles, scan_corpus
 from credflow.articles.dumps import pages as dumps
 from credflow.articles.dumps.site import address_before_title, page_address
 
+ENGLISH = "<siteinfo><base>https://en.wikipedia.org/wiki/Main_Page</base></siteinfo>"
 FRENCH = """<siteinfo><base>https://fr.wikipedia.org/wiki/Wikip%C3%A9dia:Accueil</base><namespaces>
 <namespace key="0"/><namespace key="2">Utilisateur</namespace><namespace key="6">Fichier</namespace>
 <namespace key="10">Modèle</namespace><namespace key="14">Catégorie</namespace></namespaces></siteinfo>"""
@@ -138,7 +142,7 @@ OLD, NEW = "{{Orphan}} old", "the newest text"
     ],
 )
 def test_the_newest_revision_is_read(folder, files):
-    table, _ = read(folder({f"{number}.xml": xml(*pages) for number, pages in enumerate(files)}))
+    table, _ = read(folder({f"{number}.xml": xml(ENGLISH, *pages) for number, pages in enumerate(files)}))
     assert table[["untagged", "words"]].to_dict("index") == {"A": {"untagged": True, "words": 3}}
 
 
@@ -227,22 +231,106 @@ def test_a_dump_is_read_again_only_where_its_redirects_matter(folder, tmp_path, 
     }
     read_files, pages = [], dumps.Dump.pages
     monkeypatch.setattr(dumps.Dump, "pages", lambda dump: read_files.append(dump.path.name) or pages(dump))
-    scan_corpus(folder(files), tmp_path)
-    assert read_files == ["1.xml", "2.xml"]
-    catalogue, _ = scan_corpus(
-        folder({"3.xml": xml(page(4, "Template:Zq", "#REDIRECT [[Template:Orphan]]", ns=10))}), tmp_path
-    )
-    assert read_files[2:] == ["1.xml", "2.xml", "3.xml", "1.xml"]
-    assert catalogue.tagged("orphan").tolist() == [True, False]
+    with scan_corpus(folder(files)):
+        assert read_files == ["1.xml", "2.xml"]
+    redirect = page(4, "Template:Zq", "#REDIRECT [[Template:Orphan]]", ns=10)
+    with scan_corpus(folder({"3.xml": xml(redirect)})) as (catalogue, _):
+        assert read_files[2:] == ["1.xml", "2.xml", "3.xml", "1.xml"]
+        assert catalogue.tagged("orphan").tolist() == [True, False]
 
 
-def test_two_wikis_with_the_same_ids_are_refused(folder):
+@pytest.mark.parametrize(
+    ("first", "second", "title", "is_dated"),
+    [
+        (FRENCH, FRENCH.replace("//fr", "//de"), "B", True),
+        (FRENCH, ENGLISH, "A", True),
+        ("", "", "B", True),
+        ("", "", "B", False),
+        (ENGLISH, "", "B", True),
+        (ENGLISH, ENGLISH, "B", False),
+    ],
+    ids=["two wikis", "one title", "no sites", "no sites or dates", "one site", "no dates"],
+)
+def test_pages_that_may_only_share_an_id_are_refused(folder, first, second, title, is_dated):
     files = {
-        "1.xml": xml(FRENCH, page(1, "A", "a")),
-        "2.xml": xml(FRENCH.replace("//fr", "//de"), page(1, "B", "b")),
+        "1.xml": xml(first, page(1, "A", revision("a", is_dated and 2010)), page(2, "C", "c")),
+        "2.xml": xml(second, page(1, title, revision("b", is_dated and 2020))),
     }
-    with pytest.raises(InputError, match="different wikis"):
+    with pytest.raises(InputError, match=f"share an id .*'{title}'.*different wikis"):
         read(folder(files))
+
+
+def test_without_ns_the_title_gives_the_namespace(folder):
+    articles = ["A", "CSI: Miami", "Portal: Still Alive", "3:10 to Yuma", "Talk"]
+    others = [
+        "Talk:A",
+        "User talk:B",
+        "user_talk:C",
+        "Wikipedia:About",
+        "Image:D.png",
+        "Category:E",
+        "Draft:F",
+    ]
+    pages = [page(number, title, "{{Zq}} Text.") for number, title in enumerate(articles + others)]
+    pages.append(page(99, "Template:Zq", "#REDIRECT [[Template:Orphan]]"))
+    dump = xml(*pages).replace(b"<ns>0</ns>", b"")
+    source = folder({"a.xml": dump, "de.xml": dump.replace(b"<mediawiki", b'<mediawiki xml:lang="de"')})
+    table, _ = read(source / "a.xml")
+    assert table.index.tolist() == articles and table["orphan"].all()
+    with pytest.raises(InputError, match="neither <ns> nor <namespaces>"):
+        read(source / "de.xml")
+
+
+def test_a_saved_talk_page_or_web_page_is_not_an_article(folder):
+    files = {"A.txt": b"Text.", "Talk%3AA.txt": b"Text.", "B.txt": b"<!DOCTYPE html>\n<html>Text."}
+    assert read(folder(files))[0].index.tolist() == ["A"]
+
+
+DOCUMENTS = b'<doc id="1" url="https://example.org" title="A">\nA\n\nText.\n</doc>\n' * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("AA/wiki_00", DOCUMENTS),
+        ("AA/wiki_00", b'{"id": "1", "revid": "2", "title": "A", "text": "Text."}\n' * 2),
+        ("AA/wiki_00.bz2", bz2.compress(DOCUMENTS)),
+        ("all.txt", b"\xef\xbb\xbf" + DOCUMENTS),
+        ("all.xml", DOCUMENTS),
+    ],
+    ids=["plain", "json", "compressed", "joined", "named xml"],
+)
+def test_extracted_text_is_refused_unless_its_dump_lies_beside_it(folder, name, content):
+    source = folder({name: content})
+    for given in (source, source / name):
+        with pytest.raises(
+            InputError, match=r"extracted text.*without the references or tags.*give the dump"
+        ):
+            read(given)
+    assert read(folder({"dump.xml": xml(page(1, "B", "Text."))}))[0].index.tolist() == ["B"]
+
+
+def test_a_killed_run_leaves_no_scratch_files(folder, tmp_path):
+    source = folder({"a.xml": xml(page(1, "A", "Text."))})
+    (tmp_path / "scratch").mkdir()
+    program = """
+import os, signal, sys
+from credflow.articles.corpus import scan_corpus
+with scan_corpus(*sys.argv[1:]):
+    os.kill(os.getpid(), signal.SIGTERM)
+"""
+    killed = subprocess.run([sys.executable, "-c", program, source, tmp_path / "scratch"], check=False)
+    assert abs(killed.returncode) == signal.SIGTERM
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+def test_bzip2_is_read_without_the_optional_package(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "indexed_bzip2", None)
+    whole = xml(page(1, "A", "Text."))
+    packed = bz2.compress(whole[:30]) + bz2.compress(whole[30:])
+    assert read(folder({"a.xml.bz2": packed}))[0].index.tolist() == ["A"]
+    with pytest.raises(InputError, match="truncated"):
+        read(folder({"a.xml.bz2": packed[:-10]}))
 
 
 @pytest.mark.parametrize(

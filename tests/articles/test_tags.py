@@ -6,10 +6,9 @@ import pytest
 
 from credflow.articles.dumps.sources import find_parts
 from credflow.articles.features.formulas import measure_pages
-from credflow.articles.resources import load_yaml
 from credflow.articles.schema import FLAWS
 from credflow.articles.tags import split_tags
-from credflow.articles.templates import Templates
+from credflow.articles.templates import LISTS, Templates
 from credflow.articles.wikitext import Wikitext
 
 # Each @ is a place for a tag.
@@ -43,7 +42,7 @@ def listed(names):
 
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_every_name_of_a_flaw_gives_that_flaw(flaw):
-    for name in [FLAWS[flaw], *listed(load_yaml("templates.yaml")["flaws"][flaw])]:
+    for name in [FLAWS[flaw], *listed(LISTS["flaws"][flaw])]:
         for spelling in (name, name.upper(), f" Template:{name.replace(' ', '_')}\n"):
             assert flaws_of(f"{{{{{spelling}|date=May 2015}}}} Text") == {flaw}
 
@@ -149,6 +148,7 @@ def test_other_names_of_flaws(name, flaw):
     [
         ["BLP sources", "BLP refimprove", "RefimproveBLP", "Multiple issues|BLPsources=May 2010"],
         ["Unreferenced section", "Unsourced-sect", "Unreferenced|section"],
+        ["Original research section", "OR section", "Section OR", "Original research|section"],
         ["Citation needed", "cn", "Fact"],
         ["More footnotes needed", "morefootnotes"],
     ],
@@ -179,7 +179,7 @@ def test_a_wiki_s_redirects_decide():
 
 
 def test_no_listed_tag_changes_a_feature_anywhere(measure):
-    lists = load_yaml("templates.yaml")
+    lists = LISTS
     names = listed(
         ",".join([*lists["flaws"].values(), lists["containers"], lists["banners"], lists["inline"]])
     )

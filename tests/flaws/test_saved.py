@@ -118,7 +118,7 @@ def test_a_model_of_format_version_1_gives_the_scores_that_it_gave(monkeypatch, 
     terms = measure_pages(("", Wikitext.parse(text.encode())) for text in stored["text"]).terms
     log_odds, parts, _ = model.explain(rows, terms, np.arange(len(rows), dtype=np.uint64))
     np.testing.assert_allclose(log_odds.T, stored[model.flaws], atol=1e-5)
-    assert parts.shape[2] == rows.shape[1] + 1
+    assert parts.shape[2] == rows.shape[1]
 
 
 def test_a_model_of_format_version_1_ranks_articles(tmp_path, pages):

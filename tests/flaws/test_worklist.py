@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from credflow import InputError
+from credflow.articles.corpus import read_articles
 from credflow.articles.dumps import batches, scan
 from credflow.articles.dumps.pages import Page, write_dump
 from credflow.articles.schema import ALL_FEATURES, FLAWS
@@ -17,8 +18,8 @@ from credflow.cli import app
 from credflow.flaws.model import members as model
 from credflow.flaws.model.learner import Learner
 from credflow.flaws.report import reasons
-from credflow.flaws.report.pages import as_html, as_wikitext
-from credflow.flaws.report.prevalence import estimate_prevalence
+from credflow.flaws.report.held_out import estimate_prevalence
+from credflow.flaws.report.render import as_html, as_wikitext, findings
 from credflow.flaws.worklist import make_worklist, make_worklists
 
 
@@ -98,15 +99,18 @@ def test_any_template_can_be_the_flaw(tmp_path, pages, written, asked):
     worklist = make_worklist(tmp_path / "dump.xml", asked)
     assert worklist.report["held_out"]["tagged"] == sum(b"{{Advert" in page.text for page in pages)
     assert worklist.report["held_out"]["auc"] > 0.9
-    assert "typical of advertising" in worklist.articles["stands_out"][0]
+    # Praise does not bear on a lack of sources. For an unknown template, any reason may.
+    assert ("typical of advertising" in worklist.articles["stands_out"][0]) == (asked != "BLP sources")
 
 
-def test_an_unlisted_template_does_not_give_itself_away(tmp_path, pages):
+def test_an_unlisted_template_does_not_give_itself_away_and_a_weak_model_gives_no_estimate(tmp_path, pages):
     marked = [
         replace(page, text=b"{{Zq}}\n" * (number % 5 == 0) + page.text) for number, page in enumerate(pages)
     ]
     write_dump(marked, tmp_path / "dump.xml")
-    assert make_worklist(tmp_path / "dump.xml", "zq").report["held_out"]["auc"] < 0.75
+    report = make_worklist(tmp_path / "dump.xml", "zq").report
+    assert report["held_out"]["auc"] < 0.75
+    assert report["estimated_flawed"] is None and "too weak to estimate" in findings(report)[-1]
 
 
 def test_mistakes_are_named(tmp_path, example, pages):
@@ -126,34 +130,64 @@ def test_mistakes_are_named(tmp_path, example, pages):
             make_worklist(tmp_path / "small.xml" if flaw == "a|b" else example, flaw)
 
 
-def test_reasons_follow_the_parts_and_hold_for_the_article():
-    assert {name for reason in reasons.REASONS for name in reason.features.split()} <= set(reasons.PARTS)
-    article = {
-        "paragraphs": 4,
-        "cited_paragraphs": 1,
-        "uncited_paragraph_rate": 0.75,
-        "latest_year": 479,
-        "median_year": 450,
+def test_a_reason_bears_on_the_flaw_holds_for_the_article_and_raised_its_score():
+    article = {"paragraphs": 4, "cited_paragraphs": 1, "uncited_paragraph_rate": 0.75, "latest_year": 479}
+    article |= {
+        "empty_sections": 1,
+        "categories": 5,
+        "citations": 1,
+        "citations_per_1000_words": 5,
+        "words": 200,
     }
-    article |= {"empty_sections": 1, "categories": 5}
     parts = [
-        {"uncited_words": 1, "empty_sections": 2, "categories": 3, "latest_year": 0.5},
-        {"latest_year": -1},
+        {"uncited_words": 1, "citations": 0.5, "empty_sections": 2, "categories": 3, "latest_year": 4},
+        {"uncited_words": -1, "latest_year": 4, "about_music": 4},
     ]
     features, parts = (
-        pd.DataFrame(rows, columns=reasons.PARTS).fillna(0).to_numpy(float) for rows in ([article] * 2, parts)
+        pd.DataFrame(rows, columns=ALL_FEATURES).fillna(0).to_numpy(float) for rows in ([article] * 2, parts)
     )
-    assert reasons.Reasons(features[:, :-1]).describe(np.arange(2), parts) == [
-        "1 empty section; 3 of 4 paragraphs uncited; mentions years around 1950, none after 1979",
-        reasons.NO_REASON,
+    uncited = "3 of 4 paragraphs uncited; only 1 footnote for 200 words"
+    for tag, expected in {
+        "refimprove": uncited,
+        "refimprove blp": uncited,
+        "empty_section": "1 empty section",
+        "wikify": reasons.NO_REASON,
+        "cleanup": f"1 empty section; {uncited}",
+    }.items():
+        assert reasons.describe(tag, features, parts) == [expected, reasons.NO_REASON]
+
+
+@pytest.mark.parametrize("reason", reasons.REASONS, ids=lambda reason: reason.words)
+def test_every_reason_can_be_given(reason, monkeypatch):
+    assert set(reason.features.split()) <= set(ALL_FEATURES) and set(reason.flaws.split()) <= set(FLAWS)
+    monkeypatch.setattr(reasons, "REASONS", [reason])
+    features = np.random.default_rng(0).choice([0, 0, 0, 0, 9.0, 900], (500, len(ALL_FEATURES)))
+    given = set(reasons.describe(reason.flaws.split()[0], features, np.ones_like(features))) - {
+        reasons.NO_REASON
+    }
+    assert given and not re.search("[_{}]", "".join(given))
+
+
+def test_blp_banners_are_the_flaw_and_tagged_sections_are_not_listed(tmp_path, pages):
+    tag = b"{{Unreferenced|date=May 2015}}"
+    tagged = [page.id for page in pages if tag in page.text]
+    biographies, sections = tagged[:15], tagged[15:19]
+    variants = dict.fromkeys(biographies, b"{{BLP unsourced}}")
+    names = [
+        b"Unreferenced section",
+        b"Unsourced|section",
+        b"BLP unsourced section",
+        b"BLP unreferenced|section",
     ]
-
-
-def test_every_reason_can_be_worded():
-    wording = reasons.Reasons(np.full((1, len(ALL_FEATURES)), 2.0))
-    for place in range(len(reasons.REASONS)):
-        wording._word(place, np.arange(1))
-    assert not [phrase for phrase in wording._phrases[0] if not phrase or re.search("[_{}]", phrase)]
+    variants |= {one: b"{{%s}}" % name for one, name in zip(sections, names, strict=True)}
+    changed = [replace(page, text=page.text.replace(tag, variants.get(page.id, tag))) for page in pages]
+    write_dump(changed, tmp_path / "dump.xml")
+    worklist = make_worklist(tmp_path / "dump.xml", "unreferenced")
+    assert worklist.report["held_out"]["tagged"] == len(tagged) - len(sections)
+    assert worklist.report["ranked"] == len(worklist.articles) == len(pages) - len(tagged)
+    assert not worklist.articles["id"].isin(tagged).any()
+    paper_table, _ = read_articles(tmp_path / "dump.xml", tagged_per_flaw=600, untagged=1)
+    assert paper_table["unreferenced"].sum() == len(tagged) - len(variants)
 
 
 @pytest.mark.parametrize("share", [0, 0.05, 0.4])
@@ -163,7 +197,7 @@ def test_prevalence_is_found_where_top_scores_are_pure(share):
         estimate_prevalence(rng.normal(5, 1, 200), rng.normal(5 * (rng.random(4000) < share), 1))
         for _ in range(40)
     ]
-    assert np.mean([estimate.share for estimate in estimates]) == pytest.approx(share, rel=0.1, abs=0.003)
+    assert np.mean([estimate[0] for estimate in estimates]) == pytest.approx(share, rel=0.1, abs=0.003)
     assert np.mean([low - 0.001 <= share <= high for _, low, high in estimates]) >= 0.9
 
 
@@ -198,7 +232,7 @@ def test_a_rerun_leaves_no_stale_list_and_spares_audits(tmp_path, example):
     run("flaws", example, "--flaw", "advert", "--out", tmp_path)
     advert = (tmp_path / "worklist.csv").read_bytes()
     output = run("flaws", example, "--flaw", "orphan", "--flaw", "wikify,tone", "--out", tmp_path)
-    assert "Skipped: cannot learn Tone" in output and "Moved the earlier files of advert" in output
+    assert "Skipped: cannot learn Tone" in output and "Kept the files" in output
     assert current() == ["orphan/worklist.csv", "wikify/worklist.csv"]
     assert not (tmp_path / "worklist.html").exists()
     assert list(json.loads((tmp_path / "report.json").read_text())["flaws"]) == ["orphan", "wikify"]
@@ -206,11 +240,28 @@ def test_a_rerun_leaves_no_stale_list_and_spares_audits(tmp_path, example):
     for path in kept:
         path.parent.mkdir()
         path.write_text("paid for")
-    run("flaws", example, "--flaw", "wikify", "--model", tmp_path, "--out", tmp_path)
+    run("flaws", example, "--flaw", "wikify", "--out", tmp_path)
     assert current() == ["worklist.csv"] and not (tmp_path / "wikify").exists()
     assert all(path.read_text() == "paid for" for path in kept)
-    assert (tmp_path / "earlier-runs" / "advert-worklist.csv").read_bytes() == advert
-    assert not list(tmp_path.glob(".*"))
+    assert advert in [path.read_bytes() for path in tmp_path.glob("earlier-runs/*")]
+
+
+def test_a_rerun_keeps_the_user_s_files_and_never_replaces_an_input(tmp_path, example):
+    command = ["flaws", example, "--flaw", "advert", "--out", tmp_path]
+    (tmp_path / "report.json").write_text('{"mine": 1}')
+    run(*command)
+    annotated = (tmp_path / "worklist.csv").read_text().replace("question", "question,my notes", 1)
+    (tmp_path / "worklist.csv").write_text(annotated)
+    assert "worklist.csv" in run(*command).partition("Kept the files")[2].splitlines()[0]
+    assert [path.read_text() for path in sorted(tmp_path.glob("earlier-runs/*"))] == [
+        '{"mine": 1}',
+        annotated,
+    ]
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    for given in (["--model", tmp_path], ["--model", tmp_path / "model.npz"], [tmp_path / "worklist.wiki"]):
+        result = CliRunner().invoke(app, list(map(str, command + given)))
+        assert result.exit_code and "is an input" in f"{result.exception} {result.output}"
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
 
 
 def test_the_command_s_worklist_feeds_certify(tmp_path, pages):

@@ -10,14 +10,17 @@ MIN_SIMILARITY = 0.6
 
 
 def _first_alike(keys: np.ndarray) -> np.ndarray:
-    """For each row, the first row with the same key."""
+    """Return, for each row, the index of the first row that has the same key."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return first[inverse]
 
 
 def find_groups(titles: pd.Series, signatures: np.ndarray) -> np.ndarray:
-    """A group number per article. Articles join if their titles match less a trailing "(...)", or if their
-    min-hash signatures agree at MIN_SIMILARITY of their places."""
+    """Return a group number for each article.
+
+    Two articles join if their titles match without a trailing "(...)", or if their min-hash signatures agree in
+    MIN_SIMILARITY of their values. Candidate pairs come from locality-sensitive hashing of bands of values.
+    """
     rows = np.arange(len(titles))
     base_titles = titles.str.replace(r"\s*\([^()]*\)$", "", regex=True).str.casefold()
     partners = [_first_alike(pd.factorize(base_titles)[0])]

@@ -1,4 +1,4 @@
-"""What a [[link]] points to, and titles as 64-bit keys."""
+"""Classify the targets of [[links]], and normalise titles and hash them to 64-bit keys."""
 
 import html
 import re
@@ -28,7 +28,7 @@ class Target(StrEnum):
 
 
 def target_kind(target: bytes) -> Target:
-    if target.startswith(b"Category:"):  # The commonest case.
+    if target.startswith(b"Category:"):  # This shortcut serves the commonest case.
         return Target.CATEGORY
     if target[:1] == b"#":
         return Target.OTHER
@@ -41,7 +41,7 @@ def target_kind(target: bytes) -> Target:
     namespace = prefix.strip().lower().replace(b"_", b" ").decode(errors="replace")
     if is_attached and namespace in ("category", "file", "image"):
         return Target.CATEGORY if namespace == "category" else Target.FILE
-    # A dump does not list a namespace's other names, such as "Bild" for "Datei". No article ends like this.
+    # A dump does not list aliases such as "Bild" for "Datei", so a file is also recognised by its suffix.
     if colon and is_attached and _MEDIA.search(target):
         return Target.OTHER if namespace in ("media", "commons", "c") or b"//" in target else Target.FILE
     if colon and _OTHER_NAMESPACES.fullmatch(namespace):
@@ -52,8 +52,9 @@ def target_kind(target: bytes) -> Target:
 
 
 def canonical_titles(titles: Sequence[bytes]) -> list[str]:
-    """The titles as MediaWiki stores them: no fragment, single spaces, a capital first letter."""
-    text = html.unescape(b"\0".join([b"", *titles]).decode(errors="replace"))  # One text is much faster.
+    """Return the titles as MediaWiki stores them: no fragment, single spaces, a capital first letter."""
+    # The titles are processed as one text, which is much faster than one at a time.
+    text = html.unescape(b"\0".join([b"", *titles]).decode(errors="replace"))
     text = " ".join(_FRAGMENT.sub("", text).replace("_", " ").split()).replace(" \0", "\0")
     return _START.sub(lambda start: "\0" + start[1].upper(), text).split("\0")[1:]
 
@@ -63,7 +64,7 @@ def canonical_title(title: str) -> str:
 
 
 def text_keys(texts: Sequence[str]) -> np.ndarray:
-    """A 64-bit key per text, the same on every machine and run."""
+    """Return a 64-bit hash of each text, which is the same on every machine and run."""
     return pd.util.hash_array(np.array(texts, dtype=object), categorize=False)
 
 

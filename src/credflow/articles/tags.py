@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from credflow.articles.links import Target
-from credflow.articles.resources import load_yaml
 from credflow.articles.templates import (
     BANNER,
     CONTAINER,
     DISAMBIGUATION,
     INLINE,
+    LISTS,
     SET_INDEX,
     WRAPPER,
     Templates,
@@ -30,15 +30,15 @@ _SKIP_CAUSES = {DISAMBIGUATION: "disambiguation", SET_INDEX: "set_index"}
 @dataclass
 class Tags:
     tags: set[str] = field(default_factory=set)
-    """Each `Role.tag` on the page."""
+    """The `Role.tag` of each cleanup template on the page."""
     banners: list[str] = field(default_factory=list)
     """The banners' names, as the page spells them."""
     skip: str | None = None
-    """The cause, if a template says that the page is no article."""
+    """The reason to skip the page, if a template says that it is not an article."""
 
 
 def _values(page: Wikitext, row: int) -> dict[str, bytes]:
-    """A template's parameters that are filled in."""
+    """Return a template's non-empty parameters, in lower case."""
     values = {
         name: page.text[start:end].strip().lower() for name, (start, end) in page.arguments(row).items()
     }
@@ -50,14 +50,13 @@ def _is_about_section(values: dict[str, bytes]) -> bool:
 
 
 def _parameter_tags(values: dict[str, bytes], templates: Templates) -> set[str]:
-    """The banners that an old-style container names as parameters."""
-    special = load_yaml("templates.yaml")["container_parameters"]
-    roles = (templates.role(special.get(name, name).encode()) for name in values)
+    """Return the tags of the banners that an old-style {{Multiple issues}} names as parameters."""
+    roles = (templates.role(LISTS["short_names"].get(name, name).encode()) for name in values)
     return {role.tag for role in roles if role.kind == BANNER}
 
 
 def _unlisted_kind(page: Wikitext, row: int) -> str | None:
-    """Recognise a cleanup tag under an unknown name by its date: a banner if it opens its line."""
+    """Recognise an unlisted cleanup tag by its date parameter. It is a banner if it starts a line, else inline."""
     _, start, name_end, end = page.spans[row].tolist()
     if not _DATE_AND_REASON.fullmatch(page.text, name_end, end):
         return None
@@ -66,7 +65,7 @@ def _unlisted_kind(page: Wikitext, row: int) -> str | None:
 
 @cache
 def _cleanup_category() -> re.Pattern[bytes]:
-    names = load_yaml("templates.yaml")["cleanup_categories"].split(",")
+    names = LISTS["cleanup_categories"].split(",")
     plain = (re.escape(plain_name(name.encode())).replace(r"\*", ".*") for name in names)
     return re.compile(f"category:(?:{'|'.join(plain)})".encode())
 
@@ -80,7 +79,7 @@ def _cleanup_categories(page: Wikitext) -> list[tuple[int, int]]:
 
 
 def split_tags(page: Wikitext, templates: Templates) -> tuple[Tags, Wikitext]:
-    """The tags, and the page less its banners, inline cleanup tags and cleanup categories."""
+    """Return the page's tags, and the page without its banners, inline cleanup tags and cleanup categories."""
     found, cuts = Tags(skip="disambiguation" if b"__DISAMBIG__" in page.text else None), []
     section_box_end = 0
     for row, name in page.templates.items():

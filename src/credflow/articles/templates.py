@@ -1,32 +1,40 @@
-"""What a template's name means: by the lists of data/templates.yaml, and by a dump's own redirects."""
+"""Look up what a template's name means, in the lists of data/templates.yaml and in a dump's own redirects."""
 
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+import yaml
+
 from credflow.articles.links import canonical_title
-from credflow.articles.resources import load_yaml
 from credflow.articles.schema import FLAWS
 from credflow.articles.wikitext import plain_name
+
+LISTS = yaml.safe_load((Path(__file__).with_name("data") / "templates.yaml").read_text(encoding="utf-8"))
 
 # The kinds of template, named as their lists are. The first list that has a name decides.
 CONTAINER, WRAPPER, INLINE, BANNER = "containers", "wrappers", "inline", "banners"
 DISAMBIGUATION, SET_INDEX, NOTICE = "disambiguation", "set_indexes", "dated_notices"
 _KINDS = (CONTAINER, WRAPPER, INLINE, BANNER, DISAMBIGUATION, SET_INDEX, NOTICE)
 
+# A banner's variants for biographies of living people (BLP) and for sections add these endings to its tag.
+BLP_VARIANTS = ("blp",)
+ALL_VARIANTS = ("blp", "section", "blp section", "section blp")
+
 _BLP, _SECTION = re.compile("^blp|blp$"), re.compile("^sect(?:ion)?|sec(?:t|tion)?$")
 _SEPARATORS = re.compile(r"[\s_-]+")
 _NAMESPACE = re.compile(r"^[\s_]*(?:template|msg)[\s_]*:", re.IGNORECASE)
-_MAX_REDIRECTS = 2  # As far as MediaWiki follows them in a transclusion.
+_MAX_REDIRECTS = 2  # MediaWiki follows no more than this when it transcludes a template.
 _MAIN_NAMES = {*FLAWS.values(), "More citations needed", "Promotional", "Underlinked"}
 
 
 class Role(NamedTuple):
     kind: str | None
-    """None for a template that no list has."""
+    """The list that has the template, or None."""
     tag: str
-    """The same under all of a template's names. For one of the ten flaws it is the flaw's slug."""
+    """An identifier that all of a template's names share. For one of the ten flaws it is the flaw's slug."""
 
 
 def _wildcard(name: str) -> str:
@@ -38,16 +46,15 @@ def _wildcard(name: str) -> str:
 
 @cache
 def _lists() -> tuple[dict[str, Role], dict[str, re.Pattern[str]]]:
-    """The role of each plain name, and for each list a pattern of its wildcards."""
-    lists = load_yaml("templates.yaml")
+    """Return the role of each plain name, and for each list a pattern that matches its wildcard entries."""
     roles = {
         plain_name(name.encode()): Role(BANNER, flaw)
-        for flaw, names in lists["flaws"].items()
+        for flaw, names in LISTS["flaws"].items()
         for name in names.split(",")
     }
     patterns = {}
     for kind in _KINDS:
-        entries = [entry.strip() for entry in lists[kind].split(",")]
+        entries = [entry.strip() for entry in LISTS[kind].split(",")]
         wildcards = [entry for entry in entries if {"*", "#"} & set(entry)]
         patterns[kind] = re.compile("|".join(map(_wildcard, wildcards)) or "(?!)")
         for entry in entries:
@@ -57,12 +64,13 @@ def _lists() -> tuple[dict[str, Role], dict[str, re.Pattern[str]]]:
 
 
 def _variant_role(plain: str) -> Role | None:
-    """The role of a banner's variant for a living person, a section or a place in the text."""
+    """Return the role of a banner's BLP, section or inline variant, or None if the name is none of those."""
     roles = _lists()[0]
     if plain.endswith("inline") and (base := roles.get(plain.removesuffix("inline"))):
         return Role(INLINE, f"{base.tag} inline") if base.kind in (BANNER, INLINE) else None
     for affix, suffix in ((_SECTION, "section"), (_BLP, "blp")):
         if (rest := affix.sub("", plain, count=1)) != plain:
+            rest = plain_name(LISTS["short_names"].get(rest, rest).encode())
             base = roles.get(rest) or _variant_role(rest)
             if base and base.kind == BANNER:
                 return Role(BANNER, f"{base.tag} {suffix}")
@@ -80,7 +88,7 @@ def listed_role(name: str) -> Role:
 
 
 def template_title(name: str) -> str:
-    """The title of a template's page, less its namespace."""
+    """Return the title of a template's page without its namespace."""
     return canonical_title(_NAMESPACE.sub("", name))
 
 
@@ -115,11 +123,11 @@ class Templates:
         return next((role for role in roles if role and role.kind), listed_role(target))
 
     def tag(self, flaw: str) -> str:
-        """The tag that a flaw's slug or template stands for."""
+        """Return the tag that a flaw's slug or template name stands for."""
         return flaw if flaw in FLAWS else self.role(flaw.encode()).tag
 
     def with_redirects(self, redirects: Mapping[str, str]) -> "Templates":
-        """With those of a wiki's redirects that lead to or from a tag. English Wikipedia has 200,000 others."""
+        """Return a copy with the redirects that lead to or from a tag. English Wikipedia has 200,000 others."""
         every = Templates(self.asked, redirects)
         kept: dict[str, str] = {}
         for title in redirects:
@@ -131,5 +139,5 @@ class Templates:
 
 @lru_cache(maxsize=2)
 def _remembered(asked: tuple[str, ...], redirects: tuple[tuple[str, str], ...]) -> Templates:
-    """A worker process keeps the roles that it has looked up from one batch to the next."""
+    """Unpickle to the same object for every batch, so that a worker process keeps its cache of roles."""
     return Templates(asked, dict(redirects))

@@ -40,7 +40,6 @@ _CLOSES_TABLE = re.compile(
     rb"\s*(?:template:)?(?:!\)|(?:.*[\s_/-])?(?:end|bottom|footer)|end[ _]?(?:box|table))\s*", re.IGNORECASE
 )
 _MARKUP_BYTES = b"[]{}<>|=*#\n"
-_TARGETS = tuple(Target)
 _COLON, _HASH = b":#"
 _CONTROL_BYTES = bytes(range(9))
 
@@ -61,7 +60,7 @@ def _replace_unparsed(match: re.Match[bytes]) -> bytes:
 
 
 def _without_unparsed(text: bytes) -> bytes:
-    """The text less comments, formulas and code, with each picture of a gallery as a file link."""
+    """Remove comments, formulas and code, and turn each picture of a gallery into a file link."""
     return _UNPARSED.sub(_replace_unparsed, text.translate(None, _CONTROL_BYTES))
 
 
@@ -70,23 +69,18 @@ def without_html(prose: bytes) -> bytes:
 
 
 def _with_tables_closed(text: bytes, spans: np.ndarray) -> bytes:
-    """The text with a `|}` after each template, such as {{end}}, that ends a table which has none."""
+    """Insert `|}` after each template, such as {{end}}, that closes a table which is otherwise left open."""
     pieces, at, covered = [], 0, 0
     open_tables, section_end = 0, -1
     for kind, start, name_end, end in spans.tolist():
         if start < covered:
             continue
-        covered = end
+        covered, is_template = end, kind == markup.TEMPLATE and end > 0
         if section_end < start:  # A table that is still open at a heading stays text.
             open_tables, section_end = 0, text.find(b"\n==", start) % (len(text) + 1)
         if kind == markup.TABLE and not end:
             open_tables += 1
-        elif (
-            open_tables
-            and kind == markup.TEMPLATE
-            and end
-            and _CLOSES_TABLE.fullmatch(text, start + 2, name_end)
-        ):
+        elif open_tables and is_template and _CLOSES_TABLE.fullmatch(text, start + 2, name_end):
             pieces += [text[at:end], b"\n|}"]
             at, open_tables = end, open_tables - 1
     return b"".join([*pieces, text[at:]])
@@ -94,7 +88,7 @@ def _with_tables_closed(text: bytes, spans: np.ndarray) -> bytes:
 
 @lru_cache(maxsize=1 << 16)
 def plain_name(name: bytes) -> str:
-    """A template's name in lower case, without its namespace and the characters that redirects vary."""
+    """Normalise a template's name: lower case, and no namespace, spaces, hyphens or question marks."""
     letters = name.lower().translate(None, b" \t\r\n_-?").removeprefix(b"template:")
     # A leading # is a parser function; a later one starts a fragment.
     return (letters[:1] + letters[1:].partition(b"#")[0]).decode(errors="replace")
@@ -104,7 +98,7 @@ def plain_name(name: bytes) -> str:
 class Wikitext:
     text: bytes
     spans: np.ndarray
-    """The closed spans, in the columns of `kernels.markup`."""
+    """A row for each closed link, template, table and reference, with the columns of `kernels.markup`."""
 
     @classmethod
     def parse(cls, text: bytes) -> "Wikitext":
@@ -120,7 +114,7 @@ class Wikitext:
         return cls(text, spans[is_closed])
 
     def without(self, stretches: Iterable[Sequence[int]]) -> "Wikitext":
-        """The page less these (start, end) stretches, which may overlap."""
+        """Return the page without these (start, end) byte ranges, which may overlap."""
         kept, at = [], 0
         for start, end in sorted(map(tuple, stretches)):
             kept.append(self.text[at:start])
@@ -130,35 +124,33 @@ class Wikitext:
     def rows(self, kind: int) -> np.ndarray:
         return (self.spans[:, markup.KIND] == kind).nonzero()[0]
 
-    def _names(self, kind: int) -> tuple[list[int], list[bytes]]:
-        rows, text = self.rows(kind), self.text
-        starts, ends = self.spans[rows, markup.START] + 2, self.spans[rows, markup.NAME_END]
-        return rows.tolist(), [
-            text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-        ]
+    def _names(self, kind: int) -> dict[int, bytes]:
+        rows = self.rows(kind)
+        bounds = self.spans[rows, markup.START : markup.NAME_END + 1].tolist()
+        return dict(zip(rows.tolist(), [self.text[start + 2 : end] for start, end in bounds], strict=True))
 
     @cached_property
     def templates(self) -> dict[int, bytes]:
-        """Each template's row and name."""
-        return dict(zip(*self._names(markup.TEMPLATE), strict=True))
+        """The name of each template, by its row in `spans`."""
+        return self._names(markup.TEMPLATE)
 
     @cached_property
     def links(self) -> dict[Target, dict[int, bytes]]:
-        """For each kind of link, the rows and the targets."""
-        articles = dict(zip(*self._names(markup.LINK), strict=True))
-        links = {kind: articles if kind is Target.ARTICLE else {} for kind in _TARGETS}
+        """For each kind of link, the targets by their rows in `spans`."""
+        articles = self._names(markup.LINK)
+        links = {kind: articles if kind is Target.ARTICLE else {} for kind in Target}
         for row in [row for row, target in articles.items() if _COLON in target or _HASH in target]:
             target = articles.pop(row)
             links[target_kind(target)][row] = target
         return links
 
     def nesting(self) -> int:
-        """The depth of the most deeply nested span."""
+        """Return the depth of the most deeply nested span."""
         closed_before = np.sort(self.spans[:, markup.END]).searchsorted(self.spans[:, markup.START], "right")
         return int((np.arange(1, len(self.spans) + 1) - closed_before).max(initial=0))
 
     def arguments(self, row: int) -> dict[str, tuple[int, int]]:
-        """Where each of a template's values starts and ends. Unnamed ones are "1", "2" and so on."""
+        """Return the byte range of each of a template's arguments. Unnamed ones are "1", "2" and so on."""
         _, start, _, end = self.spans[row].tolist()
         # Blank out nested spans, whose pipes and equals signs are their own.
         body = bytearray(self.text[start : end - 2])

@@ -25,9 +25,9 @@ def _describe_corpus(corpus: dict[str, Any]) -> str:
     return line
 
 
-def _describe(worklists: "Worklists", folders: dict[str, Path], superseded: list[str], out: Path) -> str:
-    from credflow.flaws.folder import SUPERSEDED
-    from credflow.flaws.report.pages import caveats, findings
+def _describe(worklists: "Worklists", folders: dict[str, Path], moved: list[str], out: Path) -> str:
+    from credflow.flaws.folder import EARLIER
+    from credflow.flaws.report.render import caveats, findings
 
     reports = [worklist.report for worklist in worklists.lists.values()]
     lines = [_describe_corpus(reports[0]["corpus"])]
@@ -39,8 +39,9 @@ def _describe(worklists: "Worklists", folders: dict[str, Path], superseded: list
         lines += [f"  {line}" for line in findings(report)]
     lines += [f"Skipped: {reason}." for reason in worklists.skipped.values()]
     lines += caveats(reports)
-    if superseded:
-        lines.append(f"Moved the earlier files of {', '.join(superseded)} to {out / SUPERSEDED}.")
+    if moved:
+        names = ", ".join(moved[:5]) + (", ..." if len(moved) > 5 else "")
+        lines.append(f"Kept the files that were in the way in {out / EARLIER}: {names}")
     lines.append(f"Saved the model: rank other articles with --model {out}.")
     lines.append("For a list with a guaranteed precision, run `credflow certify` on a worklist.csv.")
     return "\n".join(lines)
@@ -83,8 +84,10 @@ def flaws(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, ProgressColumn
 
-    from credflow.flaws.folder import write_worklists
+    from credflow.flaws.folder import EARLIER, FILES, write_worklists
+    from credflow.flaws.saved import FILE_NAME
     from credflow.flaws.worklist import make_worklists
+    from credflow.outputs import Outputs
 
     if not flaw and not model:
         raise InputError(f"give --flaw (all, any template, or one of {', '.join(FLAWS)}) or --model")
@@ -93,6 +96,8 @@ def flaws(
         tempfile.TemporaryFile(dir=out).close()
     except OSError as error:
         raise InputError(f"cannot write to the folder {out}: {error.strerror}") from error
+    inputs = [*dumps, model, model / FILE_NAME] if model else dumps
+    Outputs(out, inputs).check([*FILES, FILE_NAME])
     console = Console(stderr=True)
     columns: list[str | ProgressColumn] = [*Progress.get_default_columns(), MofNCompleteColumn(), "pages"]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -115,4 +120,7 @@ def flaws(
             workers=workers or min(cpu_count(), 8),
             on_pass=on_pass,
         )
-    typer.echo(_describe(worklists, *write_worklists(worklists, out), out))
+    kept_before = set(out.glob(f"{EARLIER}/*"))
+    folders = write_worklists(worklists, out, inputs)
+    moved = sorted(path.name for path in set(out.glob(f"{EARLIER}/*")) - kept_before)
+    typer.echo(_describe(worklists, folders, moved, out))

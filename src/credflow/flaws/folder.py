@@ -1,74 +1,66 @@
-"""The folder of `credflow flaws`: one flaw's files at the top, or a subfolder for each of several."""
+"""Write the folder of `credflow flaws`: one flaw's files at the top, or a subfolder for each of several."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from credflow.errors import InputError
 from credflow.flaws.names import slug
-from credflow.flaws.report import pages
+from credflow.flaws.report.render import as_html, as_wikitext
 from credflow.flaws.saved import FILE_NAME, save_model
 from credflow.flaws.worklist import Worklists
-from credflow.tables.writing import replacing, write_json, write_sheet
+from credflow.outputs import Outputs
+from credflow.tables.writing import write_json, write_sheet
 
-SUPERSEDED = "earlier-runs"
-"""No flaw's folder has a hyphen in its name."""
-_REPORT = "report.json"
-_FILES = ("worklist.csv", "worklist.html", "worklist.wiki", _REPORT)
+EARLIER = "earlier-runs"
+"""The subfolder for files that are moved out of the way. No flaw's folder has a hyphen in its name."""
+FILES = ("report.json", "worklist.csv", "worklist.html", "worklist.wiki")
 
 
-def _earlier_folders(out: Path) -> dict[str, Path]:
-    """Where the last run into `out` put each flaw, by its report."""
+def _earlier_prefixes(out: Path) -> dict[str, str]:
+    """Return the prefix of each flaw's file names in the last run into `out`, according to its report."""
     try:
-        report = json.loads((out / _REPORT).read_text(encoding="utf-8"))
+        report = json.loads((out / "report.json").read_bytes())
         if "flaw" in report:
-            return {slug(report["flaw"]): out}
-        return {name: out / name for name in map(slug, report["flaws"]) if name}
+            return {slug(report["flaw"]): ""}
+        return {name: f"{name}/" for name in map(slug, report["flaws"]) if name}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {}
 
 
-def _set_aside(out: Path, folders: dict[str, Path]) -> list[str]:
-    """Move away the last run's files that this run would not renew for the same flaw. Nothing else moves."""
-    earlier = _earlier_folders(out)
-    stale = {name: folder for name, folder in earlier.items() if folders.get(name) != folder}
-    moves = {folder / file: f"{name}-{file}" for name, folder in stale.items() for file in _FILES}
-    if earlier.keys() - folders.keys():
-        moves[out / FILE_NAME] = f"{'-'.join(earlier)[:200]}-{FILE_NAME}"
-    try:
-        for path, name in moves.items():
-            if path.is_file():
-                (out / SUPERSEDED).mkdir(exist_ok=True)
-                path.replace(out / SUPERSEDED / name)
-    except OSError as error:
-        raise InputError(f"cannot move the earlier {error.filename} aside: {error.strerror}") from error
-    for folder in set(stale.values()) - {out}:
-        with suppress(OSError):  # It may hold an audit.
-            folder.rmdir()
-    return list(stale)
+def write_worklists(worklists: Worklists, out: Path, inputs: Iterable[Path] = ()) -> dict[str, Path]:
+    """Write the lists, reports and model without touching `inputs`, and return each flaw's folder.
 
-
-def write_worklists(worklists: Worklists, out: Path) -> tuple[dict[str, Path], list[str]]:
-    """Each flaw's folder, and the flaws of an earlier run whose files went into SUPERSEDED."""
+    Files that the user made or edited, and the last run's files for other flaws, are moved to EARLIER.
+    """
     is_single = len(worklists.lists) + len(worklists.skipped) == 1
-    folders = {flaw: out if is_single else out / slug(flaw) for flaw in worklists.lists}
-    if len(set(folders.values())) < len(folders):
+    prefixes = {slug(flaw): "" if is_single else f"{slug(flaw)}/" for flaw in worklists.lists}
+    if len(prefixes) < len(worklists.lists):
         raise InputError(f"two of the flaws would share a folder in {out}; run them one at a time")
-    superseded = _set_aside(out, {slug(flaw): folder for flaw, folder in folders.items()})
+    earlier, outputs = _earlier_prefixes(out), Outputs(out, inputs, EARLIER)
+    outputs.check(
+        [FILE_NAME, *(at + file for at in ["", *prefixes.values(), *earlier.values()] for file in FILES)]
+    )
+    if earlier.keys() - prefixes.keys():
+        outputs.set_aside(FILE_NAME)
+    for _, prefix in sorted(earlier.items() - prefixes.items()):
+        for file in FILES:
+            outputs.set_aside(prefix + file)
+        with suppress(OSError):  # A folder that still holds something, such as an audit, stays.
+            (out / prefix).rmdir()
     # The reports come first, so that a later run knows of every file that an interrupted one has left.
     if not is_single:
         reports = {flaw: worklist.report.copy() for flaw, worklist in worklists.lists.items()}
         corpus, *_ = [report.pop("corpus") for report in reports.values()]
-        write_json({"flaws": reports, "skipped": worklists.skipped, "corpus": corpus}, out / _REPORT)
-    for flaw, worklist in worklists.lists.items():
-        try:
-            folders[flaw].mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot create the folder {folders[flaw]}: {error.strerror}") from error
-        write_json(worklist.report, folders[flaw] / _REPORT)
-        write_sheet(worklist.articles, folders[flaw] / "worklist.csv")
-        for name, render in (("worklist.html", pages.as_html), ("worklist.wiki", pages.as_wikitext)):
-            with replacing(folders[flaw] / name) as draft:
-                draft.write_text(render(worklist.articles, worklist.report), encoding="utf-8")
-    save_model(worklists.model, out / FILE_NAME)
-    return folders, superseded
+        summary = {"flaws": reports, "skipped": worklists.skipped, "corpus": corpus}
+        outputs.write("report.json", partial(write_json, summary))
+    for worklist, prefix in zip(worklists.lists.values(), prefixes.values(), strict=True):
+        outputs.write(f"{prefix}report.json", partial(write_json, worklist.report))
+        outputs.write(f"{prefix}worklist.csv", partial(write_sheet, worklist.articles))
+        for file, render in (("worklist.html", as_html), ("worklist.wiki", as_wikitext)):
+            text = render(worklist.articles, worklist.report)
+            outputs.write(prefix + file, partial(Path.write_text, data=text, encoding="utf-8"))
+    outputs.write(FILE_NAME, partial(save_model, worklists.model))
+    return {flaw: out / prefixes[slug(flaw)] for flaw in worklists.lists}

@@ -1,10 +1,11 @@
-"""What a flaw is called: by the user, in a report, as a folder and in a question to a labeller."""
+"""Parse the names of flaws, and give each flaw its label, its folder's name and its question for a labeller."""
 
 import re
 from collections.abc import Iterable
 
 from credflow.articles.schema import FLAWS
-from credflow.errors import InputError
+from credflow.articles.templates import listed_role, template_title
+from credflow.errors import InputError, quoted
 
 ALL = "all"
 _QUESTIONS = {
@@ -23,12 +24,10 @@ _NOT_IN_TITLES = re.compile(r"[#<>\[\]|{}\x00-\x1f]")
 
 
 def parse_flaws(names: str | Iterable[str]) -> list[str]:
-    """Each flaw once: one of the ten by its slug, any other by its template's title.
+    """Return each named flaw once: one of the ten by its slug, and any other by its template's title.
 
     A name may be "all", or a list with commas. A template with a comma in its name goes in braces.
     """
-    from credflow.articles.templates import listed_role, template_title
-
     flaws: dict[str, str] = {}
     for entry in [names] if isinstance(names, str) else names:
         in_braces = re.fullmatch(r"\s*\{\{([^{}]*)\}\}\s*", entry)
@@ -36,7 +35,7 @@ def parse_flaws(names: str | Iterable[str]) -> list[str]:
             title = template_title(name.strip(" {}"))
             if not re.search(r"\w", title) or _NOT_IN_TITLES.search(title):
                 raise InputError(
-                    f"{name!r} is no template's name; use one, or {ALL}, or one of {', '.join(FLAWS)}"
+                    f"{quoted(name)} is no template's name; use one, or {ALL}, or one of {', '.join(FLAWS)}"
                 )
             tags = FLAWS if title.lower() == ALL and not in_braces else [listed_role(title).tag]
             flaws |= {tag: flaws.get(tag) or (tag if tag in FLAWS else title) for tag in tags}
@@ -50,7 +49,7 @@ def label(flaw: str) -> str:
 
 
 def slug(flaw: str) -> str:
-    """A name for its folder."""
+    """Return the name of the flaw's folder."""
     return re.sub(r"\W+", "_", flaw.lower()).strip("_")[:80]
 
 

@@ -5,7 +5,6 @@ docs/worklists.md describes the format. The kernels check no bounds, so everythi
 
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from credflow.flaws.model.network import Network
 from credflow.flaws.pu.forest import ALL_POSITIVE, LEAF, Forest
 from credflow.flaws.pu.ranks import Ranks
 from credflow.kernels.interpolation import KNOTS
+from credflow.tables.writing import replacing
 
 FILE_NAME = "model.npz"
 FORMAT, VERSION = "credflow flaw model", 1
@@ -45,8 +45,7 @@ def _member_arrays(member: Member) -> dict[str, np.ndarray]:
 
 
 def save_model(model: Model, path: Path) -> None:
-    from credflow.tables.writing import replacing
-
+    """Write the model to `path` in one step."""
     members = [
         {
             "features": member.features,
@@ -60,7 +59,7 @@ def save_model(model: Model, path: Path) -> None:
     arrays = {"manifest": np.frombuffer(json.dumps(manifest).encode(), np.uint8)}
     for number, member in enumerate(model.members):
         arrays |= {f"{number}/{name}": array for name, array in _member_arrays(member).items()}
-    # As np.savez_compressed, whose level of compression takes five times as long.
+    # This is what np.savez_compressed writes, at a level of compression that is five times as fast.
     with (
         replacing(path) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -77,12 +76,9 @@ def _require(condition: object, what: str) -> None:
 
 def _array(arrays: Mapping[str, np.ndarray], name: str, dtype: type, *shape: int | None) -> np.ndarray:
     array = arrays[name]
-    fits = array.ndim == len(shape) and all(
-        size in (None, own) for size, own in zip(shape, array.shape, strict=True)
-    )
-    _require(
-        fits and array.size and array.dtype.newbyteorder("=") == dtype and np.isfinite(array).all(), name
-    )
+    _require(array.size and array.ndim == len(shape) and array.dtype.newbyteorder("=") == dtype, name)
+    _require(all(size in (None, own) for size, own in zip(shape, array.shape, strict=True)), name)
+    _require(np.isfinite(array).all(), name)
     return np.ascontiguousarray(array, dtype)
 
 
@@ -112,19 +108,16 @@ def _learner(
 
 
 def _member(arrays: Mapping[str, np.ndarray], number: int, entry: dict) -> Member:
-    features, weights = (
-        list(entry["features"]),
-        {flaw: float(weight) for flaw, weight in entry["weights"].items()},
-    )
+    features = list(entry["features"])
+    weights = {flaw: float(weight) for flaw, weight in entry["weights"].items()}
     if unknown := [name for name in features if name not in ALL_FEATURES]:
         raise InputError(
             f"needs the feature {unknown[0]!r}, which this credflow does not measure; upgrade credflow"
         )
     title_keys = _array(arrays, f"{number}/title_keys", np.uint64, None)
     folds = _array(arrays, f"{number}/folds", np.uint8, len(title_keys))
-    _require(
-        folds.max() < entry["folds"] and all(0 < weight < np.inf for weight in weights.values()), "manifest"
-    )
+    _require(folds.max() < entry["folds"], "folds")
+    _require(all(0 < weight < np.inf for weight in weights.values()), "weights")
     term_bits = _array(arrays, f"{number}/term_bits", np.int64, None)
     _require(0 <= term_bits.min() <= term_bits.max() < TERM_BITS, "terms")
     learners = [
@@ -152,31 +145,16 @@ def _read(arrays: np.lib.npyio.NpzFile) -> Model:
 
 
 def load_model(path: str | Path) -> Model:
-    """From the folder that `credflow flaws` wrote, or from the file in it."""
+    """Load a model from the folder that `credflow flaws` wrote, or from the file in it."""
     file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
     if not file.is_file():
         above = Path(path).resolve().parent
-        advice = (
-            f"try {above}"
-            if (above / FILE_NAME).is_file()
-            else "`credflow flaws` saves one in its --out folder"
-        )
+        advice = f"try {above}" if (above / FILE_NAME).is_file() else "give an earlier run's --out folder"
         raise InputError(f"there is no saved model at {file}; {advice}")
     try:
         with file.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as arrays:
             return _read(arrays)
     except InputError as error:
         raise InputError(f"{file} {error}") from None
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except Exception as error:  # Damage can make zipfile, zlib, NumPy or JSON raise almost any error.
         raise InputError(f"{file} is damaged or not a saved flaw model ({error})") from error

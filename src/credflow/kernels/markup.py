@@ -9,13 +9,13 @@ import numpy as np
 
 from credflow.kernels.light import kernel
 
-# Kinds of span, weakest first: a closer never reaches past a stronger opener.
+# The kinds of span, in rising precedence. A closing bracket cannot match across an open span of a later kind.
 LINK, TABLE, TEMPLATE, REFERENCE_LIST, REFERENCE = range(5)
 # Columns of a span. The name of a link or template runs from START + 2 to NAME_END.
 KIND, START, NAME_END, END = range(4)
-# What `render` makes of a span.
+# The actions that `render` can take on a span.
 SHOW_LABEL, SHOW_LINK, CITE, HIDE, HIDE_ALL, DROP = range(6)
-# Control bytes, which XML cannot carry, mark in the prose what was taken out.
+# These control bytes mark where markup was removed from the prose. XML cannot carry them, so no page has any.
 CITATION_MARK, LINK_MARK, HIDDEN_MARK, URL_MARK = 1, 2, 3, 4
 
 _MARK_OF_ACTION = np.array([0, LINK_MARK, CITATION_MARK, HIDDEN_MARK, HIDDEN_MARK, 0])
@@ -24,7 +24,7 @@ MAX_NAME_BYTES = 512
 
 _OPEN_BRACE, _CLOSE_BRACE, _OPEN_BRACKET, _CLOSE_BRACKET = b"{}[]"
 _LESS, _GREATER, _SLASH, _PIPE, _COLON, _QUOTE, _SPACE, _NEWLINE = b"<>/|:' \n"
-# A name of letters as a number: five bits a letter, in either case.
+# Names are compared as numbers, with five bits for each letter, which ignores letter case.
 _REF, _REFERENCES, _TABLE, _HTTP, _HTTPS, _FTP = (
     reduce(lambda key, letter: key << 5 | letter & 31, name, 0)
     for name in (b"ref", b"references", b"table", b"http", b"https", b"ftp")
@@ -37,7 +37,7 @@ _IS_TEXT = ~np.isin(np.arange(256), list(b"':[]"))
 
 @kernel
 def _fill_spans(text: np.ndarray, spans: np.ndarray, innermost: np.ndarray) -> int:
-    """`innermost` is the top of a stack of open spans for each kind, threaded through their NAME_END."""
+    """Fill `spans`. Each kind has a stack of open spans, linked through NAME_END, with its top in `innermost`."""
     size = len(text)
     count = at = 0
     line_is_blank = True
@@ -119,7 +119,7 @@ def _fill_spans(text: np.ndarray, spans: np.ndarray, innermost: np.ndarray) -> i
 
 
 def find_spans(text: bytes) -> np.ndarray:
-    """Every link, table, template and reference, in order of its start. Spans nest and never cross.
+    """Return every link, table, template and reference, in order of its start. Spans nest and never cross.
 
     An opener that is never closed is plain text, as in MediaWiki, and has END 0. It cannot swallow the rest
     of the page.
@@ -159,7 +159,7 @@ def _fill_prose(text: np.ndarray, spans: np.ndarray, actions: np.ndarray, prose:
                 length += 1
                 while at < stop and (
                     (text[at] > _SPACE) & (text[at] != _CLOSE_BRACKET) & (text[at] | 2 != _GREATER)
-                ):  # The last is `<` or `>`.
+                ):  # The last test is for both `<` and `>`.
                     at += 1
             elif (byte == _QUOTE) | (byte == _COLON):
                 prose[length] = byte
@@ -174,7 +174,7 @@ def _fill_prose(text: np.ndarray, spans: np.ndarray, actions: np.ndarray, prose:
         if action <= SHOW_LINK:
             at = name_end + 1 if (text[name_end] == _PIPE) & (name_end + 3 < end) else at + 2
             continue
-        # What is inside a citation is no further citation.
+        # Citations inside a hidden span are still marked, except those inside another citation.
         while (action == HIDE) & (span < count) and spans[span, START] < end:
             if (spans[span, START] >= at) & ((actions[span] == CITE) | (actions[span] == HIDE_ALL)):
                 at = spans[span, END]
@@ -186,7 +186,7 @@ def _fill_prose(text: np.ndarray, spans: np.ndarray, actions: np.ndarray, prose:
 
 
 def render(text: bytes, spans: np.ndarray, actions: np.ndarray) -> bytes:
-    """The prose of a page, given its closed spans and an action for each.
+    """Return the prose of a page, given its closed spans and an action for each.
 
     Line breaks, list bullets, HTML tags and the `=` of headings stay. HIDE still marks the citations inside
     the span; HIDE_ALL does not; DROP leaves no mark at all.

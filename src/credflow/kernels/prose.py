@@ -16,7 +16,7 @@ PARAGRAPH, LIST_ITEM, TABLE_ROW = 0, -1, -2
 # Columns of a word. NUMBER is its value if it is all digits, else -1; STOP is the punctuation after it.
 KEY, LETTERS, SYLLABLES, FIRST_BYTE, NUMBER, ENDS_IN_ED, STOP = range(7)
 
-# The first bits of a word's classes steer the kernel; the lexicon gives meaning to the rest.
+# A word's classes are a bit mask. The kernel uses these four bits itself, and only counts the others.
 ABBREVIATION, TO_BE, PARTICIPLE, STOP_WORD = range(4)
 MAX_CLASSES = 32
 
@@ -71,7 +71,7 @@ _IS_VISIBLE = (np.arange(256) > _SPACE) & (np.arange(256) & 0xC0 != 0x80)
 
 @kernel
 def _fill_lines(prose: np.ndarray, lines: np.ndarray) -> None:
-    """All but LINE_WORDS."""
+    """Fill every column of `lines` except LINE_WORDS."""
     size = len(prose)
     start = line = 0
     while start <= size:
@@ -97,7 +97,7 @@ def _fill_lines(prose: np.ndarray, lines: np.ndarray) -> None:
 
 @kernel
 def _fill_words(prose: np.ndarray, lines: np.ndarray, words: np.ndarray) -> int:
-    """The words of paragraphs and list items, and LINE_WORDS. `prose` ends with two line breaks."""
+    """Fill `words` from paragraphs and list items, and LINE_WORDS. `prose` must end with two line breaks."""
     count = line = 0
     while line < len(lines):
         first_word, end = count, lines[line, LINE_END]
@@ -149,7 +149,7 @@ def _fill_words(prose: np.ndarray, lines: np.ndarray, words: np.ndarray) -> int:
 
 
 def split_prose(prose: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """The lines, and the words outside headings."""
+    """Return a table of the lines, and a table of the words outside headings."""
     text = np.frombuffer(prose + b"\n\n", np.uint8)
     lines = np.zeros((prose.count(b"\n") + 1, LINE_COLUMNS), np.int64)
     words = np.empty((len(prose) // 2 + 1, 7), np.int64)
@@ -158,7 +158,7 @@ def split_prose(prose: bytes) -> tuple[np.ndarray, np.ndarray]:
 
 
 def pair_key(first: Any, second: Any) -> Any:
-    """The key of a two-word phrase, which wraps at 64 bits in a kernel and in NumPy."""
+    """Return the key of a two-word phrase. It wraps at 64 bits, both in a kernel and in NumPy."""
     return (first * _FNV_PRIME + (second >> 7)) | 1
 
 
@@ -167,7 +167,7 @@ _pair_key = helper(pair_key)
 
 @helper
 def _find_slot(keys: np.ndarray, key: int) -> int:
-    """Where a key is, or belongs, in an open-addressed table whose size is a power of two."""
+    """Return the slot where a key is, or belongs, in an open-addressed table whose size is a power of two."""
     slot = (key * _FNV_PRIME >> 24) & (len(keys) - 1)
     while (keys[slot] != 0) & (keys[slot] != key):
         slot = (slot + 1) & (len(keys) - 1)
@@ -175,7 +175,7 @@ def _find_slot(keys: np.ndarray, key: int) -> int:
 
 
 def hash_table(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The keys as `_find_slot` looks for them, and beside each its value."""
+    """Return an open-addressed table of the keys, as `_find_slot` reads it, and their values in the same slots."""
     size = 1 << (4 * len(keys)).bit_length()
     table, beside = [0] * size, [0] * size
     for slot, key, value in zip(
@@ -223,7 +223,7 @@ def _fill_tallies(
         stop = words[row, STOP]
         is_short_form = ((letters == 1) & (words[row, NUMBER] < 0)) | (classes >> ABBREVIATION & 1 > 0)
         row += 1
-        # The last word of a line always has one of the first two stops.
+        # The last word of a line always ends a sentence here, so the next row is never read past the end.
         if (stop == _NEWLINE) | (stop == _QUESTION) or (
             (stop != 0) & ~((stop == _PERIOD) & is_short_form) & ~_SMALL[words[row, FIRST_BYTE]]
         ):
@@ -240,7 +240,7 @@ def _fill_tallies(
 
 
 def tally_words(words: np.ndarray, keys: np.ndarray, classes_of: np.ndarray) -> np.ndarray:
-    """Three rows: the TALLIES, the words in each class, and the sentences that begin with each class."""
+    """Return three rows: the TALLIES, the words in each class, and the sentences that begin with each class."""
     counts = np.zeros((3, MAX_CLASSES), np.int64)
     _fill_tallies(words, keys, classes_of, np.zeros(2 << len(words).bit_length(), np.int64), counts)
     return counts
@@ -260,9 +260,9 @@ def _fill_signature(words: np.ndarray, signature: np.ndarray) -> None:
 
 
 def min_hash(words: np.ndarray) -> np.ndarray:
-    """A signature of the four-word shingles: two texts agree at about the share of shingles they share.
+    """Return a min-hash signature of the four-word shingles, or zeros if the text has fewer than four words.
 
-    All zeros for a text without a shingle.
+    The share of values in which two signatures agree estimates the Jaccard similarity of the texts' shingles.
     """
     signature = np.zeros(SIGNATURE_SIZE, np.int64)
     _fill_signature(words, signature)

@@ -3,7 +3,7 @@
 # template. "#" is a number, "*" matches anything, and a space beside it must be there:
 # "expand *" is not "Expanded universe".
 # The lists cover the article tags of Twinkle and the English cleanup templates in AutoWikiBrowser's WikiRegexes.
-# Every banner also stands for its variants, which name no flaw: "X section", "section X", "BLP X", "X inline".
+# Every banner also has variants, each with a tag of its own: "X section", "section X", "BLP X", "X inline".
 
 flaws:
   advert: >-
@@ -46,12 +46,12 @@ flaws:
 # Banners that hold other banners: nested, or as parameters such as "orphan = May 2010".
 containers: multiple issues, multiple issue, article issues, many issues, issues, multiple, mi
 
-# Parameters of a container that are not the name of their banner.
-container_parameters:
+# Short names that mean a banner only as a container's parameter, or in a variant such as "OR section".
+short_names:
   or: original_research
 
 banners: >-
-  or section = section or, cleanup*, expand, expand *, expand section = sect stub = section stub = expand sect, expand list = list dev =
+  cleanup*, expand, expand *, expand section = sect stub = section stub = expand sect, expand list = list dev =
   incomplete list, expand further, expand lead, globalize*, globalise*, pov = npov = neutrality = biased,
   pov check, pov title, pov lead, pov intro, pov map, npov language, merge, merge to, merge from, merge with,
   merge into, merge multiple, merge multiple to, merge multiple from, merge portions from, merge school,

@@ -16,17 +16,17 @@ BATCH_BYTES = 2 << 20
 _PAGE_OVERHEAD_BYTES = 200
 _BATCHES_PER_WORKER = 16
 PART_SHIFT = 40
-"""A page's position is its part's number, shifted by this, plus its place in the part."""
+"""A page's position is its part's number, shifted left by this many bits, plus its index within the part."""
 
 Result = TypeVar("Result")
 OnPages = Callable[[int], None]
-"""Told the number of pages in each batch as it is read."""
+"""A callback that receives the number of pages in each batch as it is read."""
 
 
 @dataclass(frozen=True)
 class Batch:
     position: int
-    """Of the first page; the others follow on. Positions order the corpus, whatever order batches come in."""
+    """The position of the first page. Positions give the order of the corpus, in whatever order batches arrive."""
     pages: list[Page]
 
 
@@ -43,11 +43,11 @@ def _part_batches(index: int, part: Part) -> Iterator[Batch]:
 
 
 def read_batches(parts: dict[int, Part], workers: int, on_pages: OnPages | None = None) -> Iterator[Batch]:
-    """Every page of the numbered parts once, from up to `workers` parts at a time."""
+    """Yield every page of the numbered parts once, reading up to `workers` parts at a time."""
     streams = [_part_batches(index, part) for index, part in parts.items()]
     lanes = [chain.from_iterable(streams[lane::workers]) for lane in range(min(workers, len(parts)))]
     with ExitStack() as stack:
-        # A thread of its own for each lane, because an XML parser must stay on one thread.
+        # Each lane of parts has its own thread, because an XML parser must stay on one thread.
         readers = [(stack.enter_context(ThreadPoolExecutor(1)), lane) for lane in lanes]
         pending = [(thread, lane, thread.submit(next, lane, None)) for thread, lane in readers]
         while pending:
@@ -62,9 +62,9 @@ def read_batches(parts: dict[int, Part], workers: int, on_pages: OnPages | None 
 def map_bounded(
     work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], workers: int
 ) -> Iterator[Result]:
-    """`work(*task)` for each task, in order, never more than a few batches ahead of the caller."""
+    """Yield `work(*task)` for each task in order, working at most a few batches ahead of the caller."""
     calls = (delayed(work)(*task) for task in tasks)
-    # The first runs here: a tiny corpus starts no process, and the workers find the kernels compiled.
+    # The first task runs in this process, so a tiny corpus starts no worker and workers find the kernels compiled.
     yield from Parallel(1)(islice(calls, 1))
     with Parallel(workers, batch_size=1, max_nbytes=None) as parallel:
         for first in calls:

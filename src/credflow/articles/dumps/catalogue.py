@@ -3,25 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from credflow.articles.dumps.batches import PART_SHIFT
-from credflow.articles.dumps.scan import ARTICLE, SKIP_CAUSES
+from credflow.articles.dumps.scan import ARTICLE, SKIP_CAUSES, ScanFile
 from credflow.articles.templates import Templates, template_title
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
 
 _INDEX = ["position", "skip", "wiki", "id_key", "title_key", "target_key", "saved", "revision", "has_banner"]
 _REDIRECT, _OTHER_FILE = SKIP_CAUSES.index("redirect"), SKIP_CAUSES.index("other_file")
 _FILES_NAMED = 10
 
 
-def _row_groups(scans: Sequence[Path], columns: list[str]) -> Iterator[pa.Table]:
+def _row_groups(scans: Sequence[ScanFile], columns: list[str]) -> Iterator[pa.Table]:
     for path in scans:
         with pq.ParquetFile(path) as file:
             for group in range(file.num_row_groups):
@@ -32,13 +30,24 @@ def _is_last(keys: np.ndarray) -> np.ndarray:
     return ~pd.Index(keys).duplicated("last")
 
 
+def _clashing_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Return the rows of the first id that may belong to two different pages, if there is such an id.
+
+    Two titles with one id count as a renamed page only if both are dated revisions from the same named wiki.
+    """
+    rows = rows[pd.Index(index["id_key"][rows]).duplicated(False)]
+    ids, wikis, titles, times = (
+        pd.Series(index[name][rows]) for name in ("id_key", "wiki", "title_key", "saved")
+    )
+    has_two_wikis = wikis.where(wikis > 0).groupby(ids).transform("nunique") > 1
+    has_two_titles = titles.groupby(ids).transform("nunique") > 1
+    clashes = has_two_wikis | (has_two_titles & ((wikis == 0) | (times == 0)))
+    return rows[ids.isin(ids[clashes].head(1))]
+
+
 def _newest_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
-    """Those rows that hold their page's newest revision, in the order of the corpus."""
+    """Return the rows that hold their page's newest revision, in the order of the corpus."""
     repeated = rows[pd.Index(index["id_key"][rows]).duplicated(False)]
-    named = repeated[index["wiki"][repeated] > 0]
-    pairs = pd.DataFrame({name: index[name][named] for name in ("id_key", "wiki")}).drop_duplicates()
-    if pairs["id_key"].duplicated().any():
-        raise InputError("the dumps are of different wikis, whose page ids clash: read one wiki at a time")
     repeated = repeated[np.lexsort([index[name][repeated] for name in ("position", "revision", "saved")])]
     rows = rows[~np.isin(rows, repeated[~_is_last(index["id_key"][repeated])])]
     # A page that was deleted and made again has a new id.
@@ -50,8 +59,8 @@ def _newest_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
 
 
 def _look_up(sorted_keys: np.ndarray, values: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """The value of each key, or -1."""
-    order = keys.argsort()  # Searching in order spares the cache.
+    """Return the value of each key, or -1 for a key that is not in `sorted_keys`."""
+    order = keys.argsort()  # Searching in sorted order makes better use of the processor's cache.
     at = np.empty(len(keys), np.int64)
     at[order] = np.minimum(sorted_keys.searchsorted(keys[order]), len(sorted_keys) - 1)
     return np.where(sorted_keys[at] == keys, values[at], -1)
@@ -60,11 +69,11 @@ def _look_up(sorted_keys: np.ndarray, values: np.ndarray, keys: np.ndarray) -> n
 class Catalogue:
     """The usable articles, numbered in the order of the corpus. A later scan of a page replaces an earlier one.
 
-    Memory holds a few numbers a page. The rest stays in the scans, and `stream` reads it.
+    Only a few numbers for each page are kept in memory. `stream` reads the other columns from the scans.
     """
 
-    def __init__(self, scans: Sequence[Path], part_numbers: Sequence[int] | None = None) -> None:
-        """`part_numbers` order the scans, if each is of one part that was scanned as number 0."""
+    def __init__(self, scans: Sequence[ScanFile], part_numbers: Sequence[int] | None = None) -> None:
+        """If separate jobs each scanned one part as number 0, `part_numbers` gives the real number of each."""
         self.scans = list(scans)
         index = {name: self._column(name) for name in _INDEX}
         if part_numbers:
@@ -73,6 +82,12 @@ class Catalogue:
         current = np.flatnonzero(_is_last(index["position"]))
         is_file = index["skip"][current] == _OTHER_FILE
         self._file_rows, pages = current[is_file], current[~is_file]
+        if len(clashing := _clashing_rows(index, pages)):
+            titles = {title for _, block in self._take(clashing, ["title"]) for title in block[0].to_pylist()}
+            raise InputError(
+                f"two pages share an id ({' and '.join(map(quoted, sorted(titles)[:2]))}), so the dumps may be of "
+                "different wikis: read one at a time, or give each page an id of its own"
+            )
         self._page_rows = _newest_rows(index, pages)
         causes = index["skip"][self._page_rows]
         counts = np.bincount(causes[causes != ARTICLE], minlength=len(SKIP_CAUSES)).tolist()
@@ -101,7 +116,7 @@ class Catalogue:
         return np.concatenate(blocks) if blocks else np.empty(0, np.int64)
 
     def _take(self, rows: np.ndarray, columns: list[str]) -> Iterator[tuple[np.ndarray, pa.Table]]:
-        """Block by block, places in `rows` and the scans' rows at those places."""
+        """Read these rows of the scans in blocks. Each block comes with its indices into `rows`."""
         order = rows.argsort()
         rows, start = rows[order], 0
         for group in _row_groups(self.scans, columns):
@@ -113,12 +128,12 @@ class Catalogue:
     def stream(
         self, columns: list[str], chosen: np.ndarray | None = None
     ) -> Iterator[tuple[np.ndarray, pa.Table]]:
-        """Block by block, the numbers of all the articles or of the marked ones, and these columns of them."""
+        """Yield blocks of article numbers and their `columns`, for all articles or for the mask `chosen`."""
         numbers = np.arange(len(self)) if chosen is None else np.flatnonzero(chosen)
         return ((numbers[places], block) for places, block in self._take(self._rows[numbers], columns))
 
     def _entries(self, column: str) -> Iterator[tuple[np.ndarray, pa.Array]]:
-        """Block by block, the entries of a column of lists, and the article that each belongs to."""
+        """Flatten a column of lists in blocks, and yield each entry's article number with the entries."""
         for numbers, block in self.stream([column]):
             lists = block[column].combine_chunks()
             yield numbers[lists.value_parent_indices().to_numpy()], lists.flatten()
@@ -132,39 +147,40 @@ class Catalogue:
                 blocks[str(tag)].append(members.to_numpy())
         return {tag: np.concatenate(blocks[tag]) for tag in sorted(blocks)}
 
-    def tagged(self, tag: str) -> np.ndarray:
+    def tagged(self, tag: str, variants: Sequence[str] = ()) -> np.ndarray:
+        """Return a mask of the articles that have the tag, or the tag followed by one of `variants`."""
+        wanted = {(tag + variant).replace(" ", "") for variant in variants}
         has_tag = np.zeros(len(self), bool)
-        has_tag[self.tags.get(tag, [])] = True
+        for name, numbers in self.tags.items():
+            if name == tag or name.replace(" ", "") in wanted:
+                has_tag[numbers] = True
         return has_tag
 
     @cached_property
-    def languages(self) -> list[str]:
-        """The commonest first."""
+    def language(self) -> str:
+        """The code of the commonest language."""
         counts: Counter[str] = Counter()
         for _, block in self.stream(["language"]):
-            counts.update(
-                {entry["values"]: entry["counts"] for entry in pc.value_counts(block["language"]).to_pylist()}
-            )
-        return sorted(counts, key=lambda language: (-counts[language], language))
+            counts.update(block["language"].to_pylist())
+        return max(sorted(counts), key=counts.__getitem__)
 
     def other_files(self) -> list[str]:
-        """The names of the first few files that were passed over."""
+        """Return the names of the first few files that were passed over."""
         names = (block["title"].to_pylist() for _, block in self._take(self._file_rows, ["title"]))
         return sorted(name for block in names for name in block)[:_FILES_NAMED]
 
     def templates(self, asked: Iterable[str]) -> Templates:
-        """With the corpus's own redirects among templates."""
+        """Return the meanings of template names, taking the corpus's own template redirects into account."""
         redirects = {}
         for _, block in self._take(self._page_rows, ["title", "template_target"]):
             for title, target in zip(*block.drop_null().to_pydict().values(), strict=True):
                 prefix, _, name = title.partition(":")
-                redirects[template_title(name)] = template_title(
-                    target.lstrip(": ").removeprefix(f"{prefix}:")
-                )
+                target_name = target.lstrip(": ").removeprefix(f"{prefix}:")
+                redirects[template_title(name)] = template_title(target_name)
         return Templates(asked).with_redirects(dict(sorted(redirects.items())))
 
     def misread(self, before: Templates, after: Templates) -> np.ndarray:
-        """Mark the articles with a template that means something else to `after`."""
+        """Return a mask of the articles with a template whose meaning differs between `before` and `after`."""
 
         def meaning(templates: Templates, name: bytes) -> object:
             role = templates.role(name)
@@ -188,7 +204,7 @@ class Catalogue:
         for sources, keys in self._entries("links"):
             targets = _look_up(names, named, keys.to_numpy())
             links, resolved = links + len(targets), resolved + int((targets >= 0).sum())
-            # A page counts once, by however many names it links, and never for itself.
+            # A linking page counts once, even if it also links through redirects. Links to itself do not count.
             pairs = (sources * len(self) + targets)[(targets >= 0) & (targets != sources)]
             np.add.at(in_links, pd.unique(pairs) % len(self), 1)
         return in_links, resolved / max(links, 1)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import urlsplit
 
 from lxml import etree
 from lxml.builder import E
 from xopen import xopen
 
-from credflow.articles.dumps.site import DEFAULT_ADDRESS, Site, address_before_title
-from credflow.errors import InputError
+from credflow.articles.dumps.site import DEFAULT_ADDRESS, Site, address_before_title, is_english
+from credflow.errors import InputError, quoted
 
 _TAGS = ("{*}mediawiki", "{*}siteinfo", "{*}page", "{*}revision", "{*}logitem")
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -34,12 +36,12 @@ class Page:
     """The revision's time as the number YYYYMMDDhhmmss; 0 if unknown, NO_TEXT if the dump withholds the text."""
     revision: int = 0
     skip: str | None = None
-    """The cause, where the source already shows that this is no article."""
+    """The reason to skip the page, if its source already shows that it is not an article."""
 
 
 def open_compressed(path: Path) -> BinaryIO:
-    # Wikimedia's format. Through xopen it takes five times as long (benchmarks/worklists.py).
-    if path.suffix.lower() == ".bz2":
+    # The optional indexed-bzip2 unpacks Wikimedia's format several times as fast as the standard library.
+    if path.suffix.lower() == ".bz2" and find_spec("indexed_bzip2"):
         import indexed_bzip2
 
         return indexed_bzip2.open(str(path), parallelization=1)
@@ -47,7 +49,7 @@ def open_compressed(path: Path) -> BinaryIO:
 
 
 def _children(element: etree._Element) -> dict[str, etree._Element]:
-    """By their names, whatever the export schema's version."""
+    """Return the children by tag name, without the XML namespace, which varies with the export version."""
     return {child.tag.rpartition("}")[2]: child for child in element.iterchildren(reversed=True, tag="*")}
 
 
@@ -56,14 +58,14 @@ def _text(children: dict[str, etree._Element], name: str) -> str:
 
 
 def _read_revision(element: etree._Element) -> Page:
-    """A page that so far has only what its revision says."""
+    """Return a page with the revision's text, time and id. `Dump._complete` fills in the rest."""
     children = _children(element)
     body = children.get("text")
     page = Page("", "", b"" if body is None else (body.text or "").encode())
     page.revision = int(_NOT_DIGITS.sub("", _text(children, "id"))[:_MAX_ID_DIGITS] or 0)
     digits = _NOT_DIGITS.sub("", _text(children, "timestamp"))[:_TIMESTAMP_DIGITS]
     page.saved = int(digits.ljust(_TIMESTAMP_DIGITS, "0"))
-    # A suppressed revision, or one of a stub dump. A blanked page has a size of 0.
+    # Suppressed revisions and stub dumps withhold the text, whereas a blanked page states a size of 0.
     if not page.text and (body is None or body.get("deleted") or body.get("bytes", "0") != "0"):
         page.saved = NO_TEXT
     if _text(children, "model") not in ("", "wikitext"):
@@ -72,7 +74,7 @@ def _read_revision(element: etree._Element) -> Page:
 
 
 def _is_older(page: Page, other: Page) -> bool:
-    """By time, or else by revision id, where both revisions state it."""
+    """Compare two revisions by time, or else by revision id, using only what both of them state."""
     if NO_TEXT in (page.saved, other.saved):
         return page.saved < other.saved
     pairs = ((page.saved, other.saved), (page.revision, other.revision))
@@ -84,11 +86,12 @@ def _read_site(element: etree._Element, stated_language: str | None) -> Site:
     in_address = _LANGUAGE_IN_ADDRESS.match(base)
     entries = element.iterfind("{*}namespaces/{*}namespace")
     namespaces = tuple((_number(entry.get("key", "")), entry.text) for entry in entries if entry.text)
-    return Site(address, stated_language or (in_address[1] if in_address else "en"), namespaces)
+    host = urlsplit(address).netloc if urlsplit(address).netloc in base else ""
+    return Site(address, stated_language or (in_address[1] if in_address else "en"), namespaces, host)
 
 
 def _number(namespace: str) -> int:
-    """Any namespace that is not a number is at least not the articles'."""
+    """Parse a namespace's number. Anything else becomes -1, so that it is not taken for the articles' 0."""
     return int(namespace) if re.fullmatch(r"-?\d{1,9}", namespace) else -1
 
 
@@ -108,7 +111,7 @@ class Dump:
             raise InputError(f"{self.path} is truncated, corrupt or not a MediaWiki dump: {cause}") from error
 
     def pages(self) -> Iterator[Page]:
-        """Each page's newest revision. Damage anywhere in the file is an error, never fewer pages."""
+        """Yield each page's newest revision. Damage anywhere in the file raises an error."""
         events = self._events()
         _, root = next(events, (None, None))
         if root is None or etree.QName(root).localname != "mediawiki" or root.getparent() is not None:
@@ -126,7 +129,7 @@ class Dump:
             if name == "revision" and parent.getparent() is root:
                 revision = _read_revision(element)
                 newest = newest if newest and _is_older(revision, newest) else revision
-                element.clear()  # A history dump has thousands in one page.
+                element.clear()  # A history dump has thousands of revisions in one page.
             elif parent is root:
                 if name == "siteinfo":
                     site = _read_site(element, root.get(_LANGUAGE))
@@ -145,6 +148,11 @@ class Dump:
         # Dumps before 2012 have no <ns>, and their <redirect/> has no title.
         namespace = _text(children, "ns")
         page.namespace = _number(namespace) if namespace else site.namespace_of(page.title)
+        if not (namespace or site.namespaces or is_english(site.language)) and re.search(r":\S", page.title):
+            raise InputError(
+                f"{self.path} has neither <ns> nor <namespaces>, so {quoted(page.title)} may or may not be an "
+                "article; export the pages again with the site information"
+            )
         page.redirect = children["redirect"].get("title", "") if "redirect" in children else None
         return page
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from credflow.articles.dumps.batches import OnPages, map_bounded, read_batches
 from credflow.articles.dumps.pages import Page
-from credflow.articles.dumps.site import DEFAULT_ADDRESS, TEMPLATE
+from credflow.articles.dumps.site import TEMPLATE
 from credflow.articles.dumps.sources import MAX_PAGE_BYTES, Part
 from credflow.articles.features.formulas import measure_pages
 from credflow.articles.links import Target, text_keys, title_keys
@@ -25,7 +25,7 @@ from credflow.articles.templates import Templates
 from credflow.articles.wikitext import Wikitext
 from credflow.errors import InputError
 
-# Within these and MAX_PAGE_BYTES, the work on a page is linear in its size.
+# Within these limits and MAX_PAGE_BYTES, the work on a page is linear in its size.
 MAX_SPANS = 100_000
 MAX_NESTING = 100
 
@@ -37,30 +37,30 @@ ARTICLE = -1
 SCHEMA = pa.schema(
     {
         "position": pa.int64(),
-        "skip": pa.int8(),  # A place in SKIP_CAUSES, or ARTICLE.
-        "wiki": pa.uint32(),  # A key of the host; 0 if the source names none.
+        "skip": pa.int8(),  # An index into SKIP_CAUSES, or ARTICLE.
+        "wiki": pa.uint32(),  # A hash of the host, or 0 if the source names none.
         "id_key": pa.uint64(),
         "title_key": pa.uint64(),
-        "target_key": pa.uint64(),  # Of a redirect.
+        "target_key": pa.uint64(),  # The key of a redirect's target.
         "saved": pa.int64(),
         "revision": pa.int64(),
         "id": pa.string(),
         "title": pa.string(),
-        "template_target": pa.string(),  # Of a template that is a redirect.
+        "template_target": pa.string(),  # The target, if the page is a redirect of a template.
         "site": pa.string(),
         "language": pa.string(),
         "has_banner": pa.bool_(),
         "banners": pa.string(),
         "tags": pa.list_(pa.string()),
         "templates": pa.list_(pa.binary()),
-        "links": pa.list_(pa.uint64()),  # Title keys.
-        "features": pa.list_(
-            pa.float64()
-        ),  # This and the rest are Measures; empty if the page was not measured.
+        "links": pa.list_(pa.uint64()),  # The keys of the linked titles.
+        # The last three columns are the Measures. They are empty if the page was not measured.
+        "features": pa.list_(pa.float64()),
         "signature": pa.list_(pa.int64()),
         "terms": pa.binary(),
     }
 )
+ScanFile = Path | IO[bytes]
 _ROW_GROUP_BYTES = 16 << 20
 _REDIRECT = re.compile(rb"\s*+#([^\s\[:]{4,40})\s*+:?\s*+\[\[([^\]|]{0,512})")
 
@@ -77,7 +77,7 @@ def _redirect_target(page: Page) -> bytes | None:
 
 
 def _read_article(page: Page, templates: Templates) -> tuple[Tags, set[bytes], Wikitext] | str:
-    """The tags, the names of all templates and the text without tags; or the cause for skipping the page."""
+    """Return the page's tags, its templates' names and its text without tags, or else the reason to skip it."""
     if len(page.text) > MAX_PAGE_BYTES:
         return "too_large"
     if not page.text or page.text.isspace():
@@ -111,12 +111,10 @@ def _scan_batch(positions: list[int], pages: list[Page], templates: Templates, m
         (page.title, article[2]) for page, article in zip(pages, articles, strict=True) if article and measure
     )
     term_rows = iter(terms)
-    sites = {page.site.address for page in pages} - {DEFAULT_ADDRESS}
-    wikis = {address: zlib.crc32(urlsplit(address).netloc.encode()) for address in sites}
     columns = {
         "position": positions,
         "skip": [SKIP_CAUSES.index(outcome) if isinstance(outcome, str) else ARTICLE for outcome in outcomes],
-        "wiki": [wikis.get(page.site.address, 0) for page in pages],
+        "wiki": [zlib.crc32(page.site.host.encode()) for page in pages],
         "id_key": text_keys([page.id for page in pages]),
         "title_key": title_keys([page.title.encode() for page in pages]),
         "target_key": title_keys([target or b"" for target in targets]),
@@ -144,7 +142,7 @@ def _scan_batch(positions: list[int], pages: list[Page], templates: Templates, m
 
 def scan(
     parts: dict[int, Part],
-    path: Path,
+    file: ScanFile,
     templates: Templates,
     *,
     measure: bool,
@@ -152,7 +150,7 @@ def scan(
     workers: int = 1,
     on_pages: OnPages | None = None,
 ) -> None:
-    """Save the rows of the numbered parts' pages, or of those at the sorted positions `only`."""
+    """Save a row for each page of the numbered parts, or for the pages at the sorted positions `only`."""
 
     def tasks() -> Iterator[tuple[list[int], list[Page], Templates, bool]]:
         for batch in read_batches(parts, workers, on_pages):
@@ -166,7 +164,7 @@ def scan(
     repetitive = ["site", "language", "banners", "tags.list.element", "templates.list.element"]
     try:
         with pq.ParquetWriter(
-            path, SCHEMA, compression="zstd", use_dictionary=repetitive, write_statistics=False
+            file, SCHEMA, compression="zstd", use_dictionary=repetitive, write_statistics=False
         ) as writer:
             pending, size = [], 0
             for table in map_bounded(_scan_batch, tasks(), workers):
@@ -177,4 +175,4 @@ def scan(
             if pending:
                 writer.write_table(pa.concat_tables(pending))
     except OSError as error:
-        raise InputError(f"cannot write the working file {path}: {error}") from error
+        raise InputError(f"cannot save the scan of the articles: {error}") from error

@@ -1,4 +1,4 @@
-"""What a dump says of its wiki: the address of a page, the language and the names of the namespaces."""
+"""A dump's site information: the addresses of its pages, its language and the names of its namespaces."""
 
 import re
 from dataclasses import dataclass
@@ -16,21 +16,32 @@ _LANGUAGES = {
     **{"it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese"},
     **{"ru": "Russian", "sv": "Swedish", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese"},
 }
+# English Wikipedia's namespaces. Only the templates' number matters, so the others share the number -1.
+_OTHER_NAMESPACE = re.compile(
+    r"(?:talk|special|media|(?:user|wikipedia|project|file|image|mediawiki|template|help|category|portal|book"
+    r"|draft|timedtext|module)(?: talk)?)"
+)
 
 
 @dataclass(frozen=True)
 class Site:
     address: str = DEFAULT_ADDRESS
-    """What precedes the title in a page's address."""
+    """The part of a page's address that precedes its title."""
     language: str = "en"
     namespaces: tuple[tuple[int, str], ...] = ()
+    host: str = ""
+    """The host that the dump names, which identifies the wiki. It is empty if the dump names none."""
 
     def namespace_of(self, title: str) -> int:
-        prefix, colon, _ = title.partition(":")
-        return next((key for key, name in self.namespaces if colon and name == prefix), 0)
+        """Return the namespace of a page whose source does not state it, from the prefix of its title."""
+        prefix, _, rest = title.replace("_", " ").casefold().partition(":")
+        if not rest or rest.startswith(" "):  # "Portal: Still Alive" is an article.
+            return 0
+        listed = {name.casefold(): key for key, name in self.namespaces} | {"template": TEMPLATE}
+        return listed.get(prefix, -1 if _OTHER_NAMESPACE.fullmatch(prefix) else 0)
 
     def with_english_namespaces(self, text: bytes) -> bytes:
-        """Wikitext in which `[[Catégorie:` reads `[[Category:`, so that later steps know one spelling."""
+        """Rewrite `[[Catégorie:` as `[[Category:` and so on, so that later steps need only the English names."""
         if not self.namespaces:
             return text
         links, templates, english = _local_names(self.namespaces)
@@ -52,6 +63,7 @@ def _any_case(name: str) -> str:
 def _local_names(
     namespaces: tuple[tuple[int, str], ...],
 ) -> tuple[re.Pattern[bytes] | None, re.Pattern[bytes] | None, dict[str, bytes]]:
+    """Return patterns for the local prefixes of links and of templates, and the English name for each prefix."""
     local = {key: name for key, name in namespaces if name.encode() != _ENGLISH_NAMES.get(key)}
     names = "|".join(map(_any_case, local.values()))
     # Few links have a colon, and the lookahead spares the others the list of names.
@@ -66,7 +78,7 @@ def _local_names(
 
 
 def address_before_title(base: str) -> str:
-    """From <base>, which is the address of the wiki's main page. Only a web address is believed."""
+    """Return the prefix of page addresses, given the main page's address. Anything but http(s) is ignored."""
     base = "https:" + base if base.startswith("//") else base
     if not re.fullmatch(r"https?://[\w.:-]+(?:[/?].*)?", base, re.IGNORECASE):
         return DEFAULT_ADDRESS
@@ -86,7 +98,7 @@ def page_address(address: str, title: str) -> str:
 
 
 def language_name(code: str) -> str:
-    """Such as "French (fr)"."""
+    """Return a name for the language, such as "French (fr)"."""
     name = _LANGUAGES.get(code.partition("-")[0])
     return f"{name} ({code})" if name else f"another language ({code})"
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from credflow.articles.dumps.pages import Dump, Page, open_compressed
+from credflow.articles.dumps.site import Site
 from credflow.errors import InputError
 
 MAX_PAGE_BYTES = 2 << 20
@@ -32,9 +33,25 @@ _OTHER_TEXT = re.compile(
 # A title can start with a period too, as ".38 Special" does.
 _HIDDEN = re.compile(r"\._.*|\.[A-Za-z][\w.-]*|__MACOSX")
 _ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?.*?\?>\s*+|<!.*?>\s*+)*+<(?:\w+:)?([\w-]+)", re.DOTALL)
+# WikiExtractor and its like write many articles to a file, each as a <doc> element or as a line of JSON.
+_EXTRACTED = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:<doc\s|\[?\s*+\{\s*+"(?:id|revid|url|title|text)")')
 _HEAD_BYTES = 4096
 
 Sources = str | Path | Iterable[str | Path]
+
+
+def _root(head: bytes) -> bytes:
+    """Return the name of the XML or HTML element that these bytes start with, or nothing."""
+    match = _ROOT.match(head, 0, _HEAD_BYTES)
+    return match[1].lower() if match else b""
+
+
+def _refuse_extracted_text(head: bytes, where: object) -> None:
+    if _EXTRACTED.match(head):
+        raise InputError(
+            f"{where} is extracted text, as WikiExtractor writes it, without the references or tags that "
+            "credflow reads; give the dump that it was extracted from"
+        )
 
 
 def _other_file(name: PurePath) -> Page:
@@ -43,16 +60,17 @@ def _other_file(name: PurePath) -> Page:
 
 
 def _file_page(name: PurePath, read: Callable[[int], bytes], where: object) -> Page:
-    """The article in a file, titled by its name. The id is its path, less a wikitext suffix."""
+    """Read one wikitext file. Its name gives the title, and its path the id, both without the suffix."""
     stem = _WIKITEXT.sub("", name.name)
-    is_marked = stem != name.name
-    is_hidden = any(_HIDDEN.fullmatch(part) for part in (name.parts[1:-1] if is_marked else name.parts[1:]))
+    has_suffix = stem != name.name
+    is_hidden = any(_HIDDEN.fullmatch(part) for part in (name.parts[1:-1] if has_suffix else name.parts[1:]))
     if is_hidden or not stem or stem.startswith("._") or _OTHER_TEXT.search(name.name):
         return _other_file(name)
     content = read(2 * MAX_PAGE_BYTES)
-    if b"\0" in content and not is_marked:
+    if (b"\0" in content and not has_suffix) or _root(content) == b"html":
         return _other_file(name)
-    if (root := _ROOT.match(content, 0, _HEAD_BYTES)) and root[1] == b"mediawiki":
+    _refuse_extracted_text(content, where)
+    if _root(content) == b"mediawiki":
         raise InputError(
             f"{where} is a MediaWiki dump among wikitext files; give it by itself, or end its name in .xml"
         )
@@ -63,10 +81,11 @@ def _file_page(name: PurePath, read: Callable[[int], bytes], where: object) -> P
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        if not is_marked:
+        if not has_suffix:
             return _other_file(name)
         raise InputError(f"{where} cannot be read as UTF-8 wikitext: {error}") from error
-    return Page(page_id, title, text.replace("\r\n", "\n").replace("\r", "\n").encode())
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Page(page_id, title, text.encode(), Site().namespace_of(title))
 
 
 @dataclass(frozen=True)
@@ -109,7 +128,7 @@ class WikitextArchive:
 
 @dataclass(frozen=True)
 class OtherFiles:
-    """What lies beside a folder's dumps. It is only counted."""
+    """The files that lie beside a folder's dumps. They are counted but not read."""
 
     base: Path
     paths: tuple[Path, ...]
@@ -121,27 +140,24 @@ class OtherFiles:
 Part = Dump | WikitextFiles | WikitextArchive | OtherFiles
 
 
-def _head(path: Path) -> bytes | None:
-    """The first bytes, decompressed; None if they cannot be read."""
+def _head(path: Path) -> bytes:
+    """Return the file's first bytes after decompression, or nothing if they cannot be read."""
     try:
         with open_compressed(path) as stream:
             return stream.read(_HEAD_BYTES)
     except Exception:  # Reading the file as a dump will name the fault.
-        return None
+        return b""
 
 
 def _is_dump(path: Path) -> bool:
-    """Whether a file in a folder is a dump, or may be a damaged one, which must not go unnoticed."""
+    """Return whether a file in a folder is a dump. A damaged dump counts, so that reading it reports the damage."""
     is_xml = bool(_XML.search(path.name))
     if not is_xml and not _COMPRESSED.search(path.name):
         return False
     if not (head := _head(path)):
         return not (_BESIDE_DUMPS.search(path.name) or _TAR.search(path.name))
-    root = _ROOT.match(head)
-    if root and root[1] == b"mediawiki":
-        return True
     # Abstracts and feeds are XML of other kinds. A failed download leaves an error page.
-    return is_xml and (not root or root[1].lower() == b"html")
+    return _root(head) == b"mediawiki" or (is_xml and _root(head) in (b"", b"html"))
 
 
 def _refusal(path: Path, kind: str) -> InputError:
@@ -156,12 +172,11 @@ def _folder_parts(folder: Path) -> list[Part]:
     unpacked = {_COMPRESSED.sub("", path.name) for path in dumps}
     for path in visible:
         archive = _UNREADABLE.search(path.name)
-        if (
-            archive
-            and (len(files) == 1 or ".xml" in path.name or archive[1] == "7z")
-            and path.stem not in unpacked
-        ):
+        may_hold_dump = len(files) == 1 or ".xml" in path.name or path.suffix == ".7z"
+        if archive and may_hold_dump and path.stem not in unpacked:
             raise _refusal(path, archive[1].lower())
+        if not dumps and (_COMPRESSED.search(path.name) or _XML.search(path.name)):
+            _refuse_extracted_text(_head(path), path)
     if not files:
         raise InputError(f"{folder} holds no MediaWiki dump and no wikitext file")
     if not dumps:
@@ -171,7 +186,8 @@ def _folder_parts(folder: Path) -> list[Part]:
 
 
 def _file_part(path: Path) -> Part:
-    head = _head(path) or b""
+    head = _head(path)
+    _refuse_extracted_text(head, path)
     if kind := next((kind for start, kind in _UNREADABLE_STARTS.items() if head.startswith(start)), None):
         raise _refusal(path, kind)
     if archive := _UNREADABLE.search(path.name):
@@ -180,14 +196,13 @@ def _file_part(path: Path) -> Part:
         return WikitextArchive(path)
     if _BESIDE_DUMPS.search(path.name):  # A shell pattern such as *.bz2 takes these in.
         return OtherFiles(path.parent, (path,))
-    root = _ROOT.match(head)
-    if (root and root[1] == b"mediawiki") or _XML.search(path.name) or _COMPRESSED.search(path.name):
+    if _root(head) == b"mediawiki" or _XML.search(path.name) or _COMPRESSED.search(path.name):
         return Dump(path)
     return WikitextFiles(path.parent, (path,))
 
 
 def find_parts(sources: Sources) -> list[Part]:
-    """What there is to read. A folder gives its dumps or, if it has none, its wikitext files."""
+    """Return the parts that can be read separately. A folder gives its dumps, or else its wikitext files."""
     parts: list[Part] = []
     for source in [sources] if isinstance(sources, str | Path) else sources:
         path = Path(source)
@@ -203,5 +218,5 @@ def find_parts(sources: Sources) -> list[Part]:
 
 
 def list_dumps(source: str | Path) -> list[Path]:
-    """A path for each part of a source, such that `find_parts(path)[-1]` is that part."""
+    """Return a path for each part of a source, such that `find_parts(path)[-1]` is that part."""
     return [part.path if isinstance(part, Dump) else Path(source) for part in find_parts(source)]

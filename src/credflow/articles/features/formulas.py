@@ -7,7 +7,7 @@ import numpy as np
 
 from credflow.articles.features.lexicon import CLASSES, lexicon
 from credflow.articles.features.markup_counts import count_markup
-from credflow.articles.features.outline import count_outlines
+from credflow.articles.features.outline import Columns, count_outlines
 from credflow.articles.features.terms import term_bits
 from credflow.articles.links import Target
 from credflow.articles.schema import ALL_FEATURES
@@ -19,11 +19,11 @@ PAGE_FEATURES = [name for name in ALL_FEATURES if name != "in_links"]
 
 _CLASS_WORDS = [f"{name}_words" for name in CLASSES]
 _CLASS_STARTS = [f"{name}_starts" for name in CLASSES]
-YEARS = range(1500, 2100)
+_YEARS = range(1500, 2100)
 # Beyond this a "sentence" is an unpunctuated list, and Bormuth's cubic term would swamp its scale.
 _MAX_READABLE_SENTENCE = 100
 
-# Each feature that is one count over another. It is 0 where the second is.
+# The numerator and denominator of each feature that is a ratio. A ratio is 0 where its denominator is.
 _RATIOS = {
     "information_to_noise": ("distinct_content_words", "words"),
     "mean_sentence_length": ("words", "sentences"),
@@ -31,6 +31,7 @@ _RATIOS = {
     "syllables_per_word": ("syllables", "words"),
     "section_nesting": ("subsections", "sections"),
     "subsection_nesting": ("subsubsections", "subsections"),
+    **{f"{tense}_tense_rate": (f"{tense}_tense_words", "words") for tense in ("past", "present")},
     "question_rate": ("questions", "sentences"),
     "number_rate": ("numbers", "words"),
     "citations_per_paragraph": ("paragraph_citations", "paragraphs"),
@@ -64,15 +65,7 @@ _RATIOS = {
     },
     **{
         f"{kind}_rate": (f"{kind}_words", "words")
-        for kind in (
-            "conjunction",
-            "preposition",
-            "pronoun",
-            "to_be",
-            "auxiliary",
-            "past_tense",
-            "present_tense",
-        )
+        for kind in ("conjunction", "preposition", "pronoun", "to_be", "auxiliary")
     },
     **{
         f"{kind}_start_rate": (f"{kind}_starts", "sentences")
@@ -81,22 +74,22 @@ _RATIOS = {
 }
 
 
-def _count_prose(
-    texts: list[bytes], pages: list[Wikitext]
-) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
-    """The counts, the signatures and the terms."""
+def _count_prose(texts: list[bytes], pages: list[Wikitext]) -> tuple[Columns, np.ndarray, np.ndarray]:
+    """Return the counts of the pages' prose, their min-hash signatures and their term bits."""
     lines, tallies, signatures, terms, others = [], [], [], [], []
     for text, page in zip(texts, pages, strict=True):
         page_lines, words = prose.split_prose(text)
         numbers = words[:, prose.NUMBER]
-        years = sorted(numbers[(numbers >= YEARS.start) & (numbers < YEARS.stop)].tolist()) or [YEARS.start]
+        years = sorted(numbers[(numbers >= _YEARS.start) & (numbers < _YEARS.stop)].tolist()) or [
+            _YEARS.start
+        ]
         lines.append(page_lines)
         tallies.append(prose.tally_words(words, *lexicon()))
         signatures.append(prose.min_hash(words))
         terms.append(
             term_bits(words, b"\n".join(page.links[Target.CATEGORY].values()), page.templates.values())
         )
-        others.append((len(words), years[-1] - YEARS.start, years[len(years) // 2] - YEARS.start))
+        others.append((len(words), years[-1] - _YEARS.start, years[len(years) // 2] - _YEARS.start))
     columns = dict(zip(("words", "latest_year", "median_year"), np.array(others, float).T, strict=True))
     by_row = np.array(tallies, float).transpose(1, 2, 0)
     for names, values in zip((prose.TALLIES, _CLASS_WORDS, _CLASS_STARTS), by_row, strict=True):
@@ -108,7 +101,7 @@ def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
 
 
-def _readability(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _readability(columns: Columns) -> Columns:
     sentence = np.minimum(columns["mean_sentence_length"], _MAX_READABLE_SENTENCE)
     letters, syllables = columns["mean_word_length"], columns["syllables_per_word"]
     difficult = columns["difficult_word_rate"]
@@ -133,18 +126,18 @@ def _readability(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 class Measures(NamedTuple):
-    """A row for each page."""
+    """What is measured of a batch of pages. Each array has a row for each page."""
 
     features: np.ndarray
-    """PAGE_FEATURES."""
+    """The columns are PAGE_FEATURES."""
     signature: np.ndarray
-    """A min-hash of the prose."""
+    """A min-hash of the prose, for finding near-copies."""
     terms: np.ndarray
-    """See `terms`."""
+    """The packed bits that `terms.term_bits` returns."""
 
 
 def measure_pages(pages: Iterable[tuple[str, Wikitext]]) -> Measures:
-    """Of titled pages whose cleanup tags are gone."""
+    """Measure (title, page) pairs. The cleanup tags must already have been removed from the pages."""
     if not (pages := list(pages)):
         return Measures(*(np.empty((0, 0), dtype) for dtype in (np.float64, np.int64, np.uint8)))
     columns, texts = count_markup(pages)

@@ -14,7 +14,7 @@ from credflow.articles.links import Target
 from credflow.articles.wikitext import Wikitext, plain_name, without_html
 from credflow.kernels import markup
 
-# The first match names the count that a template adds to.
+# A template adds to the count that is named by the first group to match its name.
 _TEMPLATE_KINDS = re.compile(
     r"(?P<short_footnotes>sfn[pm]?|harv(?:nb|txt|p|col.*)?|r|ref|reflabel|refn|#tag:ref)"
     r"|(?P<reference_lists>reflist.*|referencelist|footnotes.*|notelist.*)"
@@ -71,7 +71,7 @@ _SITE_KINDS = re.compile(
     rb"|(?P<scholarly_links>books\.google|doi\.|jstor|ncbi|arxiv|springer|nature\.|archive\.org)"
     rb"|(?P<official_links>\.(?:gov|edu|mil|ac|int)\b)"
 )
-# What is counted in each of a page's texts. Arrow's matcher takes a whole batch, and is the faster one.
+# The patterns to count in each of a page's texts. Arrow matches them on a whole batch, faster than `re` does.
 _PATTERNS = {
     "wikitext": {
         "manual_citations": r"\[\d\d?\]|\([A-Z][a-z]+(?: et al\.)?,? (?:19|20)\d\d[:,)]",
@@ -140,7 +140,7 @@ def _count_links(page: Wikitext, actions: np.ndarray) -> dict[str, float]:
 
 
 def _count_references(page: Wikitext) -> tuple[dict[str, float], bytes]:
-    """The counts, and the references that have a body."""
+    """Return the counts of references, and the joined text of those that have a body."""
     bounds = page.spans[page.rows(markup.REFERENCE), markup.START :: 2].tolist()
     defined = [source for start, end in bounds if not (source := page.text[start:end]).endswith(b"/>")]
     references = b"".join(defined)
@@ -148,7 +148,7 @@ def _count_references(page: Wikitext) -> tuple[dict[str, float], bytes]:
         "sources": len(defined),
         "reused_citations": len(bounds) - len(defined),
         "offline_citations": sum(b"://" not in source for source in defined),
-        # Not white space, of which a removed tag may leave some.
+        # White space is not counted, because a removed tag may leave some behind.
         "source_bytes": len(references.translate(None, b" \n")),
     }, references
 
@@ -189,14 +189,13 @@ def _character(entity: bytes) -> bytes:
 
 
 def _count_page(page: Wikitext, title: str) -> tuple[dict[str, float], dict[str, bytes]]:
-    """The counts, and the texts that the patterns and the prose kernels read."""
+    """Return one page's counts, and the texts that _PATTERNS and the prose kernels read."""
     actions = _DEFAULT_ACTIONS[page.spans[:, markup.KIND]]
     counts, references = _count_references(page)
-    counts |= (
-        _count_templates(page, actions) | _count_links(page, actions) | _count_sites(page, references, title)
-    )
+    counts |= _count_templates(page, actions) | _count_links(page, actions)
+    counts |= _count_sites(page, references, title)
     prose = without_html(markup.render(page.text, page.spans, actions))
-    # What is left in the prose is of tables that a template opens, or that nothing closes.
+    # Table markup that is left in the prose belongs to tables that a template opens, or that are never closed.
     counts["tables"] = len(page.rows(markup.TABLE)) + max(
         len(_TABLE_END.findall(prose)), len(_TABLE_START.findall(prose))
     )
@@ -214,11 +213,10 @@ def _count_page(page: Wikitext, title: str) -> tuple[dict[str, float], dict[str,
 
 
 def count_markup(pages: Iterable[tuple[str, Wikitext]]) -> tuple[dict[str, np.ndarray], list[bytes]]:
-    """The titled pages' counts, and their prose with the marks of `kernels.markup` where things were taken out."""
+    """Return the counts of (title, page) pairs, and their prose, in which control bytes mark removed markup."""
     counted, texts = zip(*(_count_page(page, title) for title, page in pages), strict=True)
-    columns = dict(
-        zip(counted[0], np.array([list(counts.values()) for counts in counted], float).T, strict=True)
-    )
+    table = np.array([list(counts.values()) for counts in counted], float)
+    columns = dict(zip(counted[0], table.T, strict=True))
     arrays = {
         kind: pa.array([page[kind] for page in texts], pa.large_binary())
         for kind in (*_PATTERNS, "categories")

@@ -17,7 +17,7 @@ _DEEPEST = 6
 # Shorter lines are captions, labels and stray markup.
 MIN_PARAGRAPH_WORDS = 5
 
-# A kind of section is the number of its group here, or 0. The first four are appendices.
+# A section's kind is the number of the group that matches its heading, or 0. The first four are appendices.
 _HEADING_KINDS = re.compile(
     rb"((?:\w+ (?:and|&) )?(?:references?|(?:foot|end)?notes|sources?|citations|bibliography"
     rb"|works cited|literature)(?: (?:and|&) [\w ]+)?)"
@@ -34,7 +34,7 @@ Columns = dict[str, np.ndarray]
 
 @dataclass(frozen=True)
 class _ByPage:
-    """Sums and extremes of the marked items of each page; 0 for a page without any."""
+    """Aggregates the marked items (lines or sections) by page. A page without any marked item gets 0."""
 
     page_of_item: np.ndarray
     pages: int
@@ -54,16 +54,16 @@ class _ByPage:
 
 @lru_cache(maxsize=1 << 14)
 def _read_heading(line: bytes) -> tuple[int, bool]:
-    """Its kind, and whether it is in title case."""
+    """Return a heading's kind of section, and whether it is in title case."""
     name = b" ".join(line.strip(bytes(range(33)) + b"=:").lower().split())
     match = _HEADING_KINDS.fullmatch(name[:100])
     return (match and match.lastindex) or 0, _TITLE_CASE.search(line) is not None
 
 
 def _nest(level: np.ndarray, kind: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each section is in an appendix, and its words with its subsections'. Leads have level 0.
+    """Return whether each section is in an appendix, and its word count including subsections.
 
-    A subsection of an appendix takes its parent's `kind` if it has none.
+    Leads have level 0. `kind` is changed in place: a subsection of an appendix without one takes its parent's.
     """
     places, before = np.arange(len(level)), np.concatenate([[0], words.cumsum()])
     is_appendix, total_words = (kind > 0) & (kind < _TRIVIA), words.copy()
@@ -80,7 +80,7 @@ def _nest(level: np.ndarray, kind: np.ndarray, words: np.ndarray) -> tuple[np.nd
 def _count_sections(
     lines: np.ndarray, page_of_line: np.ndarray, headings: list[bytes], pages: int
 ) -> tuple[Columns, np.ndarray]:
-    """The counts, and whether each line is in the body. A section runs to the next heading of any level."""
+    """Return the counts, and whether each line is in the body. A section ends at the next heading of any level."""
     is_heading = lines[:, prose.LEVEL] > 0
     section_of_line = is_heading.cumsum() + page_of_line  # Each page starts with a lead, even an empty one.
     count, headed = pages + len(headings), section_of_line[is_heading]
@@ -98,10 +98,8 @@ def _count_sections(
     is_body, is_leaf = ~is_appendix & (words > 0), ~is_lead & (next_level <= level)
     counts = {}
     for depth, name in _LEVEL_NAMES.items():
-        counts[f"{name}s"] = by_page.total(level == depth)
-        counts[f"mean_{name}_length"] = by_page.total(total_words, level == depth) / np.maximum(
-            counts[f"{name}s"], 1
-        )
+        counts[f"{name}s"] = number = by_page.total(level == depth)
+        counts[f"mean_{name}_length"] = by_page.total(total_words, level == depth) / np.maximum(number, 1)
         counts[f"longest_{name}_length"] = by_page.greatest(total_words, level == depth)
         counts[f"shortest_{name}_length"] = by_page.least(total_words, level == depth)
     mandatory = [by_page.greatest(kind == one, level == 2) for one in (_REFERENCES, _EXTERNAL, _SEE_ALSO)]
@@ -129,7 +127,7 @@ def _count_sections(
 
 
 def _count_paragraphs(body: np.ndarray, page_of_line: np.ndarray, pages: int) -> Columns:
-    """`body` is the lines outside the appendices."""
+    """Count the paragraphs and lists of `body`, which holds the lines outside the appendices."""
     level, words = body[:, prose.LEVEL], body[:, prose.LINE_WORDS]
     by_line = _ByPage(page_of_line, pages)
     lists = {
@@ -142,7 +140,7 @@ def _count_paragraphs(body: np.ndarray, page_of_line: np.ndarray, pages: int) ->
         :, [prose.LINE_WORDS, _CITATIONS, _LINKS, _URLS, _HIDDEN]
     ].T
     is_uncited = citations == 0
-    run = (~is_uncited).cumsum() + by_page.page_of_item  # A cited paragraph, or a page, starts a new one.
+    run = (~is_uncited).cumsum() + by_page.page_of_item  # A cited paragraph or a new page starts a new run.
     return lists | {
         "paragraphs": by_page.total(words > 0),
         "paragraph_words": by_page.total(words),
@@ -163,7 +161,7 @@ def _count_paragraphs(body: np.ndarray, page_of_line: np.ndarray, pages: int) ->
 
 
 def count_outlines(texts: list[bytes], lines_of_pages: list[np.ndarray]) -> Columns:
-    """Each page's lines are what `kernels.prose.split_prose` makes of its rendered text."""
+    """Return the section and paragraph counts of pages, given their prose and its lines from `split_prose`."""
     lines, pages = np.concatenate(lines_of_pages), len(texts)
     page_of_line = np.repeat(np.arange(pages), list(map(len, lines_of_pages)))
     bounds = np.column_stack([page_of_line, lines[:, : prose.LINE_END + 1]])[lines[:, prose.LEVEL] > 0]

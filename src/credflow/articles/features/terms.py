@@ -22,7 +22,7 @@ def _template_bit(name: bytes) -> int:
 
 
 def term_bits(words: np.ndarray, categories: bytes, templates: Iterable[bytes]) -> np.ndarray:
-    """Packed eight to a byte. `words` is what `kernels.prose.split_prose` makes of the page's prose."""
+    """Return a page's term bits, packed eight to a byte. `words` comes from `kernels.prose.split_prose`."""
     bits = np.zeros(TERM_BITS, bool)
     for kind, own in ((WORDS, words), (CATEGORY_WORDS, prose.split_prose(categories)[1])):
         bits[kind.start + (own[:, prose.KEY] >> 20 & len(kind) - 1)] = True
@@ -31,5 +31,5 @@ def term_bits(words: np.ndarray, categories: bytes, templates: Iterable[bytes]) 
 
 
 def unpack(terms: np.ndarray, bits: np.ndarray) -> np.ndarray:
-    """These bits of each packed row, as 0 or 1."""
+    """Return the chosen bits of each packed row, as 0 or 1."""
     return terms.take(bits // 8, axis=1) >> (7 - bits % 8).astype(np.uint8) & 1

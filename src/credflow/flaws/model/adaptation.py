@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from credflow.flaws.model.members import Member, Model, Training
+from credflow.flaws.model.members import Member, Model
+from credflow.flaws.model.training_data import TrainingData
 
 # The prior is a beta distribution. Its mean gives both sides the same weight at so many local tags, and then
 # soon favours the local side: a saved model can be wrong about a topic in ways that few tags do not show.
@@ -33,7 +34,7 @@ def local_weight(saved: np.ndarray, local: np.ndarray, y: np.ndarray) -> float:
     return float(np.average(_WEIGHTS, weights=np.exp(log_posterior - log_posterior.max())))
 
 
-def _weigh(saved: Model, local: Member, flaw: str, training: Training) -> float:
+def _weigh(saved: Model, local: Member, flaw: str, training: TrainingData) -> float:
     if flaw not in saved.flaws:
         return 1.0
     if flaw not in local.learners[0].flaws:
@@ -45,7 +46,7 @@ def _weigh(saved: Model, local: Member, flaw: str, training: Training) -> float:
     return local_weight(saved_odds, local.explain(*articles, [flaw], average=False)[0][0], y[rows])
 
 
-def adapt(saved: Model, local: Member | None, flaws: Sequence[str], training: Training) -> Model:
+def adapt(saved: Model, local: Member | None, flaws: Sequence[str], training: TrainingData) -> Model:
     """A model of `flaws` for the articles of `training`. Its last member is `local`, if there is one."""
     shares = {flaw: _weigh(saved, local, flaw, training) if local else 0.0 for flaw in flaws}
     members = []

@@ -1,7 +1,7 @@
-"""The learner behind worklists. Flaws share what they can: an article that has one tends to have others.
+"""The learner behind worklists. It learns all flaws together, since an article with one tends to have others.
 
-A flaw's log-odds are a weighted sum of three: its own forest's, its output of a network that learns all
-flaws at once, and those of a forest for "any banner".
+A flaw's log-odds are a weighted sum over three models: the flaw's own forest, its output of a network for all
+flaws, and a shared forest that predicts whether an article has any banner.
 """
 
 import zlib
@@ -17,35 +17,33 @@ from credflow.flaws.pu.forest import Forest, as_bytes
 TREES, SHARED_TREES = 150, 80
 _MAX_POSITIVES_PER_TREE = 2000
 
-Explained = tuple[np.ndarray, np.ndarray]
-"""Log-odds for each row, and the parts in them of each feature and, last, of the terms."""
-
 
 @dataclass(frozen=True, eq=False)
 class Learner:
     flaws: list[str]
-    """In the order of `forests`, and of the network's outputs."""
+    """The flaws that it has learnt, in the order of `forests` and of the network's outputs."""
     forests: list[Forest]
     network: Network
     shared: Forest
     mixture: tuple[float, ...] = (0.5, 0.6, 0.3)
     """The weights of a flaw's forest, the network and the shared forest."""
 
-    def explain(self, ranks: np.ndarray, terms: np.ndarray, flaws: Sequence[str]) -> Iterator[Explained]:
-        """For each flaw in turn. For one that it has not learnt, those of "any banner".
+    def explain(
+        self, ranks: np.ndarray, terms: np.ndarray, flaws: Sequence[str]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield each flaw's log-odds, and the features' contributions to them.
 
-        The parts leave out the shared forest, which says the same of every flaw.
+        A flaw that was not learnt gets those of "any banner". The contributions leave out the shared forest,
+        which says the same for every flaw.
         """
         rows, width = as_bytes(ranks), ranks.shape[1]
         forest_weight, network_weight, shared_weight = self.mixture
         shared, shared_parts = self.shared.explain(rows)
         tasks = [self.flaws.index(flaw) if flaw in self.flaws else len(self.flaws) for flaw in flaws]
         for task, (learnt, parts) in zip(tasks, self.network.explain(ranks, terms, tasks), strict=True):
-            own, own_parts = (
-                self.forests[task].explain(rows) if task < len(self.flaws) else (shared, shared_parts)
-            )
-            parts *= network_weight
-            parts[:, :width] += forest_weight * own_parts[:, :width]
+            is_learnt = task < len(self.flaws)
+            own, own_parts = self.forests[task].explain(rows) if is_learnt else (shared, shared_parts)
+            parts = network_weight * parts + forest_weight * own_parts[:, :width]
             yield forest_weight * own + shared_weight * shared + network_weight * learnt, parts
 
 

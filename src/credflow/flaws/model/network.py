@@ -1,6 +1,6 @@
 """A network with one hidden layer that learns all flaws at once, so that rare flaws borrow from common ones.
 
-scikit-learn's cannot weight each output's two classes, nor leave a row out of one output only.
+scikit-learn's MLPClassifier cannot weight each output's two classes, nor leave a row out of only one output.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ import numpy as np
 HIDDEN_UNITS = 64
 _BATCH_ROWS = 128
 _PASSES, _MIN_STEPS, _MAX_STEPS = 27, 40, 3000
-"""Passes over the tagged rows."""
+"""Training makes this many passes over the tagged rows, within these limits on the number of steps."""
 _DROPOUT = 0.15
 # The hidden layer's penalty is divided by the number of tagged rows, as a fixed prior on the weights would be.
 _HIDDEN_PENALTY, _OUTPUT_WEIGHT_DECAY = 3.0, 3e-4
@@ -22,77 +22,65 @@ _LEAST_SPREAD = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Reads the ranks of features, then terms as 0 or 1. The last row of each matrix holds the biases."""
+    """The inputs are the features' ranks, then the terms as 0 or 1. Each matrix has the biases in its last row."""
 
     hidden: np.ndarray
     output: np.ndarray
     centre: np.ndarray
-    """The mean inputs of untagged articles, from which an input's part is measured."""
+    """The mean inputs of untagged articles, from which each input's contribution is measured."""
 
     def explain(
         self, ranks: np.ndarray, terms: np.ndarray, tasks: list[int]
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each task: the log-odds, and the parts of each feature and of all the terms together.
+        """Yield the log-odds of each output in `tasks`, and each feature's contribution to them.
 
-        A part is the slope at the row, times its distance from the centre.
+        A contribution is the gradient at the row, times the feature's distance from the centre.
         """
         width, hidden = ranks.shape[1], self.hidden.astype(np.float64)
-        from_terms = terms.astype(np.float64) @ hidden[width:-1]
-        activations = np.maximum(ranks @ hidden[:width] + from_terms + hidden[-1], 0)
-        from_terms -= self.centre[width:] @ hidden[width:-1]
+        activations = np.maximum(np.hstack([ranks, terms]) @ hidden[:-1] + hidden[-1], 0)
         distances = ranks - self.centre[:width]
         for task in tasks:
             weights = self.output[:-1, task].astype(np.float64)
-            slopes = (activations > 0) * weights
-            parts = np.column_stack(
-                [slopes @ hidden[:width].T * distances, (slopes * from_terms).sum(axis=1)]
-            )
-            yield activations @ weights + self.output[-1, task], parts
+            gradients = (activations > 0) * weights @ hidden[:width].T
+            yield activations @ weights + self.output[-1, task], gradients * distances
 
 
 def fit_network(
     ranks: np.ndarray, terms: np.ndarray, Y: np.ndarray, untagged: np.ndarray, rng: np.random.Generator
 ) -> Network:
-    """Output j tells the rows marked in column j of `Y` from the other untagged rows, both weighted alike.
+    """Train output j to tell the rows marked in column j of `Y` from the other untagged rows.
 
-    A tag counts in the loss by the root of its number of rows. Training is Adam's, with dropout of inputs.
+    An output's two classes have equal weight, and each output's weight in the loss is the square root of its
+    number of positives. The optimiser is Adam, with dropout on the inputs.
     """
     tagged_rows, untagged_rows = np.flatnonzero(Y.any(axis=1)), np.flatnonzero(untagged)
     is_negative, counts = untagged[:, None] & ~Y, Y.sum(axis=0)
-    weights = (Y / np.maximum(counts, 1) + is_negative / np.maximum(is_negative.sum(axis=0), 1)) * np.sqrt(
-        counts
-    )
+    balanced = Y / np.maximum(counts, 1) + is_negative / np.maximum(is_negative.sum(axis=0), 1)
+    weights = balanced * np.sqrt(counts)
     # Half of each batch is tagged, so a row's weight is divided by its chance to be drawn.
     chances = (Y.any(axis=1) / len(tagged_rows) + untagged / len(untagged_rows)) / 2
-    weights = (weights / weights.sum() / np.maximum(chances, 1e-12)[:, None] / _BATCH_ROWS / 2.5).astype(
-        np.float32
-    )
+    weights = weights / weights.sum() / np.maximum(chances, 1e-12)[:, None] / _BATCH_ROWS / 2.5
+    weights = weights.astype(np.float32)
     spread = ranks.std(axis=0) + _LEAST_SPREAD
     inputs, targets = (ranks - 0.5) / spread, Y.astype(np.float32)
 
     width, tasks = ranks.shape[1] + terms.shape[1], Y.shape[1]
     split = (width + 1) * HIDDEN_UNITS
-    # One vector each for the parameters, their gradient and Adam's two averages; the matrices are views.
+    # The parameters, their gradient and Adam's two averages are flat vectors. The matrices are views of them.
     values, gradient, mean, square, decay = np.zeros((5, split + (HIDDEN_UNITS + 1) * tasks), np.float32)
     (hidden, output), (hidden_slope, output_slope), (hidden_decay, output_decay) = (
         (vector[:split].reshape(width + 1, -1), vector[split:].reshape(-1, tasks))
         for vector in (values, gradient, decay)
     )
     hidden[:-1] = rng.normal(0, 0.05, (width, HIDDEN_UNITS))
-    hidden_decay[:-1], output_decay[:-1] = (
-        _HIDDEN_PENALTY / (len(tagged_rows) + _BATCH_ROWS),
-        _OUTPUT_WEIGHT_DECAY,
-    )
+    hidden_decay[:-1] = _HIDDEN_PENALTY / (len(tagged_rows) + _BATCH_ROWS)
+    output_decay[:-1] = _OUTPUT_WEIGHT_DECAY
     steps = min(max(_PASSES * 2 * len(tagged_rows) // _BATCH_ROWS, _MIN_STEPS), _MAX_STEPS)
-    batches = np.hstack(
-        [rng.choice(rows, (steps, _BATCH_ROWS // 2)) for rows in (tagged_rows, untagged_rows)]
-    )
-    masks = ((rng.random((8 * _BATCH_ROWS, width), np.float32) > _DROPOUT) / (1 - _DROPOUT)).astype(
-        np.float32
-    )
-    for step, (rows, first) in enumerate(
-        zip(batches, rng.integers(7 * _BATCH_ROWS, size=steps), strict=True)
-    ):
+    halves = [rng.choice(rows, (steps, _BATCH_ROWS // 2)) for rows in (tagged_rows, untagged_rows)]
+    # Each step takes its dropout mask from a random offset in one larger mask, which is quicker than a new draw.
+    masks = (rng.random((8 * _BATCH_ROWS, width), np.float32) > _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
+    offsets = rng.integers(7 * _BATCH_ROWS, size=steps)
+    for step, (rows, first) in enumerate(zip(np.hstack(halves), offsets, strict=True)):
         x = np.hstack([inputs[rows], terms[rows]]) * masks[first : first + _BATCH_ROWS]
         h = np.maximum(x @ hidden[:-1] + hidden[-1], 0)
         error = (0.5 + 0.5 * np.tanh((h @ output[:-1] + output[-1]) / 2) - targets[rows]) * weights[rows]
@@ -104,6 +92,7 @@ def fit_network(
         square += (1 - _SQUARE_MOMENTUM) * (gradient * gradient + 1e-14 - square)
         rate = _LEARNING_RATE * (1 - step / steps) * (1 - _SQUARE_MOMENTUM ** (step + 1)) ** 0.5
         values -= rate * mean / np.sqrt(square)
+    # The standardisation of the ranks is folded into the weights, so that scoring needs none.
     hidden[: len(spread)] /= spread[:, None]
     hidden[-1] -= 0.5 * hidden[: len(spread)].sum(axis=0)
     centre = np.concatenate([rows[untagged].mean(axis=0, dtype=np.float32) for rows in (ranks, terms)])

@@ -1,4 +1,4 @@
-"""The head of a worklist for an editor: in sentences, as a web page and as a wikitext table."""
+"""Render a worklist for an editor: its report as sentences, and its first rows as HTML and as wikitext."""
 
 import html
 import re
@@ -10,8 +10,9 @@ import pandas as pd
 
 from credflow.articles.dumps.site import is_english, language_name
 from credflow.flaws.names import label
+from credflow.flaws.report.held_out import ENOUGH_TAGGED, LEAST_AUC_TO_ESTIMATE
 
-# More would be slow to sort in a browser, and to save on a wiki.
+# More rows would be slow to sort in a browser, and to save on a wiki.
 HTML_ROWS, WIKITEXT_ROWS = 2000, 500
 
 _WIKI_MARKUP = re.compile(r"[][{}|<>&\n\r]|''+|~~~+|__+|!!|://")
@@ -19,13 +20,11 @@ _NOT_IN_TITLES = re.compile(r"[][{}|<>#\n\r]|~~~|%[0-9A-Fa-f]{2}|&\w+;")
 
 
 def findings(report: dict[str, Any]) -> list[str]:
-    """How far the list can be trusted, and how many articles may have the flaw."""
+    """Say how accurate the list is, and how many articles may have the flaw."""
     held_out, estimate, name = report["held_out"], report["estimated_flawed"], label(report["flaw"])
     if held_out["auc"] is None:
         missing = "untagged" if held_out["tagged"] else f"tagged {name}"
-        lines = [
-            f"No article here is {missing}, so how well the model does on these articles cannot be measured."
-        ]
+        lines = [f"No article here is {missing}, so the model's accuracy on them cannot be measured."]
     else:
         alone = report.get("saved_model_alone")
         lines = [
@@ -40,17 +39,20 @@ def findings(report: dict[str, Any]) -> list[str]:
             f"An estimated {estimate['articles']:,} of the {estimate['of_untagged']:,} untagged articles have the "
             f"flaw ({estimate['low']:,} to {estimate['high']:,})."
         )
-    else:
+    elif min(held_out["tagged"], held_out["untagged"]) < ENOUGH_TAGGED:
         lines.append("The tags here are too few to estimate how many untagged articles have the flaw.")
-    if report["corpus"]["partial"] and report["flaw"] == "orphan":
+    else:
         lines.append(
-            "Warning: this dump is partial, so its in-links say little about which articles are orphans."
+            "The model is too weak to estimate how many untagged articles have the flaw (the AUC's interval "
+            f"reaches below {LEAST_AUC_TO_ESTIMATE}). `credflow estimate` can measure that from a labelled sample."
         )
+    if report["corpus"]["partial"] and report["flaw"] == "orphan":
+        lines.append("Warning: this dump is partial, so its in-links are a poor guide to orphans.")
     return lines
 
 
 def caveats(reports: list[dict[str, Any]]) -> list[str]:
-    """What holds for all the lists of one run."""
+    """Return the assumptions and warnings that apply to all the lists of one run."""
     estimates = [report["estimated_flawed"] for report in reports if report["estimated_flawed"]]
     lines = [f"An estimate assumes that {estimates[0]['assumption']}."] if estimates else []
     if not is_english(language := reports[0]["corpus"]["language"]):
