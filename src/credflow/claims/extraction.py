@@ -1,4 +1,4 @@
-"""(subject, effect) statements from raw posts, by matching a vocabulary."""
+"""Find statements of the form "subject: effect" in raw posts, by matching a vocabulary."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from credflow.claims.text.markup import plain_text
 from credflow.claims.text.negation import denied
 from credflow.claims.text.pairing import pair
 from credflow.claims.text.terms import TermFinder
@@ -16,7 +17,7 @@ from credflow.tables.cells import categorical
 from credflow.tables.checksums import text_hashes
 from credflow.tables.rows import TEXT
 
-# What marks a value of `subject` as the title of a thread, and no name.
+# A value of `subject` that matches this is the title of a thread, and not the name of a subject.
 TITLE = (
     r"(?i)^(?:re|fwd?|aw) ?:|[?!]|\b(?:i|im|i.m|me|my|you|anyone|anybody|help|advice|question|please|newbie|hello|"
     r"thanks|update|how|what|why|side.effects?)\b"
@@ -25,7 +26,7 @@ QUOTE_BYTES = 100  # on each side of a match
 
 
 def _given_subjects(given: pd.Series, finder: TermFinder) -> tuple[np.ndarray, list[str]]:
-    """The code of each post's own subject, or -1, and the names: the vocabulary's and then any others.
+    """Return the code of each post's own subject, or -1, and the subjects' names, the vocabulary's first.
 
     A value that names one of the vocabulary's subjects means that subject. Any other is a subject of its own,
     unless it is a thread's title.
@@ -39,7 +40,7 @@ def _given_subjects(given: pd.Series, finder: TermFinder) -> tuple[np.ndarray, l
         alone = named.drop_duplicates("row", keep=False)
         codes[alone["row"]], unlisted[named["row"]] = alone["subject"], False
         titles[found.effects["row"]] |= bool(names)
-    # Among many titles, the short ones are titles too.
+    # If many values are titles, the column holds titles, even where a short one does not look like it.
     if names and titles[unlisted].sum() >= max(unlisted.sum() / 4, 2):
         titles[:] = True
     if not names and titles[unlisted].sum() > unlisted.sum() / 2:
@@ -54,7 +55,7 @@ def _given_subjects(given: pd.Series, finder: TermFinder) -> tuple[np.ndarray, l
 
 
 def _named(codes: np.ndarray, names: Any) -> pd.Categorical:
-    """A categorical whose categories are the `names` that are used, sorted."""
+    """Return a categorical of the `names` at `codes`, whose categories are the used names in sorted order."""
     used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
     recode = np.empty(len(names), np.int32)
     recode[used], distinct = pd.factorize(pd.Series(names, dtype="str").iloc[used], sort=True)
@@ -62,7 +63,7 @@ def _named(codes: np.ndarray, names: Any) -> pd.Categorical:
 
 
 def _distinct_texts(texts: pd.Series, rows: np.ndarray) -> tuple[pd.Categorical, np.ndarray]:
-    """The texts at the ascending `rows`, each held once, and their hashes."""
+    """Return the texts at the ascending `rows` as a categorical, which holds each once, and their hashes."""
     hashes = text_hashes(texts)[rows]
     codes = pd.factorize(hashes)[0]
     first = np.zeros(len(texts), bool)
@@ -72,7 +73,7 @@ def _distinct_texts(texts: pd.Series, rows: np.ndarray) -> tuple[pd.Categorical,
 
 
 def extract_mentions(posts: Any, vocabulary: Any) -> pd.DataFrame:
-    """The mentions in raw posts: a row for each post and each statement that it makes or denies.
+    """Return the mentions in raw posts, with a row for each post and each statement that it makes or denies.
 
     Args:
         posts: a table with `text`, and optionally `user`, `post` and `subject`.
@@ -80,8 +81,8 @@ def extract_mentions(posts: Any, vocabulary: Any) -> pd.DataFrame:
 
     Returns:
         `user` if the posts have one; `post`, made from user and text if they have none; `subject`;
-        `statement` ("subject: effect"); `value` (the effect); `stance` (1, or -1 for a denial); `text`, as a
-        categorical; and `offset`, the byte of the text at which `quotes` finds the effect.
+        `statement` ("subject: effect"); `value` (the effect); `stance` (1, or -1 for a denial); `text`, without
+        markup and quotations, as a categorical; and `offset`, the byte of the text at which `quotes` finds the effect.
         `attrs` counts the `posts` and the `posts_without_mentions`.
     """
     finder = TermFinder(Vocabulary(as_frame(vocabulary, "the vocabulary")))
@@ -92,8 +93,8 @@ def extract_mentions(posts: Any, vocabulary: Any) -> pd.DataFrame:
     if "subject" in posts:
         given, subjects = _given_subjects(posts["subject"], finder)
 
-    batches = []
-    for found in finder.find(posts["text"]):
+    batches, texts = [], plain_text(posts["text"])
+    for found in finder.find(texts):
         stance = np.where(denied(found.classes)[found.effects["position"]], -1, 1).astype(np.int8)
         pairs = pair(
             found.classes,
@@ -106,14 +107,14 @@ def extract_mentions(posts: Any, vocabulary: Any) -> pd.DataFrame:
         batches.append(pairs[["row", "subject", "effect", "stance", "offset"]].astype({"subject": np.int32}))
     if not sum(map(len, batches)):
         raise InputError("no post names an effect from the vocabulary together with a subject")
-    return _mentions(posts, pd.concat(batches), subjects, finder.names["effect"])
+    return _mentions(posts, texts, pd.concat(batches), subjects, finder.names["effect"])
 
 
 def _mentions(
-    posts: pd.DataFrame, pairs: pd.DataFrame, subjects: list[str], effects: list[str]
+    posts: pd.DataFrame, texts: pd.Series, pairs: pd.DataFrame, subjects: list[str], effects: list[str]
 ) -> pd.DataFrame:
     rows, subject, effect = (pairs[name].to_numpy() for name in ("row", "subject", "effect"))
-    text, hashes = _distinct_texts(posts["text"], rows)
+    text, hashes = _distinct_texts(texts, rows)
     columns = {name: posts[name].array.take(rows) for name in ("user", "post") if name in posts}
     if "post" not in columns:
         hashes = hashes * 3 + text_hashes(posts["user"])[rows] if "user" in posts else hashes
@@ -137,7 +138,7 @@ def _mentions(
 
 
 def quotes(mentions: pd.DataFrame) -> pd.Series:
-    """The words around the effect, for some rows of `extract_mentions`. The time grows with those rows alone."""
+    """Return the words around the effect, for some rows of `extract_mentions`, without reading the other posts."""
     texts = pa.array(mentions["text"].cat.categories.array)
 
     def quote(code: int, offset: int) -> str:

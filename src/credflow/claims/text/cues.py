@@ -6,15 +6,18 @@ Each word of a post becomes one letter, for its class, so that the rules are reg
 import re
 import string
 
+from credflow.claims.text.words import BULLET
+
 # Apostrophes are left out, and _ joins the words of a phrase. The longest phrase wins.
 CLASSES = {
     "stop": ". ;",
+    "item": BULLET,
     "question": "?",
     "comma": ",",
     "colon": ": - =",
     "or": "or nor / and_/_or",
     "and": "and & + as_well_as",
-    # Negations of a noun, of a noun and perhaps of a negation ("never without"), and of a verb.
+    # "No" and "without" negate a noun, and "not" and "cannot" a verb. "Without" can itself be negated.
     "no": "no zero neither none_of no_more negative_for neg_for absence_of ruled_out_for",
     "without": "without w_/_o free_of free_from deny denies denied denying",
     "not": "not never dont doesnt didnt isnt wasnt arent werent havent hasnt hadnt wont wouldnt aint nothing "
@@ -70,21 +73,26 @@ CLASSES = {
     "contrast": "unlike than vs versus instead_of compared_to compared_with in_contrast_to as_opposed_to "
     "switched_from switching_from switch_from changed_from moved_from not_like",
 }
-LETTER = dict(zip(["plain", "subject", "effect", *CLASSES], string.ascii_letters, strict=False))
+# A single line break has the class "wrap" before a lower-case letter, and otherwise the class "line".
+LETTER = dict(
+    zip(["plain", "subject", "effect", "line", "wrap", *CLASSES], string.ascii_letters, strict=False)
+)
 CUES = {tuple(cue.split("_")): LETTER[name] for name, cues in CLASSES.items() for cue in cues.split()}
-CUES["\n",] = LETTER["stop"]
+CUES["\n",] = LETTER["line"]
 CUES["dont", "believe"] = CUES["do", "not", "believe"] = LETTER["not"]
 
 
 def rule(pattern: str, **parts: str) -> re.Pattern[str]:
-    """A regular expression over classes. `<a b>` is a word of class a or b, and `<^a b>` any other word.
+    """Compile a regular expression over classes. `<a b>` is a word of class a or b, and `<^a b>` any other word.
 
-    `parts` are named pieces of the pattern, used as `$name`; each may use the ones before it.
+    The start of a list item ends a sentence, so `stop` includes `item`. `parts` are named pieces of the pattern,
+    used as `$name`; each may use the ones before it.
     """
     for name, part in reversed(parts.items()):
         pattern = re.sub(rf"\${name}\b", lambda _, part=part: f"(?:{part})", pattern)  # type: ignore[misc]
 
     def letters(match: re.Match[str]) -> str:
-        return f"[{match[1]}{''.join(LETTER[name] for name in match[2].split())}]"
+        names = match[2].replace("stop", "stop item").split()
+        return f"[{match[1]}{''.join(LETTER[name] for name in names)}]"
 
     return re.compile(re.sub(r"(?<!\?P)(?<!\?)<(\^?)([a-z ]+)>", letters, pattern), re.VERBOSE)

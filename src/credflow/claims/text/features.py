@@ -34,7 +34,7 @@ def _affective_words() -> list[str]:
 
 
 def _words(pieces: pa.Array) -> tuple[pa.Array, np.ndarray]:
-    """The lower-case words of all `pieces`, and the piece of each. "don't" and "dont" are one word."""
+    """Return the lower-case words of all `pieces`, and the piece of each. "don't" and "dont" are one word."""
     pieces = pc.ascii_trim(pc.utf8_lower(pieces), string.punctuation + string.whitespace)
     # Most pieces are now one plain word, and need no regular expression.
     mixed = pc.invert(pc.ascii_is_alnum(pieces))
@@ -46,7 +46,7 @@ def _words(pieces: pa.Array) -> tuple[pa.Array, np.ndarray]:
 
 
 def text_features(texts: pd.Series, affective_words: list[str] | None = None) -> pd.DataFrame:
-    """A row per text: its `length` in words, and the share of them in each style class and in `affect`."""
+    """Return a row per text, with its `length` in words, and the share of them in each style class and in `affect`."""
     if isinstance(texts.dtype, pd.CategoricalDtype):
         # The code of a missing text is -1, which takes the empty text at the end.
         distinct = pd.concat([pd.Series(texts.cat.categories).astype("str"), pd.Series([""])])
@@ -71,7 +71,7 @@ def text_features(texts: pd.Series, affective_words: list[str] | None = None) ->
         block[:-1] /= np.maximum(block[-1], 1)
         return batch.first_post, block
 
-    # An array for each feature, so that a caller can free them one at a time.
+    # Each feature has its own array, so that a caller can free them one at a time.
     features = {name: np.empty(len(texts), np.float32) for name in [*classes, "length"]}
     for first, block in in_threads(count, batches(texts)):
         for column, values in zip(features.values(), block, strict=True):

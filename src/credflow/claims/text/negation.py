@@ -1,4 +1,4 @@
-"""Which effects a post denies, by rules in the manner of NegEx (Chapman et al., 2001).
+"""Find the effects that a post denies, by rules in the manner of NegEx (Chapman et al., 2001).
 
 A wrong denial counts against a true statement, so the rules follow a negation only through words that carry it.
 """
@@ -29,8 +29,11 @@ _BEFORE = rule(
     """,
     adverb="<plain>{0,2}",
     words=f"<{_WORDS} definite this>{{0,7}}+",
-    # "The cramps" exist, unless they are what one does not have.
-    lead=f"(?: <{_WORDS}> | (?<= <of no without have observe> ) <definite this that> ){{0,7}}+",
+    # "The" implies that the effect exists, except after words like those in "didn't get the cramps".
+    lead=f"""
+        (?: <{_WORDS}> | (?<= <of no without have observe> ) <definite this that>
+          | (?<= <of have observe> ) <colon> ){{0,7}}+
+    """,
     item="$lead <effect>++ $words | (?! <comma or and> ) $words",
     # Without an "or" to come, an item is in the list only if it is a bare name that starts no new clause.
     bare="<plain any>{0,3}+ <effect>++ $words (?! <verb pronoun> ) | <plain> <plain of>{0,4}+ (?= <comma and> )",
@@ -57,10 +60,21 @@ _AFTER = rule(
 )
 _LIST_BACKWARDS = rule("(?: <effect> <comma and or>++ (?= <effect> ) )*")
 _LONGEST_LIST = 100
+_ITEMS = rule("(?: <item> <^stop>*+ )++")
+# These words before a list leave a negation for each item to complete, as in "didn't get any of these:".
+_OPEN_NEGATION = rule(
+    r"""
+    (?: <no without not cannot> <^stop question effect>*
+        (?: <have observe of any preposition> | <any definite this> <plain>{0,2} )
+      | <have observe> <no> | <no without> (?= <colon> )
+    ) (?= <colon>? \Z )
+    """
+)
+_LONGEST_LEAD_IN = 15
 
 
 def denied(classes: str) -> np.ndarray:
-    """For each word of a text that is written as its classes, whether a negation reaches it."""
+    """Return whether a negation reaches each word of a text, which is given as its words' classes."""
     reached = np.zeros(len(classes), bool)
     for match in _BEFORE.finditer(classes):
         if match["scope"]:
@@ -80,4 +94,11 @@ def denied(classes: str) -> np.ndarray:
             LETTER["preposition"],
         )
         reached[at - span * opens_clause : at + 1] = True
+    for items in _ITEMS.finditer(classes):
+        at = items.start()
+        if lead_in := _OPEN_NEGATION.search(classes, max(at - _LONGEST_LEAD_IN, 0), at):
+            for item in items[0].split(LETTER["item"])[1:]:
+                completed = denied(lead_in[0] + item + LETTER["stop"])
+                reached[at + 1 : at + 1 + len(item)] |= completed[len(lead_in[0]) : -1]
+                at += 1 + len(item)
     return reached

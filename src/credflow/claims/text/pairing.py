@@ -1,4 +1,4 @@
-"""Which subject each effect in a post belongs to."""
+"""Decide which subject each effect in a post belongs to."""
 
 import re
 
@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 
 from credflow.claims.text.cues import LETTER, rule
+from credflow.errors import InputError
 
-# "Unlike X and Y, ..." is about something else, but for a clause such as "which gave me cramps".
+MOST_PAIRS = 100_000  # of a subject and an effect, in one post
+
+# "Unlike X and Y, ..." is about another subject, except in a relative clause such as "which gave me cramps".
 _CONTRASTED = rule(
     """
     <contrast> <definite plain preposition>{0,2} <subject>
@@ -28,7 +31,7 @@ _BUT_THIS = rule("<but> <comma>? <preposition>? <this> <^stop question but>*+")
 
 
 def _within(spans: list[tuple[int, int]], positions: np.ndarray) -> np.ndarray:
-    """Which `positions` lie in one of some ordered spans."""
+    """Return whether each of the `positions` lies in one of the `spans`, which are in order."""
     return np.searchsorted(np.array(spans, np.int64).ravel(), positions, "right") % 2 == 1
 
 
@@ -36,11 +39,21 @@ def _ends(pattern: re.Pattern[str], classes: str) -> list[int]:
     return [match.end() for match in pattern.finditer(classes)]
 
 
-def pair(classes: str, subjects: pd.DataFrame, effects: pd.DataFrame) -> pd.DataFrame:
-    """The `effects`, each with a `subject`: one row for each of its subjects, and none if it has none.
+def _refuse_too_many_pairs(rows: pd.Series, subject_counts: pd.Series) -> None:
+    """Stop before the pairs are made, since their number is the product of a sentence's subjects and effects."""
+    pairs = subject_counts.groupby(rows).sum()
+    if pairs.max() > MOST_PAIRS:
+        raise InputError(
+            f"post {pairs.idxmax() + 1} pairs subjects with effects {pairs.max():,} times, and the limit for one "
+            f"post is {MOST_PAIRS:,}; remove it, or split it into sentences"
+        )
 
-    An effect belongs to the subjects in its clause, or else in its sentence, or else to the post's own, or else
-    to the nearest one that the post names.
+
+def pair(classes: str, subjects: pd.DataFrame, effects: pd.DataFrame) -> pd.DataFrame:
+    """Return the `effects` with a `subject` column, and with a row for each subject that an effect belongs to.
+
+    An effect belongs to the subjects in its clause, or else in its sentence, or else in the line that introduces
+    its list, or else to the post's own subject, or else to the nearest one that the post names.
 
     Args:
         classes: a batch of posts, as the classes of its words.
@@ -48,7 +61,10 @@ def pair(classes: str, subjects: pd.DataFrame, effects: pd.DataFrame) -> pd.Data
         effects: `position`, `row`, `effect`, `stance`, and the post's own subject as `given`, or -1.
     """
     letters = np.frombuffer(classes.encode(), np.uint8)
-    stops = np.flatnonzero((letters == ord(LETTER["stop"])) | (letters == ord(LETTER["question"])))
+    is_stop = (letters == ord(LETTER["stop"])) | (letters == ord(LETTER["question"]))
+    stops = np.flatnonzero(is_stop | (letters == ord(LETTER["item"])))
+    # For each sentence, this is the sentence that introduces its list, or itself if it is no list item.
+    lead_ins = np.maximum.accumulate(np.append(0, np.arange(1, len(stops) + 1) * is_stop[stops]))
     contrasts = list(_CONTRASTED.finditer(classes))
     relatives = [match.span() for match in contrasts if match["relative"]]
     cuts = [np.flatnonzero(letters == ord(LETTER["but"])), _ends(_TWO_PAIRS, classes), np.ravel(relatives)]
@@ -67,11 +83,15 @@ def pair(classes: str, subjects: pd.DataFrame, effects: pd.DataFrame) -> pd.Data
     effects.loc[turns & (effects["given"] >= 0), "sentence"] = -1
 
     pairs = []
-    for unit, named in (("clause", in_clauses), ("sentence", main)):
-        # Without repeats, a long run-on sentence makes no more pairs than it has statements.
+    effects["lead_in"] = np.where(effects["sentence"] < 0, -1, lead_ins[effects["sentence"]])
+    units = {"clause": in_clauses, "sentence": main, "lead_in": main.rename(columns={"sentence": "lead_in"})}
+    for unit, named in units.items():
+        # Repeats are dropped first, so that a long run-on sentence makes no more pairs than it has statements.
         found = effects[unit].isin(named[unit])
         distinct = effects[found].drop_duplicates([unit, "effect", "stance"])
-        pairs.append(distinct.merge(named[[unit, "subject"]].drop_duplicates(), on=unit))
+        named = named.loc[named[unit].isin(distinct[unit]), [unit, "subject"]].drop_duplicates()
+        _refuse_too_many_pairs(distinct["row"], distinct[unit].map(named[unit].value_counts()))
+        pairs.append(distinct.merge(named, on=unit))
         effects = effects[~found]
     subject = effects["given"].to_numpy()
     # The padding at both ends belongs to no post.

@@ -1,4 +1,4 @@
-"""Finding many phrases in a long sequence of words at once."""
+"""Find many phrases in a long sequence of words at once."""
 
 from collections.abc import Sequence
 
@@ -25,11 +25,18 @@ class PhraseFinder:
         self._phrase_at = np.full(len(edges) + 1, -1)
         self._phrase_at[ends] = np.arange(len(phrases))
 
-    def find(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The start, stop and number of each match that lies inside no longer one.
+    def find(
+        self, codes: np.ndarray, skipped: Sequence[int] | np.ndarray = ()
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the start, stop and phrase number of each match, except those inside a longer match.
 
-        `codes` has 0 for words that are in no phrase, and ends with one such.
+        `codes` has 0 for words that are in no phrase, and must end with a 0. A phrase may run across the
+        positions in `skipped`.
         """
+        if len(skipped):
+            read = np.delete(np.arange(len(codes)), skipped)
+            starts, stops, phrase = self.find(codes[read])
+            return read[starts], read[stops - 1] + 1, phrase
         starts = np.flatnonzero((self._first_node > 0)[codes])
         phrase, stops = np.full(len(starts), -1), np.zeros(len(starts), np.int64)
         alive, node, length = np.arange(len(starts)), self._first_node[codes[starts]], 1

@@ -1,4 +1,4 @@
-"""Finding a vocabulary's terms in posts, and the class of every word around them."""
+"""Find a vocabulary's terms in posts, and the class of every word around them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,16 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credflow.claims.text.cues import CUES, LETTER
+from credflow.claims.text.lines import end_sentences
 from credflow.claims.text.phrases import PhraseFinder
 from credflow.claims.text.tokens import Pieces, batches, cut_into_pieces
 from credflow.claims.text.vocabulary import Vocabulary
-from credflow.claims.text.words import split_words
+from credflow.claims.text.words import split_words, without_addresses
 from credflow.tables.rows import TEXT
 from credflow.tables.threads import in_threads
 
 MOST_REMEMBERED = 200_000  # pieces whose words are kept from batch to batch
 WORDS_AT_ONCE = 500_000
 _CUE_BITS, _CODES = 10, pa.large_list(pa.int64())
+_LOWER_CASE = 0x80  # A class is an ASCII letter, which leaves this bit of its byte for the word's case.
+_LINE, _WRAP = ord(LETTER["line"]), ord(LETTER["wrap"])
 
 
 @dataclass(frozen=True)
@@ -62,20 +65,24 @@ class TermFinder:
         self._pieces, self._piece_codes = pa.array([], TEXT), pa.array([], _CODES)
 
     def _word_code(self, word: str) -> int:
-        """A word's code among the terms' words, its code among the cues' words, and its class, in one number."""
+        """Pack a word's code among the terms' words, its code among the cues' words, its case and its class."""
         if (code := self._word_codes.get(word)) is None:
             lower = word.lower()
-            # A plural in -s starts as its singular does, which spares the dictionary most words.
+            # A plural in -s starts like its singular, so most such words need no look-up in the dictionary.
             unrelated = lower.endswith("s") and lower[:2] not in self._beginnings
             term = 0 if unrelated else self._terms.code.get(self._vocabulary.form(word), 0)
             cue, letter = self._cues.code.get(lower, 0), CUES.get((lower,), LETTER["plain"])
-            code = self._word_codes[word] = (term << _CUE_BITS | cue) << 8 | ord(letter)
+            case = _LOWER_CASE * word[0].islower()
+            code = self._word_codes[word] = (term << _CUE_BITS | cue) << 8 | case | ord(letter)
         return code
 
     def _codes(self, piece: str) -> list[int]:
         word = piece.rstrip(" ")
-        words = [word] if word.isascii() and word.isalnum() else split_words(piece, self._vocabulary.signed)
-        return list(map(self._word_code, words))
+        if word.isascii() and word.isalnum():
+            return [self._word_code(word)]
+        if "." in word.rstrip(".") or "/" in word:
+            piece = without_addresses(piece, self._vocabulary.spellings)
+        return list(map(self._word_code, split_words(piece, self._vocabulary.signed)))
 
     def _words(self, batch: Pieces) -> tuple[np.ndarray, np.ndarray]:
         if len(self._pieces) > MOST_REMEMBERED:
@@ -89,17 +96,23 @@ class TermFinder:
         return batch.expand(self._piece_codes.take(known))
 
     def _search(self, batch: Pieces, words_before: int) -> tuple[bytes, np.ndarray]:
-        """A batch's classes, and the position, row, offset and phrase of each match."""
+        """Return a batch's classes, and the position, row, offset and phrase of each match."""
         words, before = self._words(batch)
-        classes, kept = words.astype(np.uint8), np.ones(len(words), bool)
-        start, stop, phrase = self._terms.find(words >> (8 + _CUE_BITS))
+        classes, kept = words.astype(np.uint8) & (_LOWER_CASE - 1), np.ones(len(words), bool)
+        breaks = np.flatnonzero(classes == _LINE)
+        wraps = breaks[words[breaks + 1] & _LOWER_CASE > 0]
+        classes[wraps] = _WRAP
+        start, stop, phrase = self._terms.find(words >> (8 + _CUE_BITS), wraps)
         # A term's own words are no cues, as in "no appetite".
         cue_words, in_terms = (words >> 8) & ((1 << _CUE_BITS) - 1), _covered(start, stop)
         cue_words[in_terms] = 0
-        cue_start, cue_stop, cue = self._cues.find(cue_words)
+        cue_start, cue_stop, cue = self._cues.find(cue_words, wraps)
         kept[in_terms] = kept[_covered(cue_start, cue_stop)] = False
         kept[start] = kept[cue_start] = True
         classes[start], classes[cue_start] = self._term_class[phrase], self._cue_class[cue]
+        if len(breaks):
+            classes[kept] = end_sentences(classes[kept])
+            kept &= (classes != _LINE) & (classes != _WRAP)
         # No rule looks beyond a full stop, so a sentence without a term need not be searched.
         ends = np.flatnonzero((classes == ord(LETTER["stop"])) & kept)
         has_term = np.bincount(np.searchsorted(ends, start), minlength=len(ends) + 1) > 0
@@ -121,7 +134,7 @@ class TermFinder:
         return Found(classes.decode(), subjects, effects)
 
     def find(self, texts: pd.Series) -> Iterator[Found]:
-        """The terms in `texts`, some whole posts at a time."""
+        """Yield the terms in `texts`, for a batch of whole posts at a time."""
         classes, matches = bytearray(), []
         for batch in in_threads(lambda some: cut_into_pieces(*some), batches(texts)):
             letters, found = self._search(batch, len(classes))
@@ -135,6 +148,6 @@ class TermFinder:
 
 
 def _covered(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """Every position in some spans."""
+    """Return every position that lies in one of the spans from `starts` to `stops`."""
     lengths = stops - starts
     return np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())

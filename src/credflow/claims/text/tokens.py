@@ -1,4 +1,4 @@
-"""Posts cut at white space, a batch at a time.
+"""Split posts at white space, a batch at a time.
 
 The pieces between spaces repeat, so the slow work of finding their words is done once for each distinct piece.
 """
@@ -19,7 +19,7 @@ BATCH_BYTES, BATCH_POSTS = 1 << 20, 100_000
 
 @dataclass(frozen=True)
 class Pieces:
-    """A batch of posts. A piece is a run of characters with the white space after it; a post ends in a newline.
+    """A batch of posts. A piece is a run of characters with the white space after it.
 
     Attributes:
         first_post: the position of the batch's first post among all the texts.
@@ -36,16 +36,16 @@ class Pieces:
     post_start: np.ndarray
 
     def expand(self, values: pa.LargeListArray) -> tuple[np.ndarray, np.ndarray]:
-        """From a list of numbers for each distinct piece, all the numbers in reading order.
+        """Concatenate the lists in `values`, one for each distinct piece, in the order in which the pieces occur.
 
-        Also returns how many of them precede each piece, and the batch's end.
+        Also returns the position at which each piece's list starts, followed by the total length.
         """
         lists = values.take(self.piece)
         return lists.values.to_numpy(), lists.offsets.to_numpy()
 
 
 def batches(texts: pd.Series) -> Iterator[tuple[int, pa.Array]]:
-    """A few megabytes of `texts` at a time, after the position of the first. A missing text is an empty one."""
+    """Yield about a megabyte of `texts` at a time, with the position of the first. Missing texts become empty."""
     for row in range(0, len(texts), BATCH_POSTS):
         column = pa.chunked_array(pa.array(texts.iloc[row : row + BATCH_POSTS].astype("str").array, TEXT))
         ends = np.cumsum(pc.binary_length(column).fill_null(0).to_numpy())
@@ -55,7 +55,8 @@ def batches(texts: pd.Series) -> Iterator[tuple[int, pa.Array]]:
 
 
 def cut_into_pieces(first_post: int, batch: pa.Array) -> Pieces:
-    ended = pc.binary_join_element_wise(batch, pa.scalar("", TEXT), pa.scalar("\n", TEXT))
+    """Split a batch at white space. A blank line is added to each post, so that no sentence runs on."""
+    ended = pc.binary_join_element_wise(batch, pa.scalar("", TEXT), pa.scalar("\n\n", TEXT))
     _, offsets, data = ended.buffers()
     post_start = np.frombuffer(offsets, np.int64, len(ended) + 1)
     space = np.frombuffer(data, np.uint8, post_start[-1]) <= ord(" ")

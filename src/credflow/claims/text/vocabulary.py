@@ -1,4 +1,4 @@
-"""A vocabulary of subjects and effects, as the phrases to look for."""
+"""Turn a vocabulary of subjects and effects into the phrases to look for."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,12 +13,12 @@ Phrase = tuple[str, ...]
 
 KINDS = ("subject", "effect")
 LONGEST_ACRONYM = 5
-# As a term, each of these is no plural: "aid" does not match "aids".
+# These words only look like plurals. If one is a term, then "aid" in a post does not match "aids".
 NOT_PLURALS = frozenset("aids hives shingles measles mumps piles sars windows teams".split())  # noqa: SIM905
 
 
 def _spellings(table: pd.DataFrame) -> list[tuple[Term, str]]:
-    """Each term with each way to write it: all the names first, then the synonyms."""
+    """Return pairs of a term and a way to write it, with all the names before the synonyms."""
     for name in ("kind", "name"):
         if name not in table:
             raise InputError(
@@ -37,7 +37,10 @@ def _spellings(table: pd.DataFrame) -> list[tuple[Term, str]]:
 
 
 def _acronyms(spellings: list[tuple[Term, str]]) -> set[str]:
-    """Terms such as AIDS and SAD, which in lower case are other words. A list all in capitals has none."""
+    """Return the terms, such as AIDS and SAD, that are other words in lower case.
+
+    In a list that is mostly in capitals, capitals do not mark an acronym, so none is returned.
+    """
     acronyms = set()
     for kind in KINDS:
         texts = [text for term, text in spellings if term[0] == kind]
@@ -56,13 +59,14 @@ class Vocabulary:
     Attributes:
         phrases: the term that each phrase means. A phrase's words are in the `form` in which they match.
         signed: the words that end in + or #.
+        spellings: the names and synonyms in lower case.
     """
 
     def __init__(self, table: pd.DataFrame) -> None:
         spellings = _spellings(table)
         self._acronyms = _acronyms(spellings)
-        texts = {text.lower() for _, text in spellings if text not in self._acronyms}
-        self._not_plurals = NOT_PLURALS & texts
+        self.spellings = {text.lower() for _, text in spellings if text not in self._acronyms}
+        self._not_plurals = NOT_PLURALS & self.spellings
         written = [(term, text, self._phrase(split_words(text))) for term, text in spellings]
         # "Headache" and "headaches" as two names are one term; one synonym for two terms is a mistake.
         first: dict[tuple[str, Phrase], Term] = {}
@@ -77,7 +81,8 @@ class Vocabulary:
         meanings.pop((), None)
         _refuse_clashes(meanings.values())
         self.phrases: dict[Phrase, Term] = {phrase: next(iter(terms)) for phrase, terms in meanings.items()}
-        # Also with its own punctuation, and as "hearing aids" where "aids" is a term by itself.
+        # A phrase also matches with its own punctuation. And "hearing aid" must match "hearing aids" even if
+        # "aids" is a term, which is then never made singular.
         exact = {singular(word.lower()): word for word in sorted(self._acronyms | self._not_plurals)}
         for term, _, phrase in written:
             if len(phrase) > 1 and "\n" not in phrase:
@@ -86,14 +91,14 @@ class Vocabulary:
         self.signed = {word for phrase in self.phrases for word in phrase if word[-1] in "+#"}
 
     def form(self, word: str) -> str:
-        """The form in which a word matches: lower case and singular, unless it is a term that must not be."""
+        """Return the form in which a word matches: lower case and singular, except for acronyms and `NOT_PLURALS`."""
         if word in self._acronyms:
             return word
         word = word.lower()
         return word if word in self._not_plurals else singular(word)
 
     def _phrase(self, words: list[str]) -> Phrase:
-        """The forms of `words`, without the punctuation around them."""
+        """Return the forms of `words`, without the punctuation around them."""
         inner = [at for at, word in enumerate(words) if _bare((word,))]
         return tuple(map(self.form, words[inner[0] : inner[-1] + 1])) if inner else ()
 
