@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import os
 import random
@@ -15,7 +16,7 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
 class Handler(BaseHTTPRequestHandler):
-    """Follows the server's script: each entry is a status to refuse with, or "cut". Then it behaves."""
+    """Follows the server's script: each entry is a status to refuse with, "cut" or "part". Then it behaves."""
 
     def do_GET(self):
         server = self.server
@@ -24,17 +25,18 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(step, int):
             self.send_response(step)
             if step == 429:
-                self.send_header("Retry-After", "7")
+                self.send_header("Retry-After", server.retry_after)
             self.end_headers()
             return
         is_current = self.headers.get("If-Range", server.tag) == server.tag
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if server.ranges and is_current else 0
-        body = server.content[start:]
-        self.send_response(200 if not start else 206 if body else 416)
-        if start and body:
-            self.send_header(
-                "Content-Range", f"bytes {start}-{len(server.content) - 1}/{len(server.content)}"
-            )
+        body = server.content[start : start + 50_000 if step == "part" else None]
+        is_range = start or step == "part"
+        self.send_response(200 if not is_range else 206 if body else 416)
+        if is_range and body:
+            self.send_header("Content-Range", f"bytes {start}-{start + len(body) - 1}/{len(server.content)}")
+        if server.encoding:
+            self.send_header("Content-Encoding", server.encoding)
         if server.tag:
             self.send_header("ETag", server.tag)
         self.send_header("Content-Length", str(len(body)))
@@ -54,7 +56,7 @@ def server(monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setattr(downloads, "BACKOFF_SECONDS", 0)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.script, server.requests = [], []
+        server.script, server.requests, server.retry_after, server.encoding = [], [], "7", None
         server.content, server.tag, server.ranges = CONTENT, '"1"', True
         server.address = f"127.0.0.1:{server.server_port}"
         server.url = f"http://{server.address}/corpus.bin"
@@ -76,12 +78,39 @@ def test_a_download_says_who_asks_and_how_large_it_is_and_respects_the_umask(ser
     assert "about 480 MB" in caplog.text
 
 
-def test_a_busy_server_is_asked_again_when_it_says(server, tmp_path, monkeypatch):
+def test_a_busy_server_is_asked_again_when_it_says(server, tmp_path, monkeypatch, caplog):
     waits = []
-    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+    monkeypatch.setattr("time.sleep", waits.append)
     server.script = [503, 429, 500]
     assert fetch(server.url, tmp_path / "a", SHA256).read_bytes() == CONTENT
     assert waits == [7]
+    assert "again in 7.0 seconds" in caplog.text
+
+
+def test_a_long_wait_is_refused_and_named(server, tmp_path):
+    server.script, server.retry_after = [429], "3600"
+    with pytest.raises(InputError, match="wait at least 60 minutes"):
+        fetch(server.url, tmp_path / "a")
+
+
+@pytest.mark.parametrize("script", [["cut", "part"], ["part"] * 8])
+def test_a_reply_that_covers_less_than_was_asked_is_continued(server, tmp_path, script):
+    server.script = list(script)
+    assert fetch(server.url, tmp_path / "a").read_bytes() == CONTENT
+
+
+def test_a_server_that_only_ever_sends_the_first_part_is_given_up_on(server, tmp_path):
+    server.script, server.ranges = ["part"] * 20, False
+    with pytest.raises(InputError, match="only a part"):
+        fetch(server.url, tmp_path / "a")
+
+
+@pytest.mark.parametrize("script", [[], ["cut"]])
+def test_a_gzip_encoding_is_undone_unless_the_file_is_gzip(server, tmp_path, script):
+    server.content, server.encoding = gzip.compress(CONTENT), "gzip"
+    for name, content in {"a.csv": CONTENT, "a.csv.gz": server.content}.items():
+        server.script = list(script)
+        assert fetch(server.url, tmp_path / name).read_bytes() == content
 
 
 @pytest.mark.parametrize(("status", "attempts"), [(404, 1), (502, 1 + downloads.RETRIES)])

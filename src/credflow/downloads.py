@@ -1,127 +1,107 @@
-"""Public files: fetched once, checked every time, never changed."""
+"""Download a public file once, resuming a broken transfer, and verify its checksum on every use."""
 
 import hashlib
 import logging
+import re
+import time
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from credflow.errors import InputError
-
-if TYPE_CHECKING:
-    import requests
 
 TIMEOUT_SECONDS = 60
 RETRIES = 5
 BACKOFF_SECONDS = 0.5
-_CHUNK_BYTES = 1 << 16
-_BUSY = (429, *range(500, 600))
-_PARTIAL_CONTENT, _RANGE_NOT_SATISFIABLE = 206, 416
-
+LONGEST_WAIT_SECONDS = 300
 _log = logging.getLogger(__name__)
 
 
 def checksum(path: Path) -> str:
-    """The file's SHA-256."""
+    """Return the SHA-256 of a file."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _session() -> "requests.Session":
-    from importlib.metadata import version
+def _request(url: str, partial: Path, revision: Path, is_gzip: bool) -> bool:
+    """Ask for the rest of `partial`, and return whether it is now complete.
 
+    The file `revision` holds the ETag or date of the version that `partial` is the start of.
+    """
     import requests
-    from urllib3.util import Retry
-
-    session = requests.Session()
-    # Wikimedia refuses a library's default User-Agent. Byte ranges refer to the file itself only without
-    # transfer compression.
-    session.headers["User-Agent"] = (
-        f"credflow/{version('credflow')} (research on the quality of user-written content; "
-        f"downloads each public corpus once) {requests.utils.default_user_agent()}"
-    )
-    session.headers["Accept-Encoding"] = "identity"
-    retry = Retry(
-        RETRIES,
-        connect=1,
-        other=0,
-        status_forcelist=_BUSY,
-        backoff_factor=BACKOFF_SECONDS,
-        raise_on_status=False,
-    )
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
-    return session
-
-
-def _transfer(session: "requests.Session", url: str, partial: Path, revision: Path) -> None:
-    """Complete `partial`. `revision` holds the ETag or date of the file that it is the start of."""
     from tqdm import tqdm
 
     have = partial.stat().st_size if partial.exists() and revision.exists() else 0
-    headers = {"Range": f"bytes={have}-"} if have else {}
-    if have and (validator := revision.read_text()):
-        headers["If-Range"] = validator  # A file that has changed since is sent whole.
-    with session.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as reply:
-        resumes = reply.headers.get("Content-Range", "").startswith(f"bytes {have}-")
-        if have and not resumes and reply.status_code in (_PARTIAL_CONTENT, _RANGE_NOT_SATISFIABLE):
-            partial.unlink()
-            return _transfer(session, url, partial, revision)
-        reply.raise_for_status()
-        if "Content-Encoding" in reply.headers:
+    # Wikimedia refuses a library's default User-Agent. Byte ranges refer to the file only if it is sent as it is.
+    agent = f"credflow/{version('credflow')} (research on user-written content; downloads each corpus once)"
+    headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
+    if have:
+        headers["Range"] = f"bytes={have}-"
+        if validator := revision.read_text():
+            headers["If-Range"] = validator  # If the file has changed since, the server sends all of it.
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as reply:
+        span = re.fullmatch(rf"bytes {have}-\d+/(\d+)", reply.headers.get("Content-Range", ""))
+        if reply.status_code in (206, 416) and not span:  # This is not the range that was asked for.
             revision.unlink(missing_ok=True)
-        elif not resumes:
-            partial.unlink(missing_ok=True)
+            return False
+        reply.raise_for_status()
+        # Some servers declare a .gz file's own compression as an encoding, and that must not be undone.
+        unpack = reply.headers.get("Content-Encoding", "identity") != "identity" and not is_gzip
+        if not (span and have):
+            partial.write_bytes(b"")
             tag = reply.headers.get("ETag", "W/")  # If-Range takes no weak tag.
             revision.write_text(reply.headers.get("Last-Modified", "") if tag.startswith("W/") else tag)
-        have, left = have * resumes, reply.headers.get("Content-Length", "")
+        if unpack:
+            revision.unlink()  # The unpacked size is no position to resume from.
+        total = int(span[1]) if span else reply.raw.length_remaining
         with (
-            partial.open("ab" if resumes else "wb") as file,
-            tqdm(
-                desc=partial.stem.removeprefix("."),
-                initial=have,
-                total=have + int(left) if left.isdigit() else None,
-                unit="B",
-                unit_scale=True,
-                mininterval=1,
-                delay=1,
-            ) as progress,
+            partial.open("ab") as file,
+            tqdm(total=total, initial=file.tell(), unit="B", unit_scale=True, delay=1, mininterval=1) as bar,
         ):
-            for chunk in reply.iter_content(_CHUNK_BYTES):
-                progress.update(file.write(chunk))
+            for chunk in reply.raw.stream(decode_content=unpack):
+                bar.update(file.write(chunk))
+    return not span or partial.stat().st_size == total
 
 
-def _download(url: str, partial: Path, revision: Path, is_checked: bool) -> None:
-    """Resume a cut transfer until RETRIES attempts in a row get no further."""
+def _download(url: str, partial: Path, revision: Path, is_gzip: bool) -> None:
+    """Repeat the request until the file is complete, or until RETRIES repeats in a row get no further."""
     import requests
+    import urllib3
 
-    if revision.exists() and not (revision.read_text() or is_checked):
-        revision.unlink()  # Nothing would show that the file has changed since an earlier run.
-    furthest = stalled = 0
-    with _session() as session:
-        while True:
-            try:
-                return _transfer(session, url, partial, revision)
-            except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-                reached = partial.stat().st_size if partial.exists() else 0
-                furthest, stalled = max(furthest, reached), 0 if reached > furthest else stalled + 1
-                if not partial.exists() or stalled >= RETRIES:
-                    raise
-
-
-def _cause(error: Exception) -> str:
-    import requests
-
-    text = " ".join(str(error).split())
-    is_proxy = isinstance(error, requests.exceptions.ProxyError | requests.exceptions.InvalidProxyURL)
-    return f"the proxy failed: {text}" if is_proxy else text
+    furthest = failures = 0
+    while True:
+        cause, wait = "the server sent only a part of it", BACKOFF_SECONDS * (2**failures - 1)
+        try:
+            if _request(url, partial, revision, is_gzip):
+                return
+        except (requests.exceptions.ProxyError, requests.exceptions.InvalidProxyURL) as error:
+            raise OSError(f"the proxy failed: {error}") from error
+        except requests.HTTPError as error:
+            if (reply := error.response) is None or (reply.status_code < 500 and reply.status_code != 429):
+                raise
+            cause = str(error)
+            with suppress(KeyError, urllib3.exceptions.InvalidHeader):
+                wait = urllib3.Retry().parse_retry_after(reply.headers["Retry-After"])
+        except (requests.ConnectionError, requests.Timeout, urllib3.exceptions.HTTPError) as error:
+            if not partial.exists() and failures:  # A host that never answers gets only a second try.
+                raise OSError(error) from error
+            cause = str(error)
+        reached = partial.stat().st_size if partial.exists() else 0
+        furthest, failures = max(furthest, reached), 0 if reached > furthest else failures + 1
+        if wait > LONGEST_WAIT_SECONDS:
+            raise OSError(f"{cause}; the server asks to wait at least {wait / 60:.0f} minutes")
+        if failures > RETRIES:
+            raise OSError(cause)
+        if wait:
+            _log.warning(f"Trying {url} again in {wait:.1f} seconds ({cause}).")
+            time.sleep(wait)
 
 
 def _save(url: str, path: Path, sha256: str | None, megabytes: int | None) -> None:
     from filelock import FileLock
 
     partial, revision, lock = (
-        path.with_name(f".{path.name}.{suffix}") for suffix in ("partial", "revision", "lock")
+        path.with_name(f".{path.name}.{end}") for end in ("partial", "revision", "lock")
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(lock):  # The jobs of a sweep may all want this file.
@@ -130,7 +110,9 @@ def _save(url: str, path: Path, sha256: str | None, megabytes: int | None) -> No
                 return
             if megabytes:
                 _log.warning(f"Downloading about {megabytes:,} MB from {url} to {path}.")
-            _download(url, partial, revision, bool(sha256))
+            if revision.exists() and not (revision.read_text() or sha256):
+                revision.unlink()  # Start again, since nothing would show a change since the earlier run.
+            _download(url, partial, revision, is_gzip=path.suffix in (".gz", ".tgz"))
             revision.unlink(missing_ok=True)
             if sha256 and checksum(partial) != sha256:
                 partial.unlink()
@@ -148,8 +130,7 @@ def fetch(url: str, path: Path, sha256: str | None = None, *, megabytes: int | N
             _save(url, path, sha256, megabytes)
         except (OSError, ValueError) as error:
             raise InputError(
-                f"could not download {path.name} from {url}; "
-                f"get it by hand and save it as {path} ({_cause(error)})"
+                f"could not download {path.name} from {url}; get it by hand and save it as {path} ({error})"
             ) from error
     # This may be the user's only copy, so it is never replaced.
     elif sha256 and checksum(path) != sha256:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-_PLACEHOLDER = r"(?i)\s*[\[(<]?(?:(?:deleted|removed)(?:[ _-](?:user|account|member))?|anonymous(?: user)?|guest)[\])>]?\s*"
+_PLACEHOLDER = r"(?i)[\[(< ]*(?:deleted|removed|anonymous|guest)(?:[ _-](?:user|account|member))?[\])> ]*"
 
 
 def named_authors(users: pd.Series) -> pd.Series:
