@@ -221,11 +221,15 @@ class GroupAudit:
             return NONE, NONE
         self.reach(budget)
         scenarios = self.scenarios(rng)
-        if self.chain and self._recall:
-            return self._toward_both(scenarios, budget, batches_left, kept, rng)
+        if (
+            self.chain
+            and self._recall
+            and (both := self._toward_both(scenarios, budget, batches_left, kept, rng))
+        ):
+            return both
         if budget >= ledger.pool[-1]:
             return NONE, ledger.positions(np.arange(ledger.pool[-1]))
-        if self._recall:
+        if not self.chain:
             held, count = self._recall_count(), -(-budget // min(batches_left, RECALL_BATCHES))
             count = budget if budget < 20 else count
             drawn = RecallOutlook(ledger, self._recall_draws, scenarios, rng).next_draws(budget, held, count)
@@ -244,8 +248,11 @@ class GroupAudit:
 
     def _toward_both(
         self, scenarios: Scenarios, budget: int, batches_left: int, kept: int, rng: np.random.Generator
-    ) -> tuple[Positions, Positions]:
-        """Close the gap between the two proved cuts by the cheapest mix of draws and verifying."""
+    ) -> tuple[Positions, Positions] | None:
+        """Close the gap between the two proved cuts by the cheapest mix of draws and verifying.
+
+        Return None if the last two batches cannot close it, so that they serve the precision alone.
+        """
         now = self.select(scenarios, kept)
         assert now.for_recall is not None
         if now.has_recall:
@@ -257,9 +264,13 @@ class GroupAudit:
         spent = budgets[:, None] + budgets
         costs = spent + np.quantile(self._gaps(scenarios, budgets, rng), 0.6, axis=0)
         best = np.unravel_index(np.argmin(np.where(spent <= budget, costs, np.inf)), costs.shape)
+        if batches_left <= 2 and min(costs[best], gap) > budget:
+            return None
         if batches_left > 1 or gap > budget:
             steps = min(max(batches_left - 2, 1), 2)
-            for_precision, for_recall = (int(budgets[at]) for at in best)
+            # No verifying can follow the last batch, so its draws get the whole budget.
+            scale = budget / max(spent[best], 1) if batches_left == 1 else 1
+            for_precision, for_recall = (int(scale * budgets[at]) for at in best)
             outlook = RecallOutlook(self.ledger, self._recall_draws, scenarios, rng)
             drawn = outlook.next_draws(for_recall, now.for_recall, -(-for_recall // steps))
             if for_precision:
