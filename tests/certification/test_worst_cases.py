@@ -72,10 +72,13 @@ def test_precision_over_every_shuffle_with_the_worst_removal(pattern):
 
 
 @pytest.mark.parametrize("repeats_miss", [False, True])
-@pytest.mark.parametrize("pattern", ["11111", "111??", "?11?1"])
-def test_recall_over_every_sequence_of_draws_with_the_worst_removal(pattern, repeats_miss):
-    answers, size, recall, risk = population(pattern), 5, 0.61, 0.23
-    design = RecallDesign(risk, Schedule([0, 3], [[0, 1]]), repeats_miss)
+@pytest.mark.parametrize(
+    ("pattern", "recall"), [("1111", 0.51), ("1111", 0.7), ("11111", 0.51), ("11??", 0.51), ("?11?", 0.7)]
+)
+def test_recall_over_every_sequence_of_draws_with_the_worst_removal(pattern, recall, repeats_miss):
+    # Two hits before any miss pass the test, with nearly all of its risk.
+    answers, size, risk = population(pattern), len(pattern), 1.001 * recall**2
+    design = RecallDesign(risk, Schedule([0, 2], [[0, 1]]), repeats_miss)
     start, ledger, errors = new_ledger(size), new_ledger(size), []
     for drawn in map(np.array, itertools.product(range(size), repeat=3)):
         draws, wrong = recall_draws(start, recall, design, drawn), False
@@ -88,8 +91,7 @@ def test_recall_over_every_sequence_of_draws_with_the_worst_removal(pattern, rep
             held, missed = (answers == TRUE)[remaining & ~left_out].sum(), (answers != FALSE)[left_out].sum()
             wrong |= held < recall * (held + missed) - 1e-9
         errors.append(wrong)
-    assert np.mean(errors) <= risk
-    assert pattern == "?11?1" or np.mean(errors) > 0.9 * risk
+    assert 0 < np.mean(errors) <= risk
 
 
 @pytest.mark.parametrize("pattern", ["11100", "1?0?1", "1??00"])
