@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from credflow.cli import main
+from credflow.labelling.folder import Folder
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -38,7 +39,7 @@ class Desk:
 
     @property
     def stored(self):
-        return json.loads((self.out / "state" / "audit.json").read_text())["labels"]
+        return Folder(self.out).state.labels
 
     @property
     def certificate(self):
@@ -47,6 +48,13 @@ class Desk:
     @property
     def selected(self):
         return rows_of(self.out / "selected.csv")
+
+    @property
+    def files(self):
+        """The bytes of every file in the folder."""
+        return {
+            path: path.read_bytes() for path in self.out.rglob("*") if path.is_file() and path.name != "lock"
+        }
 
     def arguments(self, *options):
         return list(map(str, [*self.command, "--out", self.out, *self.always, *options]))

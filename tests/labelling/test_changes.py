@@ -63,7 +63,7 @@ def test_only_the_labels_of_changed_items_go_out_of_use(desk, table, tmp_path):
     desk.write(table.assign(text=table["text"].mask(repaired, "Repaired"), note="a new column"))
     still_true = {item: label for item, label in first.items() if label == "1"}
     for desk.out, options in ((old_folder, []), (tmp_path / "new", ["--known", old_labels])):
-        assert desk.run(*options) == 3
+        assert desk.run(*options, "--budget", 200) == 3
         assert desk.stored == still_true
 
 
@@ -81,8 +81,9 @@ def test_a_new_export_that_reuses_row_numbers_gets_no_label(desk, table, tmp_pat
     (tmp_path / "known.csv").write_text(f"id,label\n0,{desk.truth['0']}\n")
     desk.finish("--known", tmp_path / "known.csv", "--budget", 60)
     export(table.iloc[np.roll(np.arange(len(table)), 7)])
-    assert desk.run("--known", tmp_path / "known.csv") == 3
-    assert not desk.stored
+    before = desk.files
+    assert desk.run("--known", tmp_path / "known.csv") == 2
+    assert "--same-items" in desk.said and desk.files == before
 
 
 def test_new_scores_for_the_same_items_keep_their_labels(desk, table):

@@ -167,8 +167,8 @@ def test_only_a_change_of_content_starts_an_attempt(desk, tmp_path):
     desk.command = ["certify", tmp_path / "scores.csv"]
     assert desk.run("--known", desk.out / "labels_so_far.csv") == 0
     assert len(desk.certificate["attempts"]) == 1
-    table[1:].to_csv(tmp_path / "scores.csv", index=False)
-    assert desk.run() == 3
+    table.assign(score=table["score"].to_numpy()[::-1]).to_csv(tmp_path / "scores.csv", index=False)
+    assert desk.run("--same-items") == 3
     assert "the scores changed" in desk.said
 
 

@@ -2,26 +2,44 @@
 
 import json
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from credflow.claims import extraction
+from credflow.labelling.folder import Folder
+from credflow.labelling.planning import stored_runs
+
 VERSION_1, VERSION_2 = (Path(__file__).with_name(f"version_{number}") for number in (1, 2))
 
 
-def restore(desk, folder, command, table):
+COMMANDS = {
+    "certify": ["certify", VERSION_1 / "scores.csv"],
+    "question": ["certify", VERSION_1 / "worklist.csv"],
+    "estimate": ["estimate", VERSION_1 / "scores.csv"],
+    "mentions": ["extract", VERSION_1 / "mentions.csv"],
+    "posts": ["extract", VERSION_1 / "posts.csv", "--vocabulary", VERSION_1 / "vocabulary.csv"],
+}
+
+
+def stored_folders(kind):
+    folders = sorted(VERSION_1.parent.glob(f"version_*/*_{kind}"))
+    return pytest.mark.parametrize("folder", folders, ids=[f"{f.parent.name}-{f.name}" for f in folders])
+
+
+def restore(desk, folder):
     shutil.copytree(folder, desk.out)
-    desk.command, desk.always = [command, VERSION_1 / table], []
+    desk.command, desk.always = COMMANDS[folder.name.partition("_")[0]], []
+    desk.truth = defaultdict(lambda: "0", desk.truth)
     return json.loads((desk.out / "state" / "audit.json").read_text())
 
 
-@pytest.mark.parametrize(
-    ("name", "command", "table"), [("out", "certify", "scores.csv"), ("extract", "extract", "mentions.csv")]
-)
-def test_a_half_labelled_version_1_folder_goes_on_with_its_seed_and_draws(desk, name, command, table):
-    before = restore(desk, VERSION_1 / name, command, table)
-    (attempt,), sheet = before["attempts"], desk.rows_of(desk.sheet)
+@stored_folders("unfinished")
+def test_a_half_labelled_folder_goes_on_with_its_seed_and_draws(desk, folder):
+    before = restore(desk, folder)
+    settings, sheet = before["attempts"][0]["settings"], desk.rows_of(desk.sheet)
     on_sheet = {next(iter(row.values())): row["label"] for row in sheet if row["label"]}
     assert 0 < len(on_sheet) < len(sheet)
     assert desk.run() == 3
@@ -29,21 +47,52 @@ def test_a_half_labelled_version_1_folder_goes_on_with_its_seed_and_draws(desk, 
     assert desk.stored == before["labels"] | on_sheet
     desk.finish()
     certificate = desk.certificate
-    assert desk.stored.keys() >= {item for batch in attempt["batches"] for item in batch}
-    assert (certificate["seed"], certificate["labels_used"]) == (0, attempt["settings"]["budget"])
+    assert desk.stored.keys() >= {next(iter(row.values())) for row in sheet}
+    assert (certificate["seed"], certificate["labels_used"]) == (settings["seed"], settings["budget"])
     assert (len(certificate["attempts"]), certificate["summed_error_probability"]) == (1, 0.1)
-    assert desk.run(*desk.answers, "--budget", attempt["settings"]["budget"] + 10) == 0
+    desk.finish("--budget", settings["budget"] + 10)
     assert desk.certificate["summed_error_probability"] == 0.1
 
 
-def test_the_draws_of_version_1_come_first_in_its_shuffle(desk):
-    from credflow.labelling.folder import Folder
-    from credflow.labelling.stored_plan import stored_procedure
+@stored_folders("finished")
+def test_a_finished_folder_keeps_its_labels_and_its_result(desk, folder):
+    before = restore(desk, folder)
+    results = {
+        path: content for path, content in desk.files.items() if path.stem in ("selected", "certificate")
+    }
+    for _ in range(2):
+        assert desk.run() == 0
+        assert desk.certificate["claim"] in desk.said
+        assert desk.stored == before["labels"] and results.items() <= desk.files.items()
+    if before["version"] > 1:
+        selected = {next(iter(row.values())) for row in desk.selected} if len(results) > 1 else set()
+        assert len(desk.finish("--budget", before["attempts"][0]["settings"]["budget"] + 10)) == 10
+        assert (len(desk.certificate["attempts"]), desk.certificate["summed_error_probability"]) == (1, 0.1)
+        if selected:
+            kept = {item for item in selected if desk.stored.get(item) != "0"}
+            assert kept <= {next(iter(row.values())) for row in desk.selected}
 
-    drawn = restore(desk, VERSION_1 / "extract", "extract", "mentions.csv")["attempts"][0]["batches"][5]
-    folder = Folder(desk.out)
-    ranking = folder.ranking()
-    (group,) = stored_procedure(folder, ranking).groups
+
+@pytest.mark.parametrize("folder", [VERSION_2 / "posts_finished", VERSION_2 / "posts_unfinished"])
+def test_a_stored_audit_keeps_its_items_when_a_release_extracts_others(desk, monkeypatch, folder):
+    restore(desk, folder)
+    items, extract_mentions = (
+        set(pd.read_csv(desk.out / "scores.csv")["statement"]),
+        extraction.extract_mentions,
+    )
+    monkeypatch.setattr(
+        extraction, "extract_mentions", lambda posts, terms: extract_mentions(posts[:150], terms)
+    )
+    desk.finish("--budget", 80)
+    assert (desk.certificate["labels_used"], len(desk.certificate["attempts"])) == (80, 1)
+    if "unfinished" not in folder.name:
+        assert desk.certificate["items"] == len(items)
+
+
+def test_the_draws_of_version_1_come_first_in_its_shuffle(desk):
+    drawn = restore(desk, VERSION_1 / "mentions_unfinished")["attempts"][0]["batches"][5]
+    (run,) = stored_runs(Folder(desk.out))
+    ranking, (group,) = run.ranking, run.procedure.groups
     positions = group.chain.draws(10_000).positions
     ids = ranking["id"].to_numpy()[group.ledger.items[positions]]
     within_the_cut = ids[positions <= positions[pd.Index(ids).isin(drawn)].max()]
@@ -55,7 +104,7 @@ def test_the_draws_of_version_1_come_first_in_its_shuffle(desk):
 
 
 def test_a_finished_version_1_folder_keeps_its_result_and_says_that_its_risk_is_spent(desk):
-    before = restore(desk, VERSION_1 / "finished", "certify", "scores.csv")
+    before = restore(desk, VERSION_1 / "certify_finished")
     certificate, selected = desk.certificate, desk.selected
     assert desk.run() == 0
     assert certificate["claim"] in desk.said
@@ -68,7 +117,7 @@ def test_a_finished_version_1_folder_keeps_its_result_and_says_that_its_risk_is_
 
 def test_a_version_2_folder_keeps_its_result_labels_and_tests_through_an_extension(desk):
     """It was finished at 50 labels, raised to 80, and its next sheet is half filled."""
-    before = restore(desk, VERSION_2, "certify", "scores.csv")
+    before = restore(desk, VERSION_2 / "certify_unfinished")
     sheet = desk.rows_of(desk.sheet)
     on_sheet = {row["id"]: row["label"] for row in sheet if row["label"]}
     proved = {row["id"] for row in desk.selected}
@@ -77,7 +126,7 @@ def test_a_version_2_folder_keeps_its_result_labels_and_tests_through_an_extensi
     assert desk.rows_of(desk.sheet) == sheet and desk.stored == before["labels"] | on_sheet
     desk.finish()
     (attempt,) = json.loads((desk.out / "state" / "audit.json").read_text())["attempts"]
-    assert attempt["tests"] == before["attempts"][0]["tests"] is not None
+    assert attempt["parts"][0]["tests"] == before["attempts"][0]["tests"] is not None
     assert {item for item in proved if desk.truth[item] == "1"} <= {row["id"] for row in desk.selected}
     certificate = desk.certificate
     assert (certificate["question"], certificate["budget"]) == ("Is this true?", 80)
@@ -85,11 +134,11 @@ def test_a_version_2_folder_keeps_its_result_labels_and_tests_through_an_extensi
 
 
 def test_version_1_labels_are_not_used_for_other_scores(desk, tmp_path):
-    before = restore(desk, VERSION_1 / "finished", "certify", "scores.csv")
+    before = restore(desk, VERSION_1 / "certify_finished")
     pd.read_csv(VERSION_1 / "scores.csv").assign(score=range(120)).to_csv(tmp_path / "other.csv", index=False)
     desk.command = ["certify", tmp_path / "other.csv"]
-    assert desk.run() == 3
-    assert not desk.stored
-    assert {row["id"]: row["label"] for row in desk.rows_of(desk.out / "labels_not_used.csv")} == before[
-        "labels"
-    ]
+    files = desk.files
+    assert desk.run() == 2
+    assert "--same-items" in desk.said and desk.files == files
+    assert desk.run("--same-items") == 3
+    assert desk.stored == before["labels"]

@@ -5,36 +5,36 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from credflow.api.call import Call, Oracle, say
+from credflow.api.call import Call, Oracle, options_among
 from credflow.api.naming import ByIds
 from credflow.api.results import Result
 from credflow.claims.task import MentionsTask, mentions_task
-from credflow.labelling.attempts import Choices
-from credflow.labelling.results import Finished
+from credflow.labelling.finished import Finished
+from credflow.labelling.settings import settings_for
 from credflow.labelling.task import Input
 from credflow.tables import as_frame
 
 
 class Extracted(Result):
-    """`selected` and `verified` list statement ids. `scores` holds each statement's learned chance."""
+    """`selected` and `verified` list statement ids. `scores` holds each statement's learned score."""
 
     def __init__(self, call: Call, finished: Finished) -> None:
         super().__init__(call, finished)
         assert isinstance(call.task, MentionsTask)
-        self._task, outcome, ids = call.task, finished.outcome, call.task.ids
-        self.selected: list[Any] = ids[outcome.selected].tolist()
-        self.verified: list[Any] = ids[outcome.selected[outcome.verified]].tolist()
-        self.scores = pd.Series(finished.ranked.scores, ids.rename("statement"), name="score")
-        self.certificate, self.curve = outcome.certificate, outcome.curve
+        self._task, outcome, ids = call.task, finished.result, call.task.ids
+        self._selected = np.sort(finished.at[outcome.selected])
+        self.selected: list[Any] = ids[self._selected].tolist()
+        self.verified: list[Any] = ids[np.sort(finished.at[outcome.selected[outcome.verified]])].tolist()
+        self.scores = pd.Series(finished.by_position(len(ids))[0], ids.rename("statement"), name="score")
+        self.curve = outcome.curve
 
     @cached_property
     def users(self) -> pd.DataFrame:
         """By user: `trust`, its 90% interval from `low` to `high`, and the `statements` behind it."""
-        return self._task.trust(self._finished.ranked, self._finished.procedure.oracle.labels).set_index(
-            "user"
-        )
+        return self._task.trust(*self._finished.by_position(len(self._task.ids))).set_index("user")
 
     @property
     def trust(self) -> pd.Series:
@@ -44,7 +44,7 @@ class Extracted(Result):
     @cached_property
     def evidence(self) -> pd.DataFrame:
         """Each selected statement's supporters and deniers, and a quote where there is text."""
-        return self._task.evidence(self._finished.outcome.selected, self.users.reset_index())
+        return self._task.evidence(self._selected, self.users.reset_index())
 
 
 def extract(
@@ -64,6 +64,8 @@ def extract(
     groups: str | Mapping[Any, Any] | pd.Series | None = None,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
+    batches: int | None = None,
+    same_items: bool = False,
 ) -> Extracted:
     """Select statements so that, with probability `confidence`, at least `precision` of them are true.
 
@@ -82,8 +84,8 @@ def extract(
 
     The other arguments are those of `certify`.
     """
-    choices = Choices(precision, recall, confidence, budget, seed, question)
-    choices.settings("extract")  # refuse a bad setting before the work
+    options = options_among(locals()) | {"exclusive": bool(exclusive)}
+    settings_for("extract", options)  # A bad setting is refused before the work.
     given = {"user": users, "post": posts, "statement": statements}
     features = {
         key: Input(as_frame(table, f"the {key} features"))
@@ -97,8 +99,5 @@ def extract(
     naming = ByIds(task.ids)
     if groups is not None and column is None:
         task.groups = naming.per_item(groups, "groups")
-    if folder is None:
-        for note in task.notes:
-            say(note)
-    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Extracted(call, call.run(oracle))

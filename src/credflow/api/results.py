@@ -2,32 +2,38 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from credflow.api.call import Call, Oracle, labels_of
+from credflow.api.call import Call, Oracle
 from credflow.api.naming import Label
-from credflow.certification.outlook import plan
-from credflow.labelling.results import Finished
+from credflow.certification.oracle import check_budget
+from credflow.labelling.finished import Finished, forecast
 
 
 class Result:
     """A result never changes. `extend` returns a new one."""
 
     def __init__(self, call: Call, finished: Finished) -> None:
-        self._call, self._finished = call, finished
+        self._call, self._finished, self.certificate = call, finished, finished.certificate
 
     @property
     def labels_used(self) -> int:
-        """Labels bought from the oracle, for any purpose."""
-        return self._finished.procedure.oracle.labels_used
+        """The number of labels that were bought from the oracle, for any purpose."""
+        return self.certificate.labels_used
 
     @cached_property
     def labels(self) -> dict[Any, Label]:
         """Every label, bought or known, in the form that `known` takes."""
-        return self._call.naming.labels(labels_of(self._finished.procedure.oracle))
+        pairs = (
+            (int(run.at[row]), label) for run in self._finished.runs for row, label in run.labels.items()
+        )
+        return self._call.naming.labels(
+            {at: label for at, label in sorted(pairs, key=itemgetter(0)) if at >= 0}
+        )
 
     @property
     def advice(self) -> str:
@@ -35,19 +41,22 @@ class Result:
         return self._finished.advice
 
     def plan(self, more_labels: Sequence[int] | None = None) -> pd.DataFrame:
-        """A forecast for each number of further labels."""
-        return plan(self._finished.procedure, None if more_labels is None else np.asarray(more_labels))
+        """Return a forecast for each number of further labels."""
+        return forecast(self._finished.runs, None if more_labels is None else np.asarray(more_labels))
 
-    def extend(self, oracle: Oracle, budget: int) -> Self:
-        """Carry on until `budget` labels in all. The one confidence covers this result and every later one."""
-        call = self._call.extended(budget, self._finished.procedure.seed)
-        return type(self)(call, call.run(oracle, self._finished))
+    def extend(self, oracle: Oracle, budget: int, batches: int | None = None) -> Self:
+        """Carry the audit on from its latest result until it has `budget` labels in all.
+
+        The one confidence covers every result of the audit.
+        """
+        call = self._call.extended(check_budget(budget), batches)
+        return type(self)(call, call.run(oracle))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self._finished.summary}>"
+        return f"<{type(self).__name__}: {self.certificate}>"
 
     def __str__(self) -> str:
-        return f"{self._finished.summary}\n{self.advice}"
+        return f"{self.certificate}\n{self.advice}"
 
 
 class Certified(Result):
@@ -55,9 +64,9 @@ class Certified(Result):
 
     def __init__(self, call: Call, finished: Finished) -> None:
         super().__init__(call, finished)
-        outcome = finished.outcome
-        self.selected, self.verified = outcome.selected, outcome.verified
-        self.certificate, self.curve = outcome.certificate, outcome.curve
+        outcome, at = finished.result, finished.at[finished.result.selected]
+        order = np.argsort(at, kind="stable")
+        self.selected, self.verified, self.curve = at[order], outcome.verified[order], outcome.curve
 
 
 class Estimated(Result):
@@ -65,5 +74,5 @@ class Estimated(Result):
 
     def __init__(self, call: Call, finished: Finished) -> None:
         super().__init__(call, finished)
-        self.certificate = interval = finished.interval
+        interval = finished.result
         self.low, self.high, self.estimate = interval.low, interval.high, interval.estimate

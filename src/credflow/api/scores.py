@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from credflow.api.call import Call, Oracle
+from credflow.api.call import Call, Oracle, options_among
 from credflow.api.naming import ByIds, ByPosition
 from credflow.api.results import Certified, Estimated
 from credflow.errors import InputError
-from credflow.labelling.attempts import Choices
 from credflow.labelling.task import Input, Task
 
 
@@ -29,6 +28,8 @@ def certify(
     groups: Any = None,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
+    batches: int | None = None,
+    same_items: bool = False,
 ) -> Certified:
     """Select items so that, with probability `confidence`, at least `precision` of them are true.
 
@@ -36,8 +37,8 @@ def certify(
 
     Args:
         scores: one number per item, higher for items likelier to be true.
-        oracle: takes an array of positions and returns their labels. A missing value means "can't tell" and
-            counts as false. It is called at most ten times and never asked about an item twice.
+        oracle: takes an array of positions and returns their labels. A missing value means "can't tell".
+            It is never asked about an item twice.
         precision: the share of the selection that must be true; 0.9 unless `recall` is given.
         confidence: the least probability, over the random draws, that the guarantee holds; 0.9.
         budget: the most labels to ask for; 1,000.
@@ -47,7 +48,10 @@ def certify(
         groups: a group for each item. The target then holds within every group at once.
         folder: stores the audit as the commands do, so that it resumes. Settings left out are as before.
         question: what the labels answer. A folder never uses a label for another question.
+        batches: the most calls to the oracle for each budget; 10. Fewer return a somewhat smaller selection.
+        same_items: your word that the items in `folder` are today's, although the input has changed.
     """
+    options = options_among(locals())
     values = _checked_scores(scores)
     indexed = isinstance(scores, pd.Series)
     index: pd.Index = pd.Series(scores).index if indexed else pd.RangeIndex(len(values))
@@ -61,8 +65,7 @@ def certify(
         groups=None if groups is None else naming.per_item(groups, "groups"),
         inputs={"scores": Input(None)},
     )
-    choices = Choices(precision, recall, confidence, budget, seed, question)
-    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Certified(call, call.run(oracle))
 
 
@@ -76,6 +79,8 @@ def estimate(
     *,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
+    batches: int | None = None,
+    same_items: bool = False,
 ) -> Estimated:
     """An interval that, with probability `confidence`, holds the share of `ids` that are true.
 
@@ -85,6 +90,7 @@ def estimate(
 
     The other arguments are those of `certify`, with `known` by id.
     """
+    options = options_among(locals())
     if isinstance(ids, (str, pd.DataFrame)) or not isinstance(ids, Iterable):
         raise InputError(f"ids must be a sequence of ids, not {type(ids).__name__}")
     index = pd.Index(
@@ -96,11 +102,9 @@ def estimate(
     task = Task(
         command="estimate",
         ids=naming.index,
-        scores=np.zeros(len(naming.index)),
         inputs={"items": Input(None)},
     )
-    choices = Choices(None, None, confidence, budget, seed, question)
-    call = Call(task, naming, choices, {} if known is None else naming.known(known), folder)
+    call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Estimated(call, call.run(oracle))
 
 

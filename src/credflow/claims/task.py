@@ -1,10 +1,9 @@
 """Statements as a task for the labelling loop: their ranking is learned from who said what."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -24,10 +23,7 @@ from credflow.labelling.shown_columns import shown_columns
 from credflow.labelling.task import Input, Ranked, Task
 from credflow.tables import MissingColumnError, read_table
 
-if TYPE_CHECKING:
-    from credflow.claims.ranking.learner import Learner
-
-SCORES, MENTIONS = "scores.csv", "mentions.csv"
+MENTIONS = "mentions.csv"
 # Who said it, and with what stance, is for the ranking to weigh and not the labeller.
 NOT_SHOWN = ["statement", "user", "post", "stance"]
 FOUND_IN_POSTS = ["value", "offset"]
@@ -37,8 +33,11 @@ FOUND_IN_POSTS = ["value", "offset"]
 class MentionsTask(Task):
     """`from_posts` says that the mentions were found in raw posts."""
 
+    learns = True
+
     graph: ClaimGraph
     mentions: pd.DataFrame
+    exclusive: bool = False
     show: Sequence[str] = ()
     from_posts: bool = False
 
@@ -52,48 +51,54 @@ class MentionsTask(Task):
         if not pd.api.types.is_string_dtype(ids.cat.categories if ids.dtype == "category" else ids):
             ids = ids.astype("str")
         shown = shown_columns("the mentions", candidates, self.show)
-        return Content(ids, mentions, shown, quotes if self.from_posts else None)
+        excerpt = quotes if self.from_posts else None
+        return Content(ids, mentions, shown, excerpt, ["subject", "value"], named_by_text=self.from_posts)
 
-    @cached_property
-    def _learner(self) -> "Learner":
-        from credflow.claims.ranking.learner import (
-            Learner,  # later rounds have the ranking, and need no SciPy
-        )
-
-        return Learner(self.graph, self.exclusive)
+    def compared_columns(self) -> dict[str, np.ndarray]:
+        """The input's checksum covers the columns that the ranking reads, so only the other shown ones are added."""
+        others = [name for name in self.content.shown if name not in COLUMNS]
+        hashes = {name.casefold(): self.content.signatures([name]).reindex(self.names) for name in others}
+        return {name: (values.to_numpy() >> 28).astype(float) for name, values in hashes.items()}
 
     def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
-        precision = target.precision or DEFAULT_PRECISION
-        ranking = self._learner.learn(oracle, seed, np.arange(len(self.ids)), precision, target.confidence)
+        from credflow.claims.ranking.learner import (
+            Learner,  # Later rounds have the ranking, and need no SciPy.
+        )
+
+        learner, precision = Learner(self.graph, self.exclusive), target.precision or DEFAULT_PRECISION
+        ranking = learner.learn(oracle, seed, np.arange(len(self.ids)), precision, target.confidence)
         return Ranked(ranking.scores, ranking.priority)
 
-    def items(self, ranked: Ranked) -> Items:
-        vars(self).pop("_learner", None)  # the ranking is fixed, so its matrices can go
-        grouped = super().items(ranked)
-        items = statement_items(self.graph, ranked.priority, ranked.scores, self.exclusive)
-        return replace(items, group=grouped.group, group_names=grouped.group_names)
+    def items(self, ranked: Ranked, rows: np.ndarray) -> Items:
+        return statement_items(self.graph, ranked.priority, ranked.scores, self.exclusive, rows)
 
-    def trust(self, ranked: Ranked, labels: np.ndarray) -> pd.DataFrame:
-        """Each user's trust, in the light of every label."""
-        return trust_table(self.graph, np.where(labels == UNLABELLED, ranked.scores, labels))
+    def trust(self, scores: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
+        """Return each user's trust, in the light of every label."""
+        return trust_table(self.graph, np.where(labels == UNLABELLED, scores, labels))
 
     def evidence(self, selected: np.ndarray, trust: pd.DataFrame) -> pd.DataFrame:
         return evidence_table(self.graph, self.mentions, selected, trust)
 
-    def early_tables(self, ranked: Callable[[], Ranked]) -> dict[str, Callable[[], pd.DataFrame]]:
-        def scores() -> pd.DataFrame:
-            table = pd.DataFrame({"statement": self.names, "score": ranked().scores})
-            return table.sort_values("score", ascending=False, kind="stable")
+    def other_columns(self, rows: np.ndarray) -> pd.DataFrame:
+        """Return each statement's subject and value, and its columns in the table of statement features."""
+        firsts = self.mentions.filter(["statement", "subject", "value"]).drop_duplicates("statement")
+        features = getattr(self.inputs.get("statement features"), "table", None)
+        tables = [firsts] if features is None or "statement" not in features else [firsts, features]
+        by_id = [
+            table.drop_duplicates("statement").set_index("statement").reindex(self.ids[rows])
+            for table in tables
+        ]
+        columns = pd.concat(by_id, axis=1).rename(columns=str)
+        return columns.loc[:, ~columns.columns.duplicated()]
 
-        def mentions() -> pd.DataFrame:
-            return self.mentions.reindex(columns=["user", "post", "subject", "statement", "stance"])
-
-        return {SCORES: scores, MENTIONS: mentions} if self.from_posts else {SCORES: scores}
+    def derived_tables(self) -> dict[str, pd.DataFrame]:
+        columns = ["user", "post", "subject", "statement", "stance"]
+        return {MENTIONS: self.mentions.reindex(columns=columns)} if self.from_posts else {}
 
     def result_tables(
-        self, ranked: Ranked, labels: np.ndarray, selected: np.ndarray
+        self, scores: np.ndarray, labels: np.ndarray, selected: np.ndarray
     ) -> dict[str, pd.DataFrame]:
-        trust = self.trust(ranked, labels)
+        trust = self.trust(scores, labels)
         best_first = trust.sort_values("trust", ascending=False, kind="stable").round(4)
         return {TRUST: best_first, EVIDENCE: self.evidence(selected, trust)}
 
@@ -207,7 +212,7 @@ def read_mentions_task(
     try:
         mentions = extract_mentions(posts, terms)
     except InputError as error:
-        raise InputError(f"{vocabulary}: {error}") from error
+        raise InputError(f"{path} with {vocabulary}: {error}") from error
     task = mentions_task(mentions, features, exclusive, reading.group, path, reading.show)
     del task.inputs["mentions"]
     inputs = {"posts": Input(posts, path), "vocabulary terms": Input(terms, vocabulary)} | task.inputs

@@ -11,9 +11,10 @@ import typer
 from credflow.cli.audits import certify, estimate, extract, plan
 from credflow.cli.flaws import flaws
 from credflow.cli.reproduce import reproduce
-from credflow.errors import InputError
+from credflow.errors import InputError, printable
 
 BAD_INPUT = 2
+LONGEST_MESSAGE = 700
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -61,5 +62,8 @@ def main() -> None:
     try:
         app(prog_name="credflow")
     except InputError as error:
-        typer.echo(f"credflow: {' '.join(str(error).splitlines())}", err=True)
+        message = printable(str(error))
+        if len(message) > LONGEST_MESSAGE:  # The file is named at the start, and the remedy at the end.
+            message = f"{message[: LONGEST_MESSAGE // 2]} [...] {message[-LONGEST_MESSAGE // 2 :]}"
+        typer.echo(f"credflow: {message}", err=True)
         sys.exit(BAD_INPUT)

@@ -3,15 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from credflow.downloads import checksum
 from credflow.errors import InputError
-from credflow.labelling.attempts import Choices
 from credflow.labelling.file_tasks import Reading, read_items_task
-from credflow.labelling.task import Task
+from credflow.labelling.task import Input, Task
+from credflow.outputs import checksum
 from credflow.tables import MissingColumnError
 
 Options = dict[str, Any]
@@ -38,15 +36,14 @@ COLUMNS = {
 }
 
 
-def choices_of(options: Options) -> Choices:
-    return Choices(**{field.name: options.get(field.name) for field in fields(Choices)})
-
-
 def with_remembered(command: str, given: Options, stored: Options, out: Path) -> Options:
-    """`given`, with each option that was left out as it was in the folder's last run of the command."""
+    """Return `given`, with each option that was left out as it was in the folder's last run of the command."""
+    forgotten = [name.lstrip("-").replace("-", "_") for name in given.get("forget") or ()]
+    if unknown := set(forgotten) - set(REMEMBERED[1:]):
+        raise InputError(f"--forget {min(unknown)}: a folder remembers only {', '.join(REMEMBERED[1:])}")
     if stored.get("command") != command:
         return given
-    earlier = {name: stored[name] for name in REMEMBERED if stored.get(name) is not None}
+    earlier = {name: stored[name] for name in REMEMBERED if name in stored and name not in forgotten}
     earlier |= {
         name: Path(os.path.normpath(out.resolve() / earlier[name])) for name in FILES if name in earlier
     }
@@ -56,14 +53,29 @@ def with_remembered(command: str, given: Options, stored: Options, out: Path) ->
         del earlier["encoding"]
     if table.name != earlier["table"].name:
         earlier.pop("vocabulary", None)
-    return given | {name: value for name, value in earlier.items() if given.get(name) is None}
+    earlier = {name: value for name, value in earlier.items() if given.get(name) is None}
+    for name in FILES[1:]:
+        if name in earlier and not earlier[name].exists():
+            raise InputError(
+                f"{out} remembers --{name} {earlier[name]}, which is gone; give it again, or --forget {name}"
+            )
+    return given | earlier | {"forget": forgotten}
 
 
 def to_remember(task: Task, options: Options, out: Path) -> Options:
-    """Paths are kept relative to the folder, so that it can move together with its inputs."""
+    """Return the options to store. Paths are relative to the folder, so that it can move together with its inputs."""
     kept = {name: options[name] for name in REMEMBERED if options.get(name) is not None}
     kept |= {name: os.path.relpath(kept[name].resolve(), out.resolve()) for name in FILES if name in kept}
-    return kept | {"command": task.command, "sha256": next(iter(task.inputs.values())).sha256}
+    return kept | {
+        "command": task.command,
+        "sha256": next(iter(task.inputs.values())).sha256,
+        "read_as": task.read_as,
+    }
+
+
+def files_read(options: Options) -> list[Path]:
+    """Return every file that the options name as an input."""
+    return [options[name] for name in (*FILES, "answers", "known") if options.get(name)]
 
 
 def _parse_columns(pairs: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
@@ -95,11 +107,18 @@ def advising_columns(is_ours: Sequence[Path | None]) -> Iterator[None]:
 def read_task(command: str, options: Options) -> Task:
     reading = reading_of(command, options)
     with advising_columns([options.get(name) for name in FILES]):
-        if command != "extract":
-            return read_items_task(command, options["table"], reading)
-        from credflow.claims.task import read_mentions_task
+        if command == "extract":
+            from credflow.claims.task import read_mentions_task
 
-        features = {key: options[name] for key, name in FEATURES.items() if options[name]}
-        return read_mentions_task(
-            options["table"], reading, options["vocabulary"], features, bool(options["exclusive"])
-        )
+            features = {key: options[name] for key, name in FEATURES.items() if options[name]}
+            task: Task = read_mentions_task(
+                options["table"], reading, options["vocabulary"], features, bool(options["exclusive"])
+            )
+        else:
+            task = read_items_task(command, options["table"], reading)
+    # An input that is merely left out counts as unchanged, so a dropped one is named as empty.
+    for key, name in FEATURES.items():
+        if name in (options.get("forget") or ()):
+            task.inputs.setdefault(f"{key} features", Input(None))
+    task.read_as = {name: options[name] for name in REMEMBERED if name not in FILES and options.get(name)}
+    return task

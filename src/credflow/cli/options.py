@@ -19,6 +19,10 @@ Confidence = Annotated[
 Budget = Annotated[
     int | None, Option(min=0, help="Most labels to ask for in all. Raise it to go on.", show_default="1000")
 ]
+Batches = Annotated[
+    int | None,
+    Option(min=1, help="Most sheets for each budget. Fewer select somewhat less.", show_default="10"),
+]
 Seed = Annotated[int | None, Option(min=0, help="Fixes the random draws.", show_default="a fresh one")]
 Question = Annotated[
     str | None, Option(metavar="TEXT", help="What the labeller is to answer. Shown on the sheet.")
@@ -41,6 +45,13 @@ Labeller = Annotated[
 ]
 Interactive = Annotated[bool, Option("--interactive", help="Ask in the terminal instead of by sheet.")]
 Correct = Annotated[bool, Option("--correct", help="Let a changed label replace the stored one.")]
+SameItems = Annotated[
+    bool, Option("--same-items", help="The input has changed, but its ids still name the same items.")
+]
+Forget = Annotated[
+    list[str] | None,
+    Option(metavar="OPTION", help="Drop an option that the folder remembers, such as users."),
+]
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="OURS=YOURS", help="Your name for a column. Repeatable.")
 ]

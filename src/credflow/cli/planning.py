@@ -1,6 +1,6 @@
 """`credflow plan`: a forecast from an input, or from an audit's folder."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +8,17 @@ import pandas as pd
 import typer
 
 from credflow.certification import outlook
-from credflow.certification.audit import Audit
-from credflow.certification.procedure import Procedure
-from credflow.certification.report import conclude
 from credflow.certification.target import percent
 from credflow.cli import inputs, terminal
 from credflow.errors import InputError
-from credflow.labelling.attempts import input_changes, target_of
-from credflow.labelling.folder import Folder, state_file
-from credflow.labelling.replay import DrawsDiffer
-from credflow.labelling.stored_plan import labels_with_sheets, stored_procedure, unstarted_procedure
+from credflow.labelling import replay
+from credflow.labelling.finished import advice, forecast, result_of
+from credflow.labelling.folder import Folder
+from credflow.labelling.planning import stored_runs, unstarted_run
+from credflow.labelling.session import Session, Sources
+from credflow.labelling.settings import settings_for
+from credflow.outputs import Outputs
 from credflow.tables import MissingColumnError, read_table, write_sheet
-from credflow.tables.writing import replacing
 
 
 def _command_for(options: inputs.Options) -> str:
@@ -36,39 +35,32 @@ def _command_for(options: inputs.Options) -> str:
     return "certify"
 
 
-def _procedure(given: inputs.Options, folder: Folder | None) -> Procedure:
-    choices = replace(inputs.choices_of(given), budget=None)
+def _runs(given: inputs.Options, folder: Folder | None) -> list[replay.Run]:
+    """Return the stored audit as it stands if it could go on, and otherwise a new one that has its labels."""
+    given = given | {"budget": None}
     if folder is None:
         command = _command_for(given)
-        return unstarted_procedure(inputs.read_task(command, given), target_of(choices.settings(command)), {})
-    attempt, ranking = folder.state.attempts[-1], folder.ranking()
-    command = attempt.settings["command"]
-    target = target_of(choices.settings(command, attempt.settings))
-    options = inputs.with_remembered(command, given, folder.state.options, folder.path)
-    goes_on = ranking is not None and target == target_of(attempt.settings) and attempt.extendable
+        return [unstarted_run(inputs.read_task(command, given), settings_for(command, given), {})]
+    attempt = folder.state.attempts[-1]
+    command = attempt.settings.command
+    settings = settings_for(command, given, attempt.settings)
+    goes_on = attempt.extendable and not settings.changes_since(attempt.settings) and attempt.parts[0].ranking
     if not attempt.extendable:
-        terminal.say(
-            "This audit, of format version 1, spent all its risk. The forecast is for a new attempt."
-        )
-    if not (goes_on or options["table"]):
+        terminal.say("This audit spent all its risk on its result. The forecast is for a new attempt.")
+    if goes_on and not any(given.get(name) for name in inputs.REMEMBERED):
+        return stored_runs(folder)
+    options = inputs.with_remembered(command, given, folder.state.options, folder.path)
+    if not options["table"]:
         raise InputError(
             f"give the input of the audit in {folder.path} too: credflow plan INPUT --out {folder.path}"
         )
-    task = (
-        None
-        if goes_on and not any(given[name] for name in inputs.REMEMBERED if name in given)
-        else inputs.read_task(command, options)
-    )
-    changed = task is not None and bool(input_changes(folder, task, ranking))
-    if goes_on and not changed and ranking is not None:
-        try:
-            return stored_procedure(folder, ranking)
-        except DrawsDiffer:
-            raise InputError(
-                "this installation of credflow draws other items than the last; run the audit first"
-            ) from None
-    assert task
-    return unstarted_procedure(task, target, {} if changed else labels_with_sheets(folder))
+    task = inputs.read_task(command, options)
+    session = Session(folder, task, given, Sources(same_items=given["same_items"]), lambda note: None)
+    if not goes_on or session.changes.reasons:
+        return [unstarted_run(task, settings, folder.state.labels)]
+    if session.changes.new is not None and len(session.changes.new):
+        session.driver.add_part(session.changes.new)
+    return replay.resume_all(folder, settings, task)
 
 
 def _described(table: pd.DataFrame) -> str:
@@ -94,29 +86,26 @@ def run_plan(given: inputs.Options) -> None:
         audit, given = given["table"], given | {"table": None}
     else:
         audit = given["out"]
-    folder = Folder(audit) if audit and state_file(audit).exists() else None
+    folder = Folder(audit) if audit and (audit / "state" / "audit.json").exists() else None
     folder = folder if folder and folder.state.attempts else None
     if not (folder or given["table"]):
         raise InputError("give a table of scores or mentions, or the folder of an audit")
+    out = given["out"] or audit or Path()
+    outputs = Outputs(out, inputs.files_read(given))
+    outputs.check(["plan.csv", "plan.png"])
     with terminal.working("Forecasting"):
-        procedure = _procedure(given, folder)
-        used, target = procedure.oracle.labels_used, procedure.target
+        runs = _runs(given, folder)
+        oracles, target = [run.procedure.oracle for run in runs], runs[0].procedure.target
+        used = sum(oracle.labels_used for oracle in oracles)
         asked = [budget - used for budget in given["budget"] or () if budget > used]
-        table = outlook.plan(procedure, np.append(outlook.usual_steps(used), asked).astype(int))
-        selected = len(conclude(procedure).selected) if isinstance(procedure, Audit) else 0
+        table = forecast(runs, np.append(outlook.usual_steps(used), asked).astype(int))
         goal = (
             " and ".join(f"{name} {percent(share)}" for name, share in target.shares.items())
             or "the interval"
         )
         title = f"A forecast, not a promise: {goal} with {percent(target.confidence)} confidence"
-    out = given["out"] or audit or Path()
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot use the folder {out}: {error.strerror}") from error
-    write_sheet(table, out / "plan.csv")
-    with replacing(out / "plan.png") as draft:
-        save_plan(table, title, draft)
+    outputs.write("plan.csv", partial(write_sheet, table))
+    outputs.write("plan.png", partial(save_plan, table, title))
     what = (
         "labels still needed"
         if "chance" in table
@@ -124,15 +113,17 @@ def run_plan(given: inputs.Options) -> None:
         if "median" in table
         else "half its width"
     )
-    labelled = used + procedure.oracle.labels_known
+    labelled = used + sum(oracle.labels_known for oracle in oracles)
     basis = f"from {labelled:,} labels" if labelled else "before any label, so from the scores alone"
     lines = [f"{title}.", f"The table shows {what}, {basis}.", _described(table)]
     budgets = given["budget"] or table["budget"].tolist()
     lines += [
         line
         for budget in sorted(budgets)[::-1]
-        if (line := outlook.shortfall(target, budget, procedure.oracle.size))
+        if (line := outlook.shortfall(target, budget, sum(oracle.size for oracle in oracles)))
     ][:1]
     typer.echo(
-        "\n".join([*lines, f"Wrote {out / 'plan.csv'} and plan.png.", outlook.advice(procedure, selected)])
+        "\n".join(
+            [*lines, f"Wrote {out / 'plan.csv'} and plan.png.", advice(runs, result_of(runs, target.risk))]
+        )
     )

@@ -3,11 +3,13 @@
 import typer
 
 from credflow.cli import inputs, terminal
-from credflow.errors import InputError
-from credflow.labelling.folder import Folder, open_folder
+from credflow.errors import InputError, printable
+from credflow.labelling.driver import LabelsNeeded
+from credflow.labelling.folder import LABELS, Folder, open_folder
 from credflow.labelling.label_files import LabelFile
 from credflow.labelling.labellers import from_program
-from credflow.labelling.loop import LabelsNeeded, Loop, Sources
+from credflow.labelling.session import Session, Sources
+from credflow.labelling.settings import settings_for
 
 LABELS_NEEDED = 3
 
@@ -23,27 +25,33 @@ def _sources(command: str, options: inputs.Options) -> Sources:
         options["known"] and LabelFile(options["known"], reading.rename, reading.encoding),
         labellers + [terminal.ask_in_terminal] * options["interactive"],
         options["correct"],
+        options["same_items"],
     )
 
 
 def run_audit(command: str, given: inputs.Options) -> None:
     """Run certify, extract or estimate with the options `given`."""
-    out, choices = given["out"], inputs.choices_of(given)
-    choices.settings(command)  # refuse a bad setting before the work
+    out = given["out"]
+    settings_for(command, given)  # A bad setting is refused before the work.
     options = inputs.with_remembered(command, given, Folder(out).state.options, out)
+    for name in ("known", "answers"):  # The folder's own copy of its labels is read in any case.
+        if options[name] and options[name].resolve() == (out / LABELS).resolve():
+            options |= {name: None, "complete": options["complete"] and name == "known"}
+    options["exclusive"] = bool(options.get("exclusive"))
     sources, quiet = _sources(command, options), not (given["interactive"] or given["labeller"])
     with terminal.working("Reading the input", quiet):
         task = inputs.read_task(command, options)
     try:
         with (
-            open_folder(out) as folder,
+            open_folder(out, inputs.files_read(options)) as folder,
             terminal.working(f"Ranking and auditing {len(task.ids):,} items", quiet),
             inputs.advising_columns([given["answers"], given["known"]]),
         ):
+            session = Session(folder, task, options, sources, terminal.say)
             folder.state.options = inputs.to_remember(task, options, out)
-            certificate = Loop(folder, task, choices, sources, terminal.say).run()
+            certificate = session.run()
     except LabelsNeeded as need:
-        typer.echo(need)
+        typer.echo(printable(str(need)))
         typer.echo(
             "In its label column put 1 (true), 0 (false) or ? (can't tell), save, and run the same command again."
         )

@@ -1,20 +1,15 @@
 """What the audit commands say and ask in the terminal."""
 
 import sys
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import typer
 
+from credflow.errors import printable
 from credflow.labelling.labellers import Request
 from credflow.tables.labels import SPELLINGS
-
-
-def printable(text: str) -> str:
-    """Text from strangers' posts must not drive the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def say(message: str) -> None:
@@ -30,10 +25,10 @@ def working(doing: str, wanted: bool = True) -> AbstractContextManager[Any]:
     return Console(stderr=True).status(doing)
 
 
-def ask_in_terminal(request: Request) -> Iterator[dict[str, str]]:
+def ask_in_terminal(request: Request) -> None:
     """Ask about one item after another, until the user stops."""
-    for done, (item, context) in enumerate(request.context().to_dict("index").items()):
-        lines = [f"[{len(request.ids) - done} left in this batch] {item}"]
+    for item, context in request.context().loc[request.pending].to_dict("index").items():
+        lines = [f"[{len(request.pending)} left in this batch] {item}"]
         lines += [f"  {name}: {text}" for name, text in context.items() if text]
         typer.echo("\n" + "\n".join(map(printable, lines)))
         answer = ""
@@ -48,7 +43,7 @@ def ask_in_terminal(request: Request) -> Iterator[dict[str, str]]:
                 return
             if answer in ("q", "quit"):
                 return
-        yield {item: SPELLINGS[answer]}
+        request.answer({item: SPELLINGS[answer]})
 
 
 def summary(certificate: dict[str, Any], out: Path) -> str:
@@ -76,4 +71,4 @@ def summary(certificate: dict[str, Any], out: Path) -> str:
     lines.append(
         f"Results in {out}: {', '.join(certificate.get('files', ['selected.csv', 'certificate.json']))}."
     )
-    return "\n".join(filter(None, [*lines, certificate.get("advice")]))
+    return "\n".join(map(printable, filter(None, [*lines, certificate.get("advice")])))

@@ -2,19 +2,33 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from credflow.tables import content_checksum
 from credflow.tables.checksums import text_hashes
 from credflow.tables.lookup import cells_at
 
-EXAMPLES_SHOWN, LONGEST_SHOWN = 3, 600
-NOTHING_SEEN = "id-only"
-_RANKING = "ranking"
+EXAMPLES_SHOWN = 3
+NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?"
+
+
+def cell_values(cells: pd.Series) -> np.ndarray:
+    """Return a number for each cell: its value if it spells one, and otherwise a hash of its text.
+
+    Cells that were saved again with other digits or another decimal mark then compare as close.
+    """
+    text = (
+        cells.astype("str")
+        .fillna("")
+        .replace({"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"})
+    )
+    values = (text_hashes(text) >> 28).astype(float)
+    numeric = text.str.fullmatch(NUMBER).to_numpy(bool)
+    values[numeric] = text[numeric].str.replace(",", ".").astype("double[pyarrow]").to_numpy(float)
+    return values
 
 
 def _tag(column: str) -> str:
@@ -31,18 +45,17 @@ class Content:
         ids: each row's item, as text.
         rows: every column that could be shown.
         shown: the columns that are.
-        excerpt: given some rows, the text to show in place of their whole `text`.
+        excerpt: given some rows, returns the text to show in place of their whole `text`.
+        id_columns: columns that are ids themselves, and so say no more about an item than its id does.
+        named_by_text: whether credflow made each id from words in the text, so that the id says what the item is.
     """
 
     ids: pd.Series
     rows: pd.DataFrame
     shown: Sequence[str] = ()
     excerpt: Callable[[pd.DataFrame], pd.Series] | None = None
-
-    @classmethod
-    def of_ids(cls, ids: pd.Index) -> "Content":
-        """Items that are known by their ids alone."""
-        return cls(pd.Series(ids), pd.DataFrame(index=pd.RangeIndex(len(ids))))
+    id_columns: Sequence[str] = ()
+    named_by_text: bool = False
 
     def _rows_of(self, ids: Sequence[str]) -> np.ndarray:
         if self.ids.dtype != "category":
@@ -51,14 +64,13 @@ class Content:
         return np.flatnonzero(np.append(self.ids.cat.categories.isin(ids), False)[self.ids.array.codes])
 
     def _values(self, rows: np.ndarray, column: str) -> pd.DataFrame:
-        """The distinct values that these rows' items have in a column: `row`, `id` and `hash`."""
+        """Return the distinct values that these rows' items have in a column, as `row`, `id` and `hash`."""
         hashes = text_hashes(cells_at(self.rows[column], rows))
-        ids = cells_at(self.ids, rows).to_numpy(object)
-        values = pd.DataFrame({"row": rows, "id": ids, "hash": hashes})
+        values = pd.DataFrame({"row": rows, "id": cells_at(self.ids, rows).to_numpy(object), "hash": hashes})
         return values.drop_duplicates(["id", "hash"])
 
     def _examples(self, ids: Sequence[str]) -> dict[str, pd.DataFrame]:
-        """Per shown column, a few values of each item, chosen without regard to the order of the rows."""
+        """Return, for each shown column, a few values of each item, whatever the order of the rows."""
         rows = self._rows_of(ids) if self.shown and len(ids) else np.empty(0, dtype=int)
         examples = {}
         for column in self.shown:
@@ -69,7 +81,7 @@ class Content:
         return examples
 
     def context(self, ids: Sequence[str]) -> pd.DataFrame:
-        """What to show, indexed by id."""
+        """Return the whole text to show, indexed by id."""
         context = pd.DataFrame(index=pd.Index(ids, dtype="str"))
         for column, values in self._examples(ids).items():
             if self.excerpt and column == "text":
@@ -79,18 +91,9 @@ class Content:
                 cells = cells_at(self.rows[column], rows).iloc[order]
             texts = defaultdict(list)
             for item, cell in zip(values["id"], cells.astype("str").fillna(""), strict=True):
-                text = " ".join(cell.split())
-                texts[item].append(text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " [...]")
+                texts[item].append(cell)
             context[column] = [" | ".join(texts[item]) for item in ids]
         return context
-
-    def seen(self, ids: Sequence[str], ranking: str | None) -> list[str]:
-        """Per id, a record of what `context` shows. `ranking` stands in where that cannot tell items apart."""
-        words: dict[str, list[str]] = defaultdict(lambda: [f"{_RANKING}.{ranking}"] if ranking else [])
-        for column, values in self._examples(ids).items():
-            for item, word in self._words(column, values):
-                words[item].append(word)
-        return [" ".join(sorted(words[item])) or NOTHING_SEEN for item in ids]
 
     @staticmethod
     def _words(column: str, values: pd.DataFrame) -> list[tuple[str, str]]:
@@ -100,34 +103,35 @@ class Content:
             for item, value in zip(values["id"], values["hash"], strict=True)
         ]
 
-    def unchanged(self, ids: Sequence[str], seen: Sequence[str], ranking: str | None) -> list[bool]:
-        """Per id, whether all that was `seen` of it is still there, in the columns that the input still has."""
-        words = [[] if record == NOTHING_SEEN else record.split() for record in seen]
+    def seen(self, ids: Sequence[str]) -> list[list[str]]:
+        """Return, for each id, the words that record what `context` shows."""
+        words = defaultdict(list)
+        for column, values in self._examples(ids).items():
+            for item, word in self._words(column, values):
+                words[item].append(word)
+        return [sorted(words[item]) for item in ids]
+
+    def compare(self, ids: Sequence[str], records: Sequence[str]) -> list[dict[str, bool]]:
+        """Return, for each id and each column in its record, whether the values that were seen are still there."""
+        words = [record.split() for record in records]
         tags = {word.partition(".")[0] for record in words for word in record}
-        columns = [column for column in self.rows if _tag(column) in tags]
+        columns = {tag: column for column in self.rows if (tag := _tag(column)) in tags}
         rows = self._rows_of(ids) if columns else np.empty(0, dtype=int)
-        present = {pair for column in columns for pair in self._words(column, self._values(rows, column))}
-        comparable, current = {_RANKING, *map(_tag, columns)}, f"{_RANKING}.{ranking}"
+        present = {
+            pair for column in columns.values() for pair in self._words(column, self._values(rows, column))
+        }
+        compared: list[dict[str, bool]] = [{} for _ in ids]
+        for item, record, same in zip(ids, words, compared, strict=True):
+            for word in record:
+                if column := columns.get(word.partition(".")[0]):
+                    same[column] = same.get(column, True) and (item, word) in present
+        return compared
 
-        def same(item: str, record: list[str]) -> bool:
-            compared = [word for word in record if word.partition(".")[0] in comparable]
-            return bool(compared) and all(word == current or (item, word) in present for word in compared)
-
-        return [not record or same(item, record) for item, record in zip(ids, words, strict=True)]
-
-    def checksum(self, column: str) -> str:
-        """Of every item's values in one column."""
-        return content_checksum(pd.DataFrame({"id": self.ids.array, "value": self.rows[column].array}))
-
-    def ids_are_row_numbers(self) -> bool:
-        """Whether the ids merely count the rows, and nothing shown would tell one export's items from another's."""
-        if not self.ids.iloc[:50].astype("str").str.fullmatch(r"\d{1,9}").all():
-            return False
-        # Arrow reads plain digits far faster. R writes row 100,000 as 1e+05, which pandas reads.
-        plain = (ids := self.ids.astype("str")).str.fullmatch(r"[0-9]{1,18}")
-        numbers = np.append(
-            ids[plain].astype("int64[pyarrow]").to_numpy(float), pd.to_numeric(ids[~plain], errors="coerce")
-        )
-        if np.isnan(numbers).any() or numbers.min() > 2 or numbers.max() - numbers.min() != len(numbers) - 1:
-            return False
-        return not self.shown or self.rows[list(self.shown)].duplicated().mean() > 0.1
+    def signatures(self, columns: Iterable[str]) -> pd.Series:
+        """Return, by id, a hash of all the item's values in these columns. It is 0 where they are all blank."""
+        codes, ids = pd.factorize(self.ids)
+        sums = np.zeros(len(ids), np.uint64)
+        for number, column in enumerate(sorted(columns)):
+            values = pd.DataFrame({"code": codes, "hash": text_hashes(self.rows[column])}).drop_duplicates()
+            np.add.at(sums, values["code"].to_numpy(), values["hash"].to_numpy() * np.uint64(2 * number + 1))
+        return pd.Series(sums, ids.astype("str"))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from credflow.errors import InputError
@@ -53,13 +52,13 @@ def read_items_task(command: str, path: Path, reading: Reading) -> Task:
     table = (
         one_row_each(path, table, "id", "score") if numbers else table.drop_duplicates("id")
     ).sort_values("id")
-    scores = table["score"].to_numpy() if numbers else np.zeros(len(table))
+    scores = table["score"].to_numpy() if numbers else None
 
     # The same question in every row is the one to answer. Different ones are the items' own text.
     question, column = None, find_column(table, "question")
     if column and len(table) > 1 and (table[column] == table[column].iloc[0]).all():
         question = table.pop(column).iloc[0] or None
-    shown = shown_columns(str(path), table, reading.show, scores if numbers else None)
+    shown = shown_columns(str(path), table, reading.show, scores)
     hidden = [name for name in table if name not in ("id", "score", *shown)]
     return Task(
         command=command,

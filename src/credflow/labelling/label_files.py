@@ -6,15 +6,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
 from credflow.labelling.folder import LABELS
-from credflow.labelling.label_store import LabelStore
+from credflow.labelling.identity import recognise
+from credflow.labelling.label_book import LabelBook
+from credflow.labelling.labellers import Labeller, Request
 from credflow.labelling.spreadsheet_ids import could_be
 from credflow.labelling.state import Subject
+from credflow.labelling.task import Task
 from credflow.tables import content_checksum, read_table, read_true_ids
 from credflow.tables.labels import labelled_rows, with_id_names
 from credflow.tables.lookup import positions_in
 from credflow.tables.reading import Rename, one_row_each
+
+# The column `seen` of a folder's copy of its labels. Anything else under that name is the user's own.
+SEEN_RECORD = r"unknown|(\w+\.[0-9a-f]{8,} ?)+"
 
 
 @dataclass(frozen=True)
@@ -26,109 +32,126 @@ class LabelFile:
     encoding: str | None = None
     complete: bool = False
 
-    def rows(self, store: LabelStore, say: Callable[[str], None]) -> pd.DataFrame:
-        """`id` and `label`, indexed by row, for the items of the input as they are now."""
-        path, task = self.path, store.task
-        if self.complete:
-            true = read_true_ids(path, task.key, self.rename, self.encoding, task.names)
-            marks = pd.Series(task.names.isin(true)).map({True: "1", False: "0"})
-            return pd.DataFrame({"id": task.names, "label": marks}).set_axis([0] * len(marks))
-        names = with_id_names(task.key, self.rename)
-        table = read_table(
-            path,
-            [task.key, "label"],
-            ["question", "seen"],
-            names,
-            may_be_blank=["label"],
-            encoding=self.encoding,
-        )
-        rows = labelled_rows(path, table).rename(columns={task.key: "id"})
-        if {"question", "seen"} <= set(rows):
-            rows = self._still_applying(rows, store, say)
-        rows = one_row_each(path, rows, "id", "label")
-        strangers = rows.loc[positions_in(task.names, rows["id"]) < 0, "id"]
-        strangers_to_folder = strangers[~strangers.isin(store.state.labels)]
-        if len(strangers_to_folder):
-            example = f"{path}, row {strangers_to_folder.index[0]}: {strangers_to_folder.iloc[0]!r} is not in the input"
-            if len(strangers_to_folder) == len(rows):
-                raise InputError(f"{example}, and nor is any other id in this file")
-            say(f"{example}; rows like it are ignored ({len(strangers_to_folder):,} of {len(rows):,}).")
-        return rows.drop(strangers.index)[["id", "label"]]
 
-    def _still_applying(
-        self, rows: pd.DataFrame, store: LabelStore, say: Callable[[str], None]
-    ) -> pd.DataFrame:
-        """A folder's copy of its labels says what each is a label of. Rows that a person added do not."""
-        bound = rows[rows["seen"].str.fullmatch(r"id-only|unknown|(\w+\.[0-9a-f]{8,} ?)+")]
-        subjects = [
-            Subject(item, question or None, seen)
-            for item, question, seen in bound[["id", "question", "seen"]].values
-        ]
-        outdated = bound.index[[not applies for applies in store.apply(subjects)]]
-        if len(outdated) and self.path != store.folder.path / LABELS:
-            say(
-                f"{self.path}: {len(outdated):,} of its labels were given for another question or for items that "
-                "have changed, and are not used. If they still hold, delete its `seen` column."
+def _loosely(ids: pd.Index) -> pd.Index:
+    """Return ids without the differences that typing and spreadsheets bring: case, spaces and idle zeros."""
+    plain = ids.str.normalize("NFKC").str.casefold().str.replace(r"\s+", "", regex=True)
+    return plain.str.replace(r"^0*(\d+)([.,]0*)?$", r"\1", regex=True)
+
+
+@dataclass(frozen=True)
+class LabelFiles:
+    """Reads files of labels for today's input and question, and enters them in `book`."""
+
+    book: LabelBook
+    task: Task
+    question: str | None
+    same_items: bool
+    say: Callable[[str], None]
+
+    def _complete_rows(self, file: LabelFile) -> pd.DataFrame:
+        """Label every item from a list of the true ones. A misspelled id, whose item would be false, is refused."""
+        names, listed = self.task.names, read_true_ids(file.path, self.task.key, file.rename, file.encoding)
+        is_true, strangers = names.isin(listed), listed[~listed.isin(names)]
+        if len(strangers):
+            false = names[~is_true]
+            if len(misspelled := false[_loosely(false).isin(_loosely(strangers))]):
+                raise InputError(
+                    f"{file.path} spells {len(misspelled):,} ids differently from the input, such as "
+                    f"{quoted(misspelled[0])}, so those items would count as false; make the spellings agree"
+                )
+            if not is_true.any():
+                raise InputError(
+                    f"{file.path}: none of its ids, such as {quoted(listed[-1])}, is among the items"
+                )
+            self.say(
+                f"{file.path}: {len(strangers):,} of its ids, such as {quoted(strangers[0])}, are not in the input."
             )
-        return rows.drop(outdated)
+        return pd.DataFrame({"id": names, "label": is_true.astype(int).astype(str)}, index=[0] * len(names))
 
-
-def take_known(store: LabelStore, rows: pd.DataFrame, source: str, say: Callable[[str], None]) -> None:
-    """Store labels that nobody asked for. `source` names where they are from.
-
-    A source that repeats what it said of an item or a question that has changed since is not believed.
-    """
-    state = store.state
-    outdated = {
-        (subject.id, label)
-        for key, label in state.unused.items()
-        if (subject := state.subjects[key]).id not in state.labels
-        and Path(source).name in (subject.source, LABELS)
-    }
-    repeated = [pair in outdated for pair in zip(rows["id"], rows["label"], strict=True)]
-    if any(repeated):
-        say(
-            f"{source}: {sum(repeated):,} of its labels were given before their item or the question changed, and "
-            "are not used. If they still hold, give them under another name."
+    def _rows(self, file: LabelFile, said: dict[str, str]) -> pd.DataFrame:
+        """Return `id` and `label`, by row number, for today's items. Rows that only repeat `said` are not examined."""
+        if file.complete:
+            return self._complete_rows(file)
+        path, key = file.path, self.task.key
+        names = with_id_names(key, file.rename)
+        table = read_table(
+            path, [key, "label"], ["question", "seen"], names, may_be_blank=["label"], encoding=file.encoding
         )
-        rows = rows[[not repeat for repeat in repeated]]
-    store.register(rows["id"].tolist(), Path(source).name)
-    store.take(zip(rows.index, map(state.row_keys.get, rows["id"]), rows["label"], strict=True), source)  # type: ignore[arg-type]
+        rows = labelled_rows(path, table).rename(columns={key: "id"})
+        absent = positions_in(self.task.names, rows["id"]) < 0
+        if len(strangers := rows.loc[absent & ~rows["id"].isin(self.book.state.labels), "id"]):
+            example = f"{path}, row {strangers.index[0]}: {quoted(strangers.iloc[0])} is not in the input"
+            if len(strangers) == len(rows):
+                raise InputError(f"{example}, and nor is any other id in this file")
+            self.say(f"{example}; rows like it are ignored ({len(strangers):,} of {len(rows):,}).")
+        rows = rows[~absent]
+        if {"question", "seen"} <= set(rows):
+            rows = rows.drop(self._outdated(path, rows[rows["id"].map(said) != rows["label"]]))
+        return one_row_each(path, rows, "id", "label")[["id", "label"]]
 
+    def _outdated(self, path: Path, rows: pd.DataFrame) -> pd.Index:
+        """Return the rows of a folder's copy of its labels that are for another question or a changed item."""
+        rows = rows[rows["seen"].str.fullmatch(f"id-only|{SEEN_RECORD}")]
+        asked = rows[rows["question"] == (self.question or "")]
+        subjects = [
+            Subject(item, self.question, seen) for item, seen in zip(asked["id"], asked["seen"], strict=True)
+        ]
+        stamp = self.book.state.stamp
+        known, _ = recognise(self.task, stamp, subjects, [True] * len(asked), self.same_items, str(path))
+        if len(outdated := rows.index.difference(asked.index[known])):
+            self.say(
+                f"{path}: {len(outdated):,} of its labels were given for another question or for items that have "
+                "changed, and are not used. If they still hold, delete its `seen` column."
+            )
+        return outdated
 
-def take_edits(store: LabelStore, say: Callable[[str], None]) -> None:
-    """Store what a person added to or changed in the folder's copy of its labels."""
-    folder, stored = store.folder, store.state.labels
-    if folder.edited(LABELS):
-        rows = LabelFile(folder.path / LABELS).rows(store, say)
-        listed = set(rows["id"])
-        missing = [item for item in stored if item not in listed]
+    def _take(self, rows: pd.DataFrame, name: str, where: str) -> None:
+        state = self.book.state
+        repeated = rows["id"].map(state.last_said.get(name, {})) == rows["label"]
+        if stale := (repeated & ~rows["id"].isin(state.labels)).sum():
+            self.say(
+                f"{where}: {stale:,} of its labels were given before their item or the question changed, and are not "
+                "used. If they still hold, give them under another name."
+            )
+        self.book.folder.register(self.task, self.question, rows.loc[~repeated, "id"].tolist())
+        self.book.take_file(rows, name, where)
+
+    def take_edits(self) -> None:
+        """Take what a person added to or changed in the folder's copy of its labels."""
+        folder, stored, name = self.book.folder, self.book.state.labels, f"./{LABELS}"
+        if not folder.outputs.edited(LABELS):
+            return
+        path, said = folder.path / LABELS, folder.state.last_said.get(name, {})
+        rows = self._rows(LabelFile(path), said)
+        missing = stored.keys() - set(rows["id"])
         # A spreadsheet may have turned a labelled 007 into 7, which can be another item's id.
-        for row, item in rows.loc[~rows["id"].isin(stored), "id"].items() if missing else ():
+        for row, item in rows.loc[~rows["id"].isin([*stored, *said]), "id"].items() if missing else ():
             if original := next((other for other in missing if could_be(item, other)), None):
                 raise InputError(
-                    f"{folder.path / LABELS}, row {row}: {item!r} may be {original!r}; restore the ids"
+                    f"{path}, row {row}: {quoted(item)} may be {quoted(original)}; restore the ids"
                 )
-        take_known(store, rows, str(folder.path / LABELS), say)
+        self._take(rows[rows["id"].map(said) != rows["label"]], name, str(path))
 
+    def take_known(self, known: LabelFile | pd.DataFrame) -> list[str]:
+        """Take the known labels of a command or of a Python call, and return their ids."""
+        if isinstance(known, LabelFile):
+            name, where = known.path.name, str(known.path)
+            rows = self._rows(known, self.book.state.last_said.get(name, {}))
+        else:
+            rows, name, where = known, f"known labels {content_checksum(known)[:8]}", "known"
+        self._take(rows, name, where)
+        return rows["id"].tolist()
 
-def take_given(
-    store: LabelStore, known: LabelFile | pd.DataFrame | None, say: Callable[[str], None]
-) -> list[str] | None:
-    """Store the known labels of a command or of a Python call, and return their ids."""
-    if known is None or (
-        isinstance(known, LabelFile) and known.path.resolve() == (store.folder.path / LABELS).resolve()
-    ):
-        return None
-    rows = known.rows(store, say) if isinstance(known, LabelFile) else known
-    source = str(known.path) if isinstance(known, LabelFile) else f"known labels {content_checksum(rows)[:8]}"
-    take_known(store, rows, source, say)
-    return rows["id"].tolist()
+    def answering(self, answers: LabelFile) -> Labeller:
+        """Return a labeller that looks its answers up. What the file says of labelled items is taken at once."""
+        rows, state = self._rows(answers, {}), self.book.state
+        self._take(rows[rows["id"].isin(state.labels)], answers.path.name, str(answers.path))
 
+        def look_up(request: Request) -> None:
+            found = rows[rows["id"].isin(request.pending)]
+            labels = dict(zip(found["id"], found["label"], strict=True))
+            state.last_said[answers.path.name].update(labels)
+            request.answer(labels)
 
-def checked_answers(store: LabelStore, answers: LabelFile, say: Callable[[str], None]) -> pd.DataFrame:
-    """The file's rows, which must agree with the stored labels. None is stored until it is asked for."""
-    rows, keys = answers.rows(store, say), store.state.row_keys
-    given = rows[rows["id"].isin(store.state.labels)]
-    store.take(((row, keys[item], label) for row, item, label in given.itertuples()), str(answers.path))
-    return rows
+        return look_up

@@ -1,112 +1,162 @@
-"""Labellers that answer while a run waits: a table of answers, and a program."""
+"""Labellers that answer while a run waits: what they are given, and the one that runs a program."""
 
 import json
+import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
+from credflow.labelling.state import Name
 from credflow.tables.labels import SPELLINGS
+
+# A program is stopped after this many lines that bring no new label, or at a line of this many bytes.
+MOST_USELESS_LINES, LONGEST_LINE = 1000, 1 << 22
+# Once a program has answered everything, it has this many seconds to end by itself.
+SECONDS_TO_END = 2
 
 
 @dataclass(frozen=True)
 class Request:
-    """Items that need labels. `context` gives what to show of them, indexed by id."""
+    """The open batch. Labels are "1", "0" or "?".
 
-    ids: list[str]
+    Attributes:
+        ids: its items, in the order in which to show them. Some may have labels already.
+        labels: every label so far, by id. It reflects each `answer` at once.
+        earlier: how many labels of the `budget` went to earlier batches.
+        context: returns what to show of the items, indexed by id.
+        answer: stores or changes labels of this batch, which are on disk when it returns.
+    """
+
+    ids: list[Name]
     question: str | None
+    labels: Mapping[Name, str]
+    earlier: int
+    budget: int
     context: Callable[[], pd.DataFrame]
+    answer: Callable[[dict[Name, str]], None]
+
+    @property
+    def pending(self) -> list[Name]:
+        """The items that have no label yet."""
+        return [item for item in self.ids if item not in self.labels]
+
+    @property
+    def done(self) -> int:
+        """How many labels of the budget have been given."""
+        return self.earlier + len(self.ids) - len(self.pending)
 
 
-# Yields labels (1, 0 or ?) by id as soon as it has them. Each yield is on disk before it goes on.
-Labeller = Callable[[Request], Iterator[dict[str, str]]]
+# A labeller answers what it can of a request. The rest goes to the next labeller, and in the end to a sheet.
+Labeller = Callable[[Request], None]
 
 
-def from_table(answers: pd.DataFrame) -> Labeller:
-    """Looks up rows of `id` and `label`, and leaves the items that it lacks."""
+@dataclass
+class _Replies:
+    """A program's replies so far. Only the first fault is kept."""
 
-    def label(request: Request) -> Iterator[dict[str, str]]:
-        rows = answers[answers["id"].isin(request.ids)]
-        yield dict(zip(rows["id"], rows["label"], strict=True))
+    asked: set[str]
+    given: dict[str, str] = field(default_factory=dict)
+    useless_lines: int = 0
+    fault: str | None = None
 
-    return label
+    def _parsed(self, line: bytes) -> tuple[str, str]:
+        try:
+            reply = json.loads(line, parse_int=str)
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict) or "label" not in reply:
+            raise ValueError("is not a JSON object with an id and a label")
+        item, label = reply.get("id", reply.get("statement")), reply["label"]
+        if not isinstance(item, str) or item not in self.asked:
+            raise ValueError("names an id that was not asked for")
+        mark = "?" if label is None else SPELLINGS.get(str(label).strip().lower().removesuffix(".0"))
+        if mark is None:
+            raise ValueError("has a label that is not 1/0, yes/no, true/false, ? or null")
+        if self.given.get(item, mark) != mark:
+            raise ValueError("contradicts its earlier reply")
+        return item, mark
 
-
-def _reply(line: bytes, asked: set[str]) -> tuple[str, str]:
-    try:
-        reply = json.loads(line, parse_int=str)
-    except (ValueError, RecursionError):
-        reply = None
-    if not isinstance(reply, dict) or "label" not in reply:
-        raise ValueError("is not a JSON object with an id and a label")
-    item, label = reply.get("id", reply.get("statement")), reply["label"]
-    if not isinstance(item, str) or item not in asked:
-        raise ValueError("names an id that was not asked for")
-    mark = "?" if label is None else SPELLINGS.get(str(label).strip().lower().removesuffix(".0"))
-    if mark is None:
-        raise ValueError("has a label that is not 1/0, yes/no, true/false, ? or null")
-    return item, mark
+    def take(self, lines: list[bytes]) -> dict[str, str]:
+        """Return the new labels in these lines."""
+        labels = {}
+        for line in filter(bytes.strip, lines):
+            try:
+                item, mark = self._parsed(line)
+                if item not in self.given:
+                    labels[item] = self.given[item] = mark
+            except ValueError as fault:
+                self.fault = (
+                    self.fault or f"replied {quoted(line[:200].decode(errors='replace'))}, which {fault}"
+                )
+        self.useless_lines += len(lines) - len(labels)
+        return labels
 
 
 def from_program(command: str) -> Labeller:
-    """Runs `command` once for each batch, without a shell, and talks JSON Lines with it."""
+    """Return a labeller that runs `command` once for each batch, without a shell, and talks JSON Lines with it."""
+    if not command.strip():
+        raise InputError("--labeller needs a command")
     try:
-        arguments = shlex.split(command)
+        # Windows programs split their own command line, in which a backslash is no escape.
+        return partial(_ask_program, command if os.name == "nt" else shlex.split(command))
     except ValueError as error:
         raise InputError(f"--labeller {command}: {error}") from error
-    if not arguments:
-        raise InputError("--labeller needs a command")
 
-    def label(request: Request) -> Iterator[dict[str, str]]:
-        faults: list[str] = []
-        asked, given = set(request.ids), dict[str, str]()
-        # From a file, the program can read at its own pace, and neither side waits for the other.
-        with tempfile.TemporaryFile() as items:
-            for item, context in request.context().to_dict("index").items():
+
+def _ask_program(arguments: str | list[str], request: Request) -> None:
+    """Files stand in for pipes, so that neither side can block the other, and nor can a process left behind."""
+    replies = _Replies(set(request.pending))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        questions, answers = Path(scratch, "items"), Path(scratch, "replies")
+        with questions.open("w") as file:
+            for item, context in request.context().loc[request.pending].to_dict("index").items():
                 record: dict[str, Any] = {"id": item, **context}
                 record["labelling_question" if "question" in record else "question"] = request.question
-                items.write(json.dumps(record).encode() + b"\n")
-            items.seek(0)
+                print(json.dumps(record), file=file)
+        with questions.open("rb") as stdin, answers.open("ab") as stdout:
             try:
-                program = subprocess.Popen(arguments, stdin=items, stdout=subprocess.PIPE, bufsize=0)
+                program = subprocess.Popen(arguments, stdin=stdin, stdout=stdout)
             except OSError as error:
-                raise InputError(f"cannot run the labeller {arguments[0]}: {error.strerror}") from error
-        with program:
-            try:
-                for lines in _lines_as_they_come(program):
-                    labels = {}
-                    for line in lines:
-                        try:
-                            item, mark = _reply(line, asked)
-                            if given.setdefault(item, mark) != mark:
-                                raise ValueError("contradicts its earlier reply")
-                            labels[item] = mark
-                        except ValueError as fault:
-                            faults.append(f"replied {line[:80].decode(errors='replace')!r}, which {fault}")
-                    yield labels
-            except BaseException:
-                program.kill()
-                raise
-        if program.returncode:
-            faults.insert(0, f"ended with status {program.returncode}")
-        if faults:
-            raise InputError(
-                f"the labeller {faults[0]}; its {len(given):,} good labels are stored, and the same command goes on"
-            )
-
-    return label
+                raise InputError(
+                    f"cannot run the labeller {error.filename or arguments}: {error.strerror}"
+                ) from error
+        try:
+            _follow(program, answers, replies, request)
+            fault = f"ended with status {program.returncode}" if program.returncode else replies.fault
+        finally:
+            program.kill()
+            program.wait()
+    if fault:
+        raise InputError(
+            f"the labeller {fault}; its {len(replies.given):,} good labels are stored, and the same command goes on"
+        )
 
 
-def _lines_as_they_come(program: subprocess.Popen[bytes]) -> Iterator[list[bytes]]:
-    """Whatever whole lines have arrived, so that a fast program's answers are stored in few writes."""
-    assert program.stdout
-    rest = b""
-    while chunk := program.stdout.read(1 << 16):
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield [line for line in lines if line.strip()]
-    yield [rest] if rest.strip() else []
+def _follow(program: subprocess.Popen[bytes], answers: Path, replies: _Replies, request: Request) -> None:
+    """Store the replies as they come, until the program has ended, has answered everything or writes only junk."""
+    rest, deadline = b"", float("inf")
+    with answers.open("rb") as file:
+        while time.monotonic() < deadline:
+            ended = program.poll() is not None
+            chunk = file.read(1 << 16)
+            *lines, rest = (rest + chunk if chunk or not ended else rest + b"\n").split(b"\n")
+            if labels := replies.take(lines):
+                request.answer(labels)
+                if len(replies.given) == len(replies.asked):
+                    deadline = time.monotonic() + SECONDS_TO_END
+            if replies.useless_lines > MOST_USELESS_LINES + len(replies.asked) or len(rest) > LONGEST_LINE:
+                replies.fault = replies.fault or "kept writing without giving labels"
+                return
+            if not chunk:
+                if ended:
+                    return
+                time.sleep(0.02)

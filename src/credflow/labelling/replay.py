@@ -1,92 +1,178 @@
-"""Brings a stored attempt back to where it stood, by taking its recorded batches again."""
+"""Brings a stored part back to where it stood, by taking its recorded batches again.
 
-from collections.abc import Callable
-from dataclasses import replace
+There is thus no half-finished computation to store, and a killed run loses nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from credflow.certification.audit import Audit
 from credflow.certification.estimation import Estimation
-from credflow.certification.items import Items
-from credflow.certification.oracle import CountedOracle
+from credflow.certification.items import Earlier, Items
+from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.certification.procedure import Procedure
-from credflow.certification.target import Target
-from credflow.labelling.attempts import target_of
-from credflow.labelling.state import Attempt
+from credflow.errors import InputError
+from credflow.labelling.settings import AuditSettings
+from credflow.labelling.state import Name, Part
+from credflow.labelling.store import Store
+from credflow.labelling.task import Ranked, Task
 from credflow.tables.labels import MEANINGS
 from credflow.tables.lookup import positions_in
 
+PROCEDURES: dict[str, type[Procedure]] = {"certify": Audit, "extract": Audit, "estimate": Estimation}
 
-class DrawsDiffer(Exception):
+
+class DrawsDiffer(InputError):
     """This installation would not draw what the stored tests were run on."""
 
 
-def new_procedure(items: Items, oracle: CountedOracle, target: Target, seed: int) -> Procedure:
-    """An audit, or an estimate if the target names nothing to prove."""
-    return (Audit if target.shares else Estimation)(items, oracle, target, seed)
+def positions(names: pd.Index, items: Sequence[Name] | pd.Series) -> np.ndarray:
+    """Return the position of each item among `names`, or -1."""
+    return names.get_indexer(items) if isinstance(names, pd.RangeIndex) else positions_in(names, items)
 
 
-def by_position(names: pd.Index, labels: dict[str, str], ids: list[str]) -> dict[int, bool | None]:
-    """The labels of those `ids` that have one and are among `names`."""
-    positions = positions_in(names, ids).tolist() if ids else []
-    return {
-        at: MEANINGS[labels[item]]
-        for at, item in zip(positions, ids, strict=True)
-        if at >= 0 and item in labels
-    }
+def by_position(names: pd.Index, labels: dict[Name, str]) -> dict[int, bool | None]:
+    """Return the labels of the items that are among `names`, as an oracle takes them."""
+    pairs = zip(positions(names, list(labels)).tolist(), labels.values(), strict=True) if labels else ()
+    return {at: MEANINGS[label] for at, label in pairs if at >= 0}
 
 
-def starting_oracle(
-    attempt: Attempt, names: pd.Index, labels: dict[str, str], ask: Callable
-) -> CountedOracle:
-    """The oracle as it was when the attempt began."""
-    budget = max(attempt.settings["budget"], attempt.first_budget or 0)
-    return CountedOracle(ask, len(names), budget, by_position(names, labels, attempt.known))
+def ranking_table(task: Task, names: pd.Index, ranked: Ranked, rows: np.ndarray) -> pd.DataFrame:
+    """Return all that a replay needs to know of the task's items at `rows`, given the ranking of every item."""
+    if len(rows) < len(names):
+        names, ranked = names[rows], Ranked(ranked.scores[rows], ranked.priority[rows])
+    items = task.items(ranked, rows)
+    columns = {"id": names, "score": ranked.scores, "priority": items.scores, "chance": items.chances}
+    if task.groups is not None:
+        columns["group"] = pd.Categorical(task.groups.astype("str").fillna("").iloc[rows])
+    if items.exclusive:
+        columns["subject"] = items.subject
+    return pd.DataFrame({name: values for name, values in columns.items() if values is not None}, copy=False)
 
 
-def ranking_table(names: pd.Index, scores: np.ndarray, items: Items) -> pd.DataFrame:
-    """All that `resume` and a plan need to know of the items."""
-    table = pd.DataFrame({"id": names, "score": scores, "priority": items.scores})
-    if items.group is not None:
-        table["group"] = pd.Categorical.from_codes(items.group, items.group_names)
-    return table.assign(subject=items.subject) if items.exclusive else table
-
-
-def stored_items(ranking: pd.DataFrame, learned: bool) -> Items:
-    """The items of a `ranking_table`."""
-    items = Items(ranking["priority"].to_numpy(), chances=ranking["score"].to_numpy() if learned else None)
+def items_of(ranking: pd.DataFrame, task: Task | None = None, at: np.ndarray | None = None) -> Items:
+    """Return the items of a `ranking_table`. A task that has them all, at the positions `at`, adds what it knows."""
+    ranked = Ranked(ranking["score"].to_numpy(), ranking["priority"].to_numpy())
+    if task is not None and at is not None and (at >= 0).all():
+        items = task.items(ranked, at)
+    else:
+        items = Items(ranked.priority, chances=ranking["chance"].to_numpy() if "chance" in ranking else None)
     if "group" in ranking:
-        items = replace(
-            items, group=ranking["group"].array.codes, group_names=ranking["group"].cat.categories.tolist()
-        )
-    return (
-        replace(items, subject=ranking["subject"].to_numpy(), exclusive=True)
-        if "subject" in ranking
-        else items
+        groups = ranking["group"].array
+        items = replace(items, group=groups.codes, group_names=groups.categories.tolist())
+    if "subject" in ranking:
+        items = replace(items, subject=ranking["subject"].to_numpy(), exclusive=True)
+    return items
+
+
+@dataclass
+class Run:
+    """A part with its procedure, whose items are the rows of `ranking`.
+
+    Attributes:
+        at: each row's position in today's input, or -1.
+        labels: every label of its items, which is what its oracle answers from.
+    """
+
+    part: Part
+    ranking: pd.DataFrame
+    names: pd.Index
+    at: np.ndarray
+    labels: dict[int, bool | None]
+    procedure: Procedure
+
+    def take_in(self, labels: dict[Name, str]) -> None:
+        """Make the labels of its latest batch available to its oracle."""
+        self.labels.update(by_position(self.names, {item: labels[item] for item in self.part.asked(-1)}))
+
+    def credit_unasked_labels(self) -> None:
+        """Count the labels that the user gave unasked after the part began. No test may be designed afterwards."""
+        oracle = self.procedure.oracle
+        if any(oracle.labels[at] == UNLABELLED for at in self.labels):
+            oracle.add_known(self.labels)
+            self.procedure.refresh()
+
+
+@dataclass(frozen=True)
+class _Answers:
+    """An oracle that looks its labels up. Unlike a closure, it can be pickled with a result."""
+
+    labels: dict[int, bool | None]
+
+    def __call__(self, indices: np.ndarray) -> list[bool | None]:
+        return [self.labels[at] for at in indices.tolist()]
+
+
+def _earlier_labels(runs: Sequence[Run], group_names: list[str]) -> Earlier:
+    rows = pd.concat(run.ranking.iloc[list(run.labels)] for run in runs)
+    labels = np.array([bool(label) for run in runs for label in run.labels.values()], dtype=bool)
+    group = pd.Index(group_names).get_indexer(rows["group"]) if "group" in rows else None
+    return Earlier(rows["priority"].to_numpy(), labels, group)
+
+
+def resume(
+    part: Part,
+    settings: AuditSettings,
+    ranking: pd.DataFrame,
+    labels: dict[Name, str],
+    task: Task | None = None,
+    task_names: pd.Index | None = None,
+    earlier: Sequence[Run] = (),
+) -> Run:
+    """Return the part after its last batch. A batch that still lacks labels is taken as far as it has them."""
+    in_memory = isinstance(task_names, pd.RangeIndex)
+    names = pd.RangeIndex(len(ranking)) if in_memory else pd.Index(ranking["id"])
+    at = np.arange(len(names)) if in_memory or task_names is None else positions(task_names, ranking["id"])
+    removed = set(part.removed)
+    at[part.removed] = -1
+    held = {row: label for row, label in by_position(names, labels).items() if row not in removed}
+    held |= by_position(names, part.removed_labels)
+
+    def labelled(items: list[Name]) -> np.ndarray:
+        return np.array([row for row in positions(names, items).tolist() if row in held], dtype=np.intp)
+
+    items = items_of(ranking, task, at)
+    if part.removed:
+        items = replace(items, removed=np.isin(np.arange(len(names)), part.removed))
+    # Learned scores are on another scale in each part.
+    if earlier and not (task and task.learns):
+        items = replace(items, earlier=_earlier_labels(earlier, list(items.group_names)))
+    budget = max(part.budget, part.first_budget, len(part.asked()))
+    oracle = CountedOracle(
+        _Answers(held), len(names), budget, {row: held[row] for row in labelled(part.known).tolist()}
     )
-
-
-def resume(attempt: Attempt, names: pd.Index, items: Items, oracle: CountedOracle) -> Procedure:
-    """The attempt's procedure after its last batch. `oracle` comes from `starting_oracle`."""
-    training, budget = attempt.training_batches or 0, oracle.budget
-    for batch in attempt.batches[:training]:
-        oracle(positions_in(names, batch["training"]))
-    oracle.budget = attempt.first_budget or 0
-    procedure = new_procedure(items, oracle, target_of(attempt.settings), attempt.draw_seed)
+    for batch in part.batches[: part.training_batches]:
+        oracle(labelled(batch["training"]))
+    oracle.budget = part.first_budget  # The ranking's bins depend on it, and so do the stored tests.
+    procedure = PROCEDURES[settings.command](items, oracle, settings.target, part.draw_seed)
     oracle.budget = budget
-    if attempt.draws_checksum not in (None, procedure.draws_checksum):
-        raise DrawsDiffer
-    for number in range(training, len(attempt.batches) + 1):
-        if number == attempt.tests_from:
-            if attempt.tests is None:  # version 1 stored none
-                assert isinstance(procedure, Audit)
-                attempt.tests = procedure.design(oracle.remaining, procedure.planning_rng())
-            procedure.start(attempt.tests)
-        if number < len(attempt.batches):
-            procedure.take(
-                {purpose: positions_in(names, ids) for purpose, ids in attempt.batches[number].items()}
-            )
-    oracle.budget = max(attempt.settings["budget"], oracle.labels_used)
-    procedure.kept = attempt.kept or procedure.kept
-    return procedure
+    if part.draws_checksum not in (None, procedure.draws_checksum):
+        raise DrawsDiffer(
+            "this installation of credflow draws other items than the last; run the audit first"
+        )
+    for number in range(part.training_batches, len(part.batches) + 1):
+        if number == part.tests_from:
+            procedure.start(part.tests)
+        if number < len(part.batches):
+            procedure.take({purpose: labelled(asked) for purpose, asked in part.batches[number].items()})
+    oracle.budget = max(part.budget, oracle.labels_used)
+    procedure.kept, procedure.passed_over = part.kept or procedure.kept, part.passed_over
+    run = Run(part, ranking, names, at, held, procedure)
+    if part.tests is not None:
+        run.credit_unasked_labels()
+    return run
+
+
+def resume_all(store: Store, settings: AuditSettings, task: Task | None = None) -> list[Run]:
+    """Return every part of the current attempt as it stands."""
+    runs: list[Run] = []
+    for part in store.state.attempts[-1].parts:
+        if (ranking := store.table(part.ranking)) is None:
+            raise InputError("the audit's stored ranking is missing; run the audit first")
+        runs.append(
+            resume(part, settings, ranking, store.state.labels, task, task and store.names(task), runs)
+        )
+    return runs

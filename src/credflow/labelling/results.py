@@ -1,149 +1,126 @@
-"""The files that a finished audit leaves."""
+"""The files that an audit leaves in its folder."""
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from credflow.certification.audit import Audit
-from credflow.certification.estimation import Estimation, Interval
-from credflow.certification.outlook import advice
-from credflow.certification.procedure import Procedure
-from credflow.certification.report import Outcome, conclude
-from credflow.certification.target import percent
-from credflow.labelling.attempts import history
-from credflow.labelling.folder import CERTIFICATE, EXACT_SELECTED, PLOT, SELECTED, Folder
-from credflow.labelling.label_store import LabelStore
-from credflow.labelling.task import Ranked, Task
+from credflow.certification.oracle import CountedOracle
+from credflow.certification.report import Outcome
+from credflow.labelling.finished import Finished, history
+from credflow.labelling.folder import CERTIFICATE, EXACT_SELECTED, PLOT, SCORES, SELECTED, Folder
+from credflow.labelling.label_book import agreement
+from credflow.labelling.replay import by_position
+from credflow.labelling.state import State
+from credflow.labelling.task import Task
 from credflow.tables import write_sheet
-from credflow.tables.writing import replacing, write_json
+from credflow.tables.writing import write_json
 
 
-@dataclass(frozen=True)
-class Finished:
-    """A procedure that has spent its budget."""
+def write_ranking(folder: Folder, task: Task, again: bool) -> None:
+    """Write the learned scores and the task's derived tables, if they are missing or are wanted `again`.
 
-    task: Task
-    ranked: Ranked
-    procedure: Procedure
+    While the ranking is still being learned, the scores are those that the labels so far give.
+    """
+    attempt = folder.state.attempts[-1]
 
-    @cached_property
-    def outcome(self) -> Outcome:
-        assert isinstance(self.procedure, Audit)
-        return conclude(self.procedure, self.ranked.scores)
+    def scores() -> pd.DataFrame:
+        rankings = [(folder.table(part.ranking), part.removed) for part in attempt.parts]
+        if fixed := [
+            table.drop(index=removed)[["id", "score"]] for table, removed in rankings if table is not None
+        ]:
+            return pd.concat(fixed)
+        oracle = CountedOracle(list, len(task.ids), 0, by_position(task.names, folder.state.labels))
+        ranked = task.rank(oracle, attempt.settings.target, attempt.parts[0].draw_seed)
+        return pd.DataFrame({"id": task.names, "score": ranked.scores})
 
-    @cached_property
-    def interval(self) -> Interval:
-        assert isinstance(self.procedure, Estimation)
-        return self.procedure.interval()
-
-    @property
-    def summary(self) -> str:
-        """The claim, and any note on it."""
-        return str(self.interval if isinstance(self.procedure, Estimation) else self.outcome.certificate)
-
-    @cached_property
-    def advice(self) -> str:
-        """What further labels would probably bring, in a line."""
-        if isinstance(self.procedure, Estimation):
-            return advice(self.procedure)
-        if len(self.outcome.certificate.proved) == 2:
-            return "Both targets are proved, so no more labels are needed."
-        return advice(self.procedure, len(self.outcome.selected))
+    if task.learns and (again or not (folder.path / SCORES).exists()):
+        best_first = scores().sort_values("score", ascending=False, kind="stable")
+        folder.outputs.write(SCORES, partial(write_sheet, best_first.rename(columns={"id": task.key})))
+    for name, table in task.derived_tables().items():
+        if again or not (folder.path / name).exists():
+            folder.outputs.write(name, partial(write_sheet, table))
 
 
-def _write_selection(folder: Folder, finished: Finished, say: Callable[[str], None]) -> list[str]:
+def _write_selection(folder: Folder, task: Task, finished: Finished, say: Callable[[str], None]) -> list[str]:
     from credflow.plots.precision_by_size import save_precision_by_size
 
-    task, outcome, scores = finished.task, finished.outcome, finished.ranked.scores
-    selected = pd.DataFrame(
-        {
-            task.key: task.names[outcome.selected],
-            "score": scores[outcome.selected],
-            "verified": outcome.verified,
-        },
-        index=outcome.selected,
+    outcome, write = finished.result, folder.outputs.write
+    rows = pd.concat([run.ranking for run in finished.runs], ignore_index=True).iloc[outcome.selected]
+    rows = rows.assign(verified=outcome.verified, at=finished.at[outcome.selected])
+    if task.scores is not None and not task.learns:
+        rows["score"] = np.where(rows["at"] >= 0, task.scores[rows["at"]], rows["score"])
+    rows = rows.sort_values("score" if task.learns else "priority", ascending=False, kind="stable")
+    selected = rows.filter(["id", "score", "verified", "group"]).rename(columns={"id": task.key})
+    there = rows.loc[rows["at"] >= 0, "at"]
+    others = task.other_columns(there.to_numpy()).set_axis(there.index)
+    if "group" in selected and task.groups is not None:
+        others = others.drop(
+            columns=[name for name in others if name == task.groups.name and name.casefold() == "group"]
+        )
+    ours = {name.casefold() for name in selected}
+    selected = selected.join(
+        others.rename(columns=lambda name: f"input_{name}" if name.casefold() in ours else name)
     )
-    if task.groups is not None:
-        selected["group"] = task.groups.array[outcome.selected]
-    selected = selected.sort_values("score", ascending=False, kind="stable")
-    if guarded := folder.write(SELECTED, partial(write_sheet, selected)):
+    if guarded := write(SELECTED, partial(write_sheet, selected)):
         say(
             f"{guarded:,} cells of {SELECTED} got a leading apostrophe, so that a spreadsheet does not run them as "
-            f"formulas. {EXACT_SELECTED} has the exact ids."
+            f"formulas. {EXACT_SELECTED} has the exact text."
         )
-
-    def whole(save: Callable[[Path], Any], path: Path) -> None:
-        with replacing(path) as draft:
-            save(draft)
-
-    folder.write(EXACT_SELECTED, partial(whole, partial(selected.to_parquet, index=False)))
-    folder.write(PLOT, partial(whole, partial(save_precision_by_size, outcome.curve, outcome.certificate)))
-    tables = task.result_tables(finished.ranked, finished.procedure.oracle.labels, selected.index.to_numpy())
+    write(EXACT_SELECTED, partial(selected.to_parquet, index=False))
+    write(PLOT, partial(save_precision_by_size, outcome.curve, outcome.certificate))
+    tables = task.result_tables(*finished.by_position(len(task.ids)), there.to_numpy())
     for name, table in tables.items():
-        folder.write(name, partial(write_sheet, table))
+        write(name, partial(write_sheet, table))
     return [SELECTED, EXACT_SELECTED, PLOT, *tables]
 
 
-def write_results(
-    folder: Folder, store: LabelStore, finished: Finished, say: Callable[[str], None]
-) -> dict[str, Any]:
-    """Write the selection and its companions, and the certificate last, which is returned."""
-    attempt, procedure = folder.state.attempts[-1], finished.procedure
-    estimating = isinstance(procedure, Estimation)
-    certificate = (finished.interval if estimating else finished.outcome.certificate).to_dict()
-    summary: dict[str, Any] = {
-        name: certificate[name]
-        for name in ("budget", "labels_used", "selected", "low", "high")
-        if name in certificate
+def basis_of(state: State) -> dict[str, Any]:
+    """Return what the results rest on. They are written again when any of it changes."""
+    return {
+        "budget": state.attempts[-1].settings.budget,
+        "input": state.stamp,
+        "labels": len(state.labels),
+        "agreement": agreement(state),
+        "risk": history(state)["summed_error_probability"],
     }
-    if attempt.results[-1:] != [summary]:
-        attempt.results.append(summary)
-    attempt.kept, attempt.finished = procedure.kept, True
-    attempt.charged |= procedure.tests is not None
+
+
+def write_results(
+    folder: Folder, task: Task, finished: Finished, say: Callable[[str], None]
+) -> dict[str, Any]:
+    """Write the selection and its companions, and last the certificate, which is returned."""
+    state, attempt = folder.state, folder.state.attempts[-1]
     # Without its certificate a result counts as unwritten, so a killed run writes it again.
-    folder.set_aside(folder.path / CERTIFICATE)
+    folder.outputs.set_aside(CERTIFICATE)
+    attempt.certified = basis_of(state)
     folder.save()
-    files = [] if estimating else _write_selection(folder, finished, say)
-    certificate |= {
-        "question": attempt.settings["question"],
+    files = _write_selection(folder, task, finished, say) if isinstance(finished.result, Outcome) else []
+    certificate = finished.certificate.to_dict() | {
         "advice": finished.advice,
-        "agreement": store.agreement(),
-        "labels_in_folder": len(folder.state.labels),
+        "agreement": agreement(state),
         "files": [*files, CERTIFICATE],
-        "settings": attempt.settings,
+        "settings": asdict(attempt.settings),
         "inputs": attempt.inputs,
-        **history(folder.state),
         "credflow": version("credflow"),
     }
-    charged = sum(entry["error_probability"] > 0 for entry in certificate["attempts"])
-    if charged > 1 and certificate.get("selected", 1):
-        certificate["claim"] = (
-            f"{certificate['claim'].removesuffix('.')}; counting all {charged} attempts, "
-            f"the chance of a false claim is at most {percent(certificate['summed_error_probability'])}."
-        )
-    folder.write(CERTIFICATE, partial(write_json, certificate))
-    folder.save()
+    folder.outputs.write(CERTIFICATE, partial(write_json, certificate))
     return certificate
 
 
-def stored_certificate(folder: Folder, store: LabelStore) -> dict[str, Any] | None:
-    """The current attempt's certificate, if it is finished, up to date with the labels, and its files are there."""
+def stored_certificate(folder: Folder) -> dict[str, Any] | None:
+    """Return the current attempt's certificate, if the attempt is finished and its files are there and up to date."""
     attempt = folder.state.attempts[-1]
+    if not attempt.finished or (attempt.extendable and attempt.certified != basis_of(folder.state)):
+        return None
     try:
         certificate = json.loads((folder.path / CERTIFICATE).read_bytes())
-        current = certificate["version"] == 1 or (
-            certificate["budget"] == attempt.settings["budget"]
-            and certificate["agreement"] == store.agreement()
-            and certificate["labels_in_folder"] == len(folder.state.labels)
-            and certificate["summed_error_probability"] == history(folder.state)["summed_error_probability"]
-        )
         complete = all((folder.path / name).exists() for name in certificate.get("files", [SELECTED]))
-    except (OSError, ValueError, KeyError, TypeError):
+        return certificate if complete and certificate["claim"] and certificate["labels"] else None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
-    return certificate if attempt.finished and current and complete else None

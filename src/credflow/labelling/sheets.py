@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from credflow.errors import InputError
+from credflow.errors import InputError, quoted
 from credflow.labelling.folder import SHEET, Folder
 from credflow.labelling.spreadsheet_ids import could_be
 from credflow.labelling.state import State
@@ -17,6 +20,8 @@ from credflow.tables.labels import labelled_rows
 from credflow.tables.reading import one_row_each
 
 ROW_KEY = "row_key"
+# Excel holds 32,767 characters in a cell.
+LONGEST_CELL = 32_000
 FORMATS = (".csv", ".tsv", ".txt", *WORKBOOKS)
 # Lock files and backups of editors, and the drafts of credflow's own writes.
 NOT_SHEETS = re.compile(r"[.~#].*|.*(~|\.bak|\.tmp|\.swp)")
@@ -32,12 +37,12 @@ class ReturnedSheet:
 
 
 def labeller_name(file_name: str) -> str:
-    """What a sheet's name has in common with the same person's copies in other formats."""
+    """Return what a sheet's name has in common with the same person's copies in other formats."""
     return re.sub(f"({'|'.join(map(re.escape, FORMATS))})+$", "", file_name.casefold())
 
 
 def returned_sheets(folder: Folder, name: str = SHEET) -> list[ReturnedSheet]:
-    """The sheet and every copy of it: any file whose name holds the sheet's, in any case and format."""
+    """Read the sheet and every copy of it: any file whose name holds the sheet's, in any case and format."""
     stem = re.compile(labeller_name(name).replace("_", "[ _-]?"), re.IGNORECASE)
     sheets = []
     for path in sorted(folder.path.iterdir()):
@@ -87,36 +92,57 @@ def _check_id(cell: str, item: str, asked: dict[str, list[str]]) -> None:
     """Where only some columns were sorted, nobody can tell which item a label was meant for."""
     if cell and not could_be(cell, item) and (cell in asked or any(could_be(cell, other) for other in asked)):
         raise InputError(
-            f"{cell!r} has the {ROW_KEY} of {item!r}; if only some columns were sorted, undo that, "
+            f"{quoted(cell)} has the {ROW_KEY} of {quoted(item)}; if only some columns were sorted, undo that, "
             f"or else delete the {ROW_KEY} column"
         )
 
 
 def _key_by_id(cell: str, keys_of: dict[str, list[str]], state: State, is_copy: bool) -> str:
-    """The row key of a row that has lost its own."""
+    """Return the row key of a row that has lost its own."""
     # Only a cell that looks like a number or a date can be another id in disguise.
     plain = cell in keys_of and not re.fullmatch(r"[\d\W]+|.*\d[eE][+-]?\d+|(?i:true|false)", cell)
     items = [cell] if plain else [item for item in keys_of if could_be(cell, item)]
     if not items:
         raise InputError(
-            f"{cell!r} was never asked for; restore its id, or move the row to a file for --known"
+            f"{quoted(cell)} was never asked for; restore its id, or move the row to a file for --known"
         )
     if len(items) > 1:
-        raise InputError(f"{cell!r} could be {items[0]!r} or {items[1]!r}; restore its {ROW_KEY}")
+        raise InputError(
+            f"{quoted(cell)} could be {quoted(items[0])} or {quoted(items[1])}; restore its {ROW_KEY}"
+        )
     keys = keys_of[items[0]]
     if len(keys) > 1 and is_copy:
-        raise InputError(f"{cell!r} was asked for both before and after a change; restore its {ROW_KEY}")
+        raise InputError(
+            f"{quoted(cell)} was asked for both before and after a change; restore its {ROW_KEY}"
+        )
     return state.row_keys.get(items[0], keys[-1])
+
+
+def _fitted(column: str, texts: pd.Series) -> dict[str, list[str]]:
+    """Return a column on one line a cell, followed by further columns for whatever a cell cannot hold."""
+    pieces = []
+    for text in (" ".join(text.split()) for text in texts):
+        # Spreadsheets count a character outside the basic plane, such as an emoji, as two.
+        size = LONGEST_CELL if max(text, default="") <= "\uffff" else LONGEST_CELL // 2
+        *cut, last = [text[start : start + size] for start in range(0, len(text), size)] or [""]
+        pieces.append(
+            [*(f"{piece} [too long for one cell: continued in the next column]" for piece in cut), last]
+        )
+    return {
+        f"{column} (continued, {number + 1})" if number else column: list(cells)
+        for number, cells in enumerate(zip_longest(*pieces, fillvalue=""))
+    }
 
 
 def write_blank_sheet(
     folder: Folder, name: str, key: str, context: pd.DataFrame, question: str | None
 ) -> Path:
     """Write a sheet for the items that index `context`, in an order that gives nothing of the ranking away."""
-    sheet = pd.DataFrame({key: context.index, "label": ""}, index=context.index)
+    sheet: dict[str, Any] = {key: context.index, "label": ""}
     if question:
         sheet["labelling_question" if "question" in map(str.casefold, context) else "question"] = question
-    sheet = sheet.join(context.drop(columns=key, errors="ignore"))
+    for column, texts in context.drop(columns=key, errors="ignore").items():
+        sheet |= _fitted(str(column), texts)
     sheet[ROW_KEY] = [folder.state.row_keys[item] for item in context.index]
-    write_sheet(sheet.sort_values(ROW_KEY), folder.path / name)
+    folder.outputs.write(name, partial(write_sheet, pd.DataFrame(sheet).sort_values(ROW_KEY)))
     return folder.path / name
