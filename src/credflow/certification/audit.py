@@ -28,7 +28,7 @@ LABELS_PER_GROUP = 40
 
 
 class Audit(Procedure):
-    """Proves a precision, a recall or both, in each group of the items."""
+    """An audit that proves a precision, a recall or both, in each group of the items."""
 
     def __init__(
         self, items: Items, oracle: CountedOracle, target: Target, seed: int, planner: Planner | None = None
@@ -58,11 +58,11 @@ class Audit(Procedure):
 
     @property
     def pools(self) -> NDArray[np.int64]:
-        """Unlabelled items per group."""
+        """The number of unlabelled items in each group."""
         return np.array([group.ledger.pool[-1] for group in self.groups])
 
     def planning_rng(self) -> np.random.Generator:
-        """Random numbers for the planner that depend on nothing but how far the audit has come."""
+        """Return the planner's random generator, which depends only on the seed and the number of batches taken."""
         return np.random.default_rng(self._seed(0, self.batches))
 
     def refresh(self) -> None:
@@ -158,7 +158,7 @@ class Audit(Procedure):
         return self._batch(batches_left, pilot=pilots)
 
     def _cannot_prove(self, budget: int) -> bool:
-        """Whether even a flawless sample would be too small. Small sets and many verified items need fewer."""
+        """Return whether even a sample with no false item would be too small to prove the precision."""
         if self.target.recall or not self.target.precision or self._pilots:
             return False
         verified = sum(group.ledger.verified for group in self.groups)
@@ -166,6 +166,7 @@ class Audit(Procedure):
         return budget < needed and self.pools.sum() > 4 * budget and verified < 2 * needed
 
     def _batch(self, batches_left: int, **positions: list[Positions]) -> Batch | None:
+        """Turn each group's positions into one batch of item indices, or None if there are none."""
         batch = {
             purpose: np.concatenate(
                 [group.ledger.items[at] for group, at in zip(self.groups, parts, strict=True)]
@@ -179,7 +180,7 @@ class Audit(Procedure):
         return {purpose: np.sort(items) for purpose, items in batch.items() if len(items)} or None
 
     def _weights(self, budget: int) -> NDArray[np.float64]:
-        """The groups' shares of a budget, before anything is known but their sizes."""
+        """Return the groups' shares of a budget, in proportion to the square roots of their sizes."""
         weights = np.sqrt(self.pools)
         weights[np.argsort(-weights, kind="stable")[max(budget // LABELS_PER_GROUP, 1) :]] = 0
         return weights / max(weights.sum(), 1)
@@ -187,7 +188,7 @@ class Audit(Procedure):
     def design(
         self, budget: int, rng: np.random.Generator, scenarios: list[Scenarios] | None = None
     ) -> list[dict[str, Any]]:
-        """Each group's tests. The risk is divided among them, with some for those that must wait for labels."""
+        """Design each group's tests. A tenth of the risk is shared equally, so that every group has some."""
         weights = self._weights(budget + self.spent["pilot"])
         risks = 0.9 * weights + 0.1 / len(weights)
         budgets = np.maximum(budget * weights, LABELS_PER_GROUP * (len(weights) > 1))
@@ -203,13 +204,13 @@ class Audit(Procedure):
             group.start(GroupDesign.from_dict(design), self._seed(number))
 
     def shares(self, budget: int, rng: np.random.Generator) -> NDArray[np.int64]:
-        """The groups' shares of `budget`, by what each is expected to gain."""
+        """Divide `budget` among the groups, according to what each is expected to gain from it."""
         if len(self.groups) == 1:
             return np.array([budget])
         budgets = budget_steps(budget)
         utilities = []
         for group in self.groups:
             sizes = group.forecast(group.scenarios(rng, 24), budgets, rng).mean(axis=0)
-            # The root keeps a large group from taking every label. For a recall, smaller is better.
+            # The square root keeps a large group from taking every label. For a recall, a smaller set is better.
             utilities.append(np.sqrt(sizes) * (-1 if self.target.recall else 1))
         return share_budget(np.array(utilities), budgets)

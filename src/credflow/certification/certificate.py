@@ -1,4 +1,4 @@
-"""The record of what an audit promises. Its dictionary is a stored format."""
+"""The certificate, which records what an audit promises. Its dictionary is a stored format."""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def opening(confidence: float, parts: Sequence[object] | None, union_confidence:
 
 @dataclass(frozen=True)
 class LabelCounts:
-    """Labels by purpose (the first five) and by answer (the last three). Both add up to the same total."""
+    """The number of labels by purpose (the first five fields) and by answer (the last three)."""
 
     known: int
     training: int

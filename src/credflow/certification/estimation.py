@@ -87,7 +87,7 @@ class Interval:
 
 
 class Estimation(Procedure):
-    """Labels the items in the order of one shuffle."""
+    """A procedure that labels the items in the order of one shuffle, and bounds their precision."""
 
     def __init__(self, items: Items, oracle: CountedOracle, target: Target, seed: int) -> None:
         super().__init__(items, oracle, target, seed)
@@ -117,7 +117,7 @@ class Estimation(Procedure):
         return self._waiting(self._drawn())
 
     def _schedule(self, budget: int) -> Schedule:
-        """Nearly all the risk goes to the first budget's last draws, as in a test of fixed size."""
+        """Return a schedule that releases most of the risk at the first budget's last draw, like a fixed-size test."""
         first, last = min(budget, MOST_DRAWS), min(len(self._order), MOST_DRAWS)
         early = np.unique(np.geomspace(1, first, 24).round())[:-1]
         later = np.unique(np.geomspace(first, max(last, first), 24).round())
@@ -131,7 +131,7 @@ class Estimation(Procedure):
         self._order = self._order[group_audit.shuffle(np.random.default_rng(self._seed(1)), len(self._order))]
 
     def refresh(self) -> None:
-        """The labels are read when they are needed."""
+        """Do nothing, since `interval` reads the labels when it needs them."""
 
     @property
     def draws_checksum(self) -> str:
@@ -182,7 +182,7 @@ class Estimation(Procedure):
         )
 
     def half_widths(self, budgets: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Roughly half the interval's width after each number of further labels."""
+        """Forecast half of the interval's width after each number of further labels, by a normal approximation."""
         now, pool = self.interval(), len(self._order)
         share = np.clip(0.5 if now.estimate is None else now.estimate, 0.03, 0.97)
         draws = self.oracle.labels_used + budgets

@@ -20,7 +20,7 @@ from credflow.certification.target import DEFAULT_PRECISION, Target
 
 Positions = NDArray[np.int64]
 NONE: Positions = np.empty(0, dtype=np.int64)
-# Scenarios behind what cannot be revised: the design and the result.
+# The design and the result cannot be revised, so they use more scenarios than a batch does.
 CAREFUL_SCENARIOS = 128
 RECALL_BATCHES = 4
 # Draws seldom repeat while the budget is below this share of the items.
@@ -62,17 +62,17 @@ class Selection:
 
 
 def shuffle(rng: np.random.Generator, size: int) -> Positions:
-    """Each item's turn to be drawn: the one random choice that a precision's guarantee is over."""
+    """Return each item's turn to be drawn. The guarantee of a precision is over this random choice alone."""
     return rng.permutation(size)
 
 
 def sample(rng: np.random.Generator, size: int, count: int) -> Positions:
-    """Draws with replacement: the one random choice that a recall's guarantee is over."""
+    """Draw positions with replacement. The guarantee of a recall is over this random choice alone."""
     return (rng.random(count) * size).astype(np.int64)
 
 
 class GroupAudit:
-    """Methods take `kept`, the position before which an earlier result selected every unlabelled item."""
+    """The audit of one group. In its methods, `kept` is the position at which an earlier selection ended."""
 
     def __init__(self, ledger: Ledger, target: Target, planner: Planner) -> None:
         self.ledger, self.target, self.planner = ledger, target, planner
@@ -83,12 +83,13 @@ class GroupAudit:
         self._recall_draws: RecallDraws
 
     def fork(self) -> "GroupAudit":
-        """A copy that carries on by itself. Arrays are replaced, never changed, so it shares them."""
+        """Return an independent copy. It shares the arrays, since they are replaced and never changed in place."""
         twin = copy(self)
         twin.ledger = copy(self.ledger)
         return twin
 
     def scenarios(self, rng: np.random.Generator, count: int = 48, chance_labels: float = 0) -> Scenarios:
+        """Draw the share of true items in each bin from the planner's posterior, `count` times."""
         return draw_scenarios(
             self.ledger, self.target.precision or DEFAULT_PRECISION, self.planner, rng, count, chance_labels
         )
@@ -108,7 +109,7 @@ class GroupAudit:
     def design(
         self, risk: float, budget: int, rng: np.random.Generator, scenarios: Scenarios | None = None
     ) -> GroupDesign:
-        """Tests for `budget` further labels. Two targets share the risk and the labels equally."""
+        """Design the tests for `budget` further labels. Two targets share the risk and the labels equally."""
         target = self.target
         if scenarios is None:  # a forecast brings its own
             scenarios = self.scenarios(rng, CAREFUL_SCENARIOS)
@@ -122,7 +123,7 @@ class GroupAudit:
         return GroupDesign(precision, recall)
 
     def start(self, fixed: GroupDesign, seed: np.random.SeedSequence) -> None:
-        """Make the random draws, which nothing in `fixed` has seen."""
+        """Take the tests in `fixed`, and only then make the random draws that they will read."""
         self._at_start, self._recall = self.ledger.without_removals(), fixed.recall
         self._recall_seed = np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, 0))
         if fixed.precision and self.target.precision:
@@ -209,13 +210,13 @@ class GroupAudit:
         )
 
     def verify(self, scenarios: Scenarios, selected: int, count: int) -> Positions:
-        """The `count` positions past the selection that are likeliest to hold true items."""
+        """Return the `count` positions past the selection that are likeliest to hold true items."""
         return self.ledger.positions(steering.verification_places(self.ledger, scenarios, selected, count))
 
     def next_labels(
         self, budget: int, batches_left: int, kept: int, rng: np.random.Generator
     ) -> tuple[Positions, Positions]:
-        """The next batch, out of `budget` labels in all: random draws, and items to verify."""
+        """Return the random draws and the positions to verify in the next batch, given `budget` labels in all."""
         ledger = self.ledger
         if not (budget and ledger.pool[-1]):
             return NONE, NONE
@@ -284,6 +285,7 @@ class GroupAudit:
     def _recall_sizes(
         self, scenarios: Scenarios, budgets: NDArray[np.int64], rng: np.random.Generator
     ) -> NDArray:
+        """Forecast, per scenario and budget, how many unlabelled items a selection needs for the recall."""
         outlook, held = RecallOutlook(self.ledger, self._recall_draws, scenarios, rng), self._recall_count()
         sizes = [
             outlook.best(budget, held)[1] if budget else np.full(len(scenarios), held) for budget in budgets
@@ -291,12 +293,12 @@ class GroupAudit:
         return np.minimum.accumulate(np.column_stack(sizes), axis=1)
 
     def _gaps(self, scenarios: Scenarios, budgets: NDArray[np.int64], rng: np.random.Generator) -> NDArray:
-        """Per scenario and budgets for the precision and the recall, the items between the two proved cuts."""
+        """Forecast the number of items between the two proved cuts, per scenario and pair of budgets."""
         proved = self.ledger.pool[forecast.forecast_chain(self._status(), scenarios, budgets, rng)[0]]
         return np.maximum(self._recall_sizes(scenarios, budgets, rng)[:, None] - proved[:, :, None], 0)
 
     def forecast(self, scenarios: Scenarios, budgets: NDArray[np.int64], rng: np.random.Generator) -> NDArray:
-        """Per scenario and number of further labels, the size of the selection.
+        """Forecast the size of the selection, per scenario and number of further labels.
 
         With both targets it is the number of items that would still have to be verified to prove both.
         """

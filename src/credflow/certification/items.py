@@ -82,7 +82,7 @@ class Items:
         return self.earlier.scores[rows], self.earlier.labels[rows]
 
     def by_group(self, items: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-        """`items` split by group, each part in the order given."""
+        """Split `items` by group, keeping their order within each group."""
         if self.group is None:
             return [items]
         groups = self.group[items].astype(np.int16)
@@ -105,9 +105,9 @@ class Items:
     def rankings(
         self, labels: NDArray[np.int8], target: Target, rng: np.random.Generator
     ) -> Iterator[tuple[NDArray[np.intp], int]]:
-        """Per group, the unlabelled items, best first, and how many of them may be selected unverified.
+        """Yield each group's unlabelled items, best first, and how many of them may be selected unverified.
 
-        Of exclusive rivals only the best may, so the others come last. A recall may need them all.
+        Among exclusive rivals only the best may be selected, so the others come last. A recall may need them all.
         """
         candidates = self.unlabelled(labels)
         order = candidates[rank_order(self.scores[candidates], rng)]
@@ -121,7 +121,7 @@ class Items:
             )
 
     def first_of_each_subject(self, items: NDArray[np.intp]) -> NDArray[np.intp]:
-        """`items` without any that follow an exclusive rival."""
+        """Return `items` without those that come after an exclusive rival."""
         if not self.exclusive or self.subject is None:
             return items
         return items[np.unique(self.subject[items], return_index=True)[1]]
@@ -141,11 +141,11 @@ class Items:
             raise error
 
     def settled(self, labels: NDArray[np.int8]) -> NDArray[np.int8]:
-        """The labels, and false for each exclusive rival of a true item."""
+        """Return the labels, with each unlabelled exclusive rival of a true item set to false."""
         return np.where(self._rivals_of_true(labels), FALSE, labels) if self.exclusive else labels
 
     def beaten(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
-        """The unlabelled rivals of true items, where only the labels say that rivals exclude each other."""
+        """Return the unlabelled rivals of true items, if the labels suggest that rivals exclude each other."""
         shown = not self.exclusive and self.rivals_exclude is not None and self.rivals_exclude(labels)
         return np.flatnonzero(self._rivals_of_true(labels) if shown else [])
 

@@ -28,14 +28,14 @@ def rank_order(scores: NDArray[np.float64], rng: np.random.Generator) -> NDArray
 
 
 def bin_edges(size: int, budget: int) -> NDArray[np.int64]:
-    """Edges from 0 to `size`, geometric except at the very top, which is cheap to verify outright."""
+    """Return bin edges from 0 to `size`. They grow geometrically, except at the top, which is cheap to verify."""
     offset = max(min(budget, size) / 3, 1 / BIN_GROWTH)
     bins = int(np.ceil(np.log1p(size / offset) / BIN_GROWTH))
     return np.unique(np.rint(np.geomspace(offset, size + offset, bins + 1) - offset).astype(np.int64))
 
 
 def tie_anchors(first: NDArray[np.float64], last: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Per bin, the bin that stands for its run of tied bins, given each bin's first and last score."""
+    """Return, for each bin, the bin that represents its run of tied scores, given each bin's first and last score."""
     opens = np.ones(len(first), dtype=bool)
     opens[1:] = first[:-1] != last[1:]
     starts = np.flatnonzero(opens)
@@ -126,21 +126,21 @@ class Ledger:
         return twin
 
     def positions(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The positions of the unlabelled items with these places."""
+        """Return the positions of the unlabelled items that have these places."""
         unlabelled_before = self.labelled - np.arange(len(self.labelled))
         return places + np.searchsorted(unlabelled_before, places, side="right")
 
     def places(self, positions: NDArray[np.int64] | int) -> NDArray[np.int64]:
-        """The number of unlabelled items before each position."""
+        """Return the number of unlabelled items before each position."""
         return positions - np.searchsorted(self.labelled, positions)
 
     def bins(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The bin of each position."""
+        """Return the bin of each position."""
         return np.searchsorted(self.edges, positions, side="right") - 1
 
 
 def running_total(per_bin: NDArray) -> NDArray:
-    """Totals per cut from amounts per bin, along the last axis."""
+    """Turn amounts per bin into totals per cut, along the last axis. The first total is 0."""
     totals = np.zeros((*per_bin.shape[:-1], per_bin.shape[-1] + 1), dtype=per_bin.dtype)
     np.cumsum(per_bin, axis=-1, out=totals[..., 1:])
     return totals

@@ -1,4 +1,4 @@
-"""The one door to the labels: counts them, remembers them and enforces the budget."""
+"""The oracle, through which every method gets its labels. It counts them, keeps them and enforces the budget."""
 
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -21,7 +21,7 @@ class BudgetExceededError(RuntimeError):
 
 
 def check_budget(budget: Any) -> int:
-    """The budget as an int."""
+    """Return the budget as an int, or raise `InputError` if it is not a whole number of 0 or more."""
     if isinstance(budget, bool) or not isinstance(budget, (int, np.integer)) or budget < 0:
         raise InputError(f"budget must be a whole number of labels, 0 or more, not {budget!r}")
     return int(budget)
@@ -30,7 +30,8 @@ def check_budget(budget: Any) -> int:
 class CountedOracle:
     """Labels for the items 0 to `size` - 1, each bought from `ask` at most once.
 
-    "Can't tell" counts as false. `known` maps indices to labels already in hand, which cost nothing.
+    "Can't tell" is stored as false and listed in `unsure`.
+    `known` maps indices to labels already in hand, which cost nothing.
     Without a `budget` every item may be asked.
 
     Attributes:
@@ -61,16 +62,16 @@ class CountedOracle:
 
     @property
     def remaining(self) -> int:
-        """Labels that the budget still allows."""
+        """The number of labels that the budget still allows."""
         return self.budget - self.labels_used
 
     @property
     def batches_left(self) -> int:
-        """Calls to `ask` that `most_batches` still allows."""
+        """The number of calls to `ask` that `most_batches` still allows."""
         return max(self.most_batches - self.batches, 0)
 
     def __call__(self, indices: ArrayLike) -> NDArray[np.bool_]:
-        """The labels of `indices`, asking in one batch for those not yet labelled."""
+        """Return whether each of `indices` is true, asking in one batch for those that have no label yet."""
         wanted = np.asarray(indices, dtype=np.intp)
         new = np.unique(wanted[self.labels[wanted] == UNLABELLED])
         if len(new) > self.remaining:
@@ -89,7 +90,7 @@ class CountedOracle:
         self.labels_known += len(new)
 
     def fork(self) -> "CountedOracle":
-        """A copy that carries on by itself."""
+        """Return an independent copy."""
         twin = copy(self)
         twin.labels, twin.known, twin.unsure = self.labels.copy(), self.known.copy(), set(self.unsure)
         return twin

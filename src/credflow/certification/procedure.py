@@ -20,7 +20,7 @@ AUDIT_STREAM = 0xA0D17
 
 
 class Procedure(ABC):
-    """It goes on for as long as its oracle's budget is raised.
+    """A sequence of batches of labels, which can go on whenever its oracle's budget is raised.
 
     The labels that the oracle already holds may have shaped the scores: they count exactly, and never as
     random draws. The state is a function of the arguments, the tests and the batches taken, so a stored
@@ -43,7 +43,7 @@ class Procedure(ABC):
 
     @abstractmethod
     def next_batch(self, batches_left: int) -> Batch | None:
-        """What to label next, if anything. It fixes the tests when their time has come."""
+        """Return the items to label next, or None. The tests are fixed here, before the first batch of draws."""
 
     @abstractmethod
     def start(self, tests: Any) -> None:
@@ -56,10 +56,10 @@ class Procedure(ABC):
     @property
     @abstractmethod
     def draws_checksum(self) -> str:
-        """Differs if a later release or library would draw otherwise from the same seed."""
+        """A checksum that changes if a later release or library would make other draws from the same seed."""
 
     def fork(self) -> Self:
-        """A copy that carries on by itself, with the same tests and draws."""
+        """Return an independent copy with the same tests and draws."""
         twin = copy(self)
         twin.oracle, twin.spent = self.oracle.fork(), self.spent.copy()
         return twin

@@ -28,7 +28,7 @@ class PrecisionCurve:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`selected` holds indices in ascending order; `verified` says which of them were labelled true."""
+    """An audit's result. `selected` holds indices in ascending order, and `verified` marks those labelled true."""
 
     selected: NDArray[np.intp]
     verified: NDArray[np.bool_]
@@ -48,7 +48,7 @@ class _Part:
 
 
 def conclude(audit: Audit, _shown_scores: object = None) -> Outcome:
-    """The audit's result as it stands. Later results of the same audit keep what this one selects."""
+    """Return the audit's result as it stands, and record its selection so that later results keep it."""
     oracle, target, rng = audit.oracle, audit.target, audit.planning_rng()
     audit.items.check_exclusive(oracle.labels)
     tested, remaining, withheld = audit, audit.items.remaining, audit.withheld()
@@ -145,7 +145,7 @@ def _part(
 
 
 def _curve(audit: Audit, parts: list[_Part]) -> PrecisionCurve:
-    """With groups, each one's ranking is taken at the pace that puts every group's cut at the selection."""
+    """Return the precision curve. Groups move down their rankings at paces that reach all their cuts at once."""
     ledgers = [group.ledger for group in audit.groups]
     verified, sizes, true = sum(ledger.verified for ledger in ledgers), ledgers[0].pool, parts[0].true
     if len(parts) > 1:
@@ -180,7 +180,7 @@ def _looks_reversed(audit: Audit) -> bool:
 
 
 def _note(audit: Audit, parts: list[_Part], whole: Counts, short: bool) -> str | None:
-    """Why the audit proved little, if it did."""
+    """Return a sentence that says why the audit proved little, or None if it went well."""
     target, ledgers = audit.target, [group.ledger for group in audit.groups]
     unlabelled = sum(ledger.pool[-1] for ledger in ledgers)
     if not (unlabelled or short):

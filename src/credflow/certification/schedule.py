@@ -21,5 +21,5 @@ class Schedule:
     released: list[list[float]]
 
     def shares(self, test: int, count: int) -> NDArray[np.float64]:
-        """The shares after 1 to `count` draws."""
+        """Return the share of its risk that a test may have used after each of 1 to `count` draws."""
         return np.clip(np.interp(np.arange(1, count + 1), self.draws, self.released[test]), 0, 1)

@@ -39,7 +39,7 @@ class Target:
 
 
 def chosen_seed(seed: Any) -> int:
-    """`seed`, or a fresh one. A fixed default would draw the same items again after the user repaired them."""
+    """Return `seed`, or a fresh one. A fixed default would draw the same items again after the user repaired them."""
     if seed is None:
         return secrets.randbits(48)  # exact in any JSON reader
     if not isinstance(seed, Integral) or seed < 0:
@@ -48,5 +48,5 @@ def chosen_seed(seed: Any) -> int:
 
 
 def percent(share: float) -> str:
-    """A share as a percentage, unrounded: 0.999 must not read as 100%."""
+    """Write a share as a percentage without rounding it, so that 0.999 does not read as 100%."""
     return f"{100 * share:.10g}%"
