@@ -4,9 +4,9 @@ A run counts as misled if any of its six results is wrong, which covers every ru
 one-sided exact binomial test shows a rate above 10%, at a family-wise 1%. The closing ratio is the highest rate over
 the 10% allowed.
 
-In the "can't tell" cases, the labeller cannot judge any true item in the worse half of the ranking. In the monthly cases,
-twelve exports each add a part, and each month removes some of the true items that were selected. A run follows one part
-and counts as misled if that part's claim is wrong in any month.
+In the "can't tell" cases, the labeller cannot judge any true item in the worse half of the ranking. In the monthly
+cases, twelve exports each add a part, and each month removes some of the true items that were selected. A run follows
+one part and counts as misled if that part's claim is wrong in any month.
 """
 
 import side_by_side  # isort: skip

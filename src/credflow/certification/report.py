@@ -47,7 +47,7 @@ class _Part:
     left_out: NDArray[np.int64]
 
 
-def conclude(audit: Audit, _shown_scores: object = None) -> Outcome:
+def conclude(audit: Audit) -> Outcome:
     """Return the audit's result as it stands, and record its selection so that later results keep it."""
     oracle, target, rng = audit.oracle, audit.target, audit.planning_rng()
     audit.items.check_exclusive(oracle.labels)
