@@ -133,7 +133,7 @@ def advice(runs: Sequence[Run], result: Any) -> str:
         if isinstance(run.procedure, Estimation) and len(
             blanks := run.names[run.procedure.blanks()].tolist()
         ):
-            return f"The row of {quoted(blanks[0])} is the first of {len(blanks):,} blank ones, which widen the interval."
+            return f"The row of {quoted(blanks[0])} is the first of {len(blanks):,} blanks, which widen the interval."
     if isinstance(result, Outcome) and len(result.certificate.proved) == 2:
         return "Both targets are proved, so no more labels are needed."
     if len(runs) > 1:
