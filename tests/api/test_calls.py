@@ -3,12 +3,13 @@
 import json
 import pickle
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from credflow import InputError, certify, extract
+from credflow import InputError, certify, estimate, extract
 from credflow.cli import main
 
 RNG = np.random.default_rng(0)
@@ -166,3 +167,27 @@ def test_extract_extends_in_memory_in_a_folder_and_after_pickling(tmp_path):
     assert longer[0].selected == longer[1].selected
     assert [result.labels_used for result in (*results, *longer)] == [60, 60, 120, 120]
     assert longer[0].evidence["statement"].tolist() == longer[0].selected
+
+
+@pytest.mark.parametrize("first_budget", [0, 20])
+@pytest.mark.parametrize("call", [partial(certify, SCORES), partial(estimate, np.arange(3000))])
+def test_every_extension_of_a_result_goes_on_with_the_one_audit(call, first_budget):
+    asked = []
+
+    def oracle(at):
+        asked.extend(at)
+        return TRUTH[at]
+
+    base = call(oracle, budget=first_budget, seed=0)
+    branches = [base.extend(oracle, budget) for budget in (100, 150, 150, 200)]
+    assert len(asked) == len(set(asked)) == 200
+    assert branches[0].labels.items() < branches[-1].labels.items()
+    assert (len(base.labels), branches[-1].certificate.summed_error_probability) == (first_budget, 0.1)
+    with pytest.raises(InputError, match="200 labels are given already"):
+        base.extend(oracle, 120)
+
+
+def test_batches_limit_the_calls_to_the_oracle():
+    calls = []
+    result = certify(SCORES, lambda at: calls.append(at) or TRUTH[at], budget=200, batches=3)
+    assert len(calls) <= 3 and result.labels_used == 200
