@@ -79,7 +79,8 @@ def test_no_command_replaces_or_moves_its_input(desk, tmp_path, monkeypatch):
     desk.run(*desk.answers)
     shutil.copy(desk.examples / "scores.csv", desk.out / "plan.csv")
     before, desk.always = desk.files, []
-    for desk.command in (["estimate", desk.out / "selected.csv"], ["plan", desk.out / "plan.csv"]):
+    for command, table in (("estimate", "selected.csv"), ("plan", "plan.csv")):
+        desk.command = [command, desk.out / table]
         assert desk.run() == 2
         assert "is an input" in desk.said and desk.files == before
     desk.command = ["plan", desk.out]

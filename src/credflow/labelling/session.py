@@ -57,6 +57,10 @@ class Session:
         settings = settings_for(task.command, options | {"question": question}, state.settings)
         # The sheets were filled in for the items as they were, so they are read before today's input is.
         self._take_sheets(book)
+        sheets = [sheet.path.name for sheet in (*self._returned, *self._decided)]
+        names = [SHEET, DISAGREEMENTS, LABELS, UNUSED_LABELS, *RESULTS, *[SCORES] * task.learns]
+        folder.outputs.check([*sheets, *names, *task.derived_tables()])
+        task.cache = folder.path / "state" / "cache"
         unused = set(state.unused)
         self.changes = identity.admit(folder, task, settings.question, sources.same_items)
         state.options["read_as"] = task.read_as
@@ -78,10 +82,6 @@ class Session:
         `finished` then holds the audit itself if this run wrote the results, or if `rebuild` asks for it.
         """
         folder, task, driver, reasons = self.folder, self.task, self.driver, self.changes.reasons
-        sheets = [sheet.path.name for sheet in (*self._returned, *self._decided)]
-        names = [SHEET, DISAGREEMENTS, LABELS, UNUSED_LABELS, *RESULTS, *[SCORES] * task.learns]
-        folder.outputs.check([*sheets, *names, *task.derived_tables()])
-        task.cache = folder.path / "state" / "cache"
         if folder.state.attempts and not (driver.attempt.extendable or results.stored_certificate(folder)):
             reasons = reasons or ["the files of its one result are missing"]
         before = self._rankings()
