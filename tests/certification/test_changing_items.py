@@ -121,6 +121,15 @@ def test_a_blank_early_draw_costs_an_estimate_one_label_and_is_named():
     assert "1 of the drawn items" in str(interval)
 
 
+def test_labels_given_unasked_are_not_taken_for_draws_of_an_estimate():
+    truth = np.arange(20_000) % 2 > 0
+    estimation = begin(np.zeros(len(truth)), truth, ESTIMATE, 400).run()
+    estimation.oracle.add_known(dict.fromkeys(range(1, 2000, 2), True))
+    interval = estimation.interval()
+    assert interval.low < 0.5 < interval.high < 0.6
+    assert not len(estimation.blanks())
+
+
 def test_an_estimate_buys_no_label_that_it_cannot_use(monkeypatch):
     monkeypatch.setattr("credflow.certification.estimation.MOST_DRAWS", 200)
     truth = np.arange(1000) % 4 > 0

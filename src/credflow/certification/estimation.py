@@ -108,9 +108,9 @@ class Estimation(Procedure):
         return items[(self.oracle.labels[items] == UNLABELLED) & self.items.remaining[items]]
 
     def _drawn(self) -> NDArray[np.intp]:
-        """Return the items in the order of the shuffle, up to the last one that has a label."""
-        labelled = np.flatnonzero(self.oracle.labels[self._order] != UNLABELLED)
-        return self._order[: labelled[-1] + 1 if self.tests and len(labelled) else 0]
+        """Return the items in the order of the shuffle, up to the last one whose label was bought."""
+        bought = np.flatnonzero(((self.oracle.labels != UNLABELLED) & ~self.oracle.known)[self._order])
+        return self._order[: bought[-1] + 1 if self.tests and len(bought) else 0]
 
     def blanks(self) -> NDArray[np.intp]:
         """Return the items that were drawn but left without a label. Each widens the interval at both ends."""
@@ -151,9 +151,9 @@ class Estimation(Procedure):
         def most_outside(kind: NDArray[np.bool_]) -> int:
             """Bound the remaining items that are not of this kind. A draw without a label counts among them."""
             others = ~kind & ~unlabelled
-            found = int(others[drawn].sum())
+            found = int(others[self._order].sum())
             bound = most_marked(~kind[drawn], len(self._order), allowance, found)
-            return int((others & remaining).sum()) + min(bound - found, open_items)
+            return int((others & remaining).sum()) + min(max(bound - found, 0), open_items)
 
         # Where the two ends cross, one of them is wrong, and the gap between them is the safer report.
         low, high = sorted((size - most_outside(true), most_outside(false)))

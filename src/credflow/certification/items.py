@@ -41,7 +41,6 @@ class Items:
         rivals_exclude: given labels, whether they show that to be so.
         chances: a model's chance that each item is true. They guide a forecast that has no labels.
         calibrated: whether the chances are good enough to guide the audit too.
-        first_order: the items in the order that a stored audit began with, on which its draws depend.
         removed: a mask of the items that were deleted or edited after the audit began. They are never asked for or
             selected, and results are about the others. The mask may grow at any time, and changes no draw.
         earlier: the labels of earlier parts, with scores on the same scale. They take the place of a pilot.
@@ -55,7 +54,6 @@ class Items:
     rivals_exclude: Callable[[NDArray[np.int8]], bool] | None = None
     chances: NDArray[np.float64] | None = None
     calibrated: bool = False
-    first_order: NDArray[np.intp] | None = None
     removed: NDArray[np.bool_] | None = None
     earlier: Earlier | None = None
 
@@ -91,12 +89,7 @@ class Items:
 
     def unlabelled(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
         """Return the items, removed or not, that neither their own label nor a rival's label settles."""
-        waiting = self.settled(labels) == UNLABELLED
-        return (
-            np.flatnonzero(waiting)
-            if self.first_order is None
-            else self.first_order[waiting[self.first_order]]
-        )
+        return np.flatnonzero(self.settled(labels) == UNLABELLED)
 
     def waiting(self, labels: NDArray[np.int8]) -> NDArray[np.intp]:
         """Return the items whose labels may still be asked for."""
