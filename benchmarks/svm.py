@@ -8,7 +8,6 @@ import warnings
 from functools import partial
 from importlib.util import find_spec
 
-import first_release
 import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
@@ -166,10 +165,6 @@ def main():
     for size, problems in {"small_": small, "medium_": medium, "": balanced}.items():
         results[f"{size}linear"] = compare_linear("linear fits, strategies 2 to 4", problems)
         results[f"{size}grid"] = compare_grids("grid, strategies 2 to 4", problems, peers)
-    calls = "[lambda one=one: credflow.svm_grid(*one) for one in data]"
-    earlier = sum(first_release.cpu_seconds(calls, [(*one, GAMMAS, COSTS) for one in balanced]))
-    ratio = results["grid"]["ratio"] * results["grid"]["seconds"] / earlier
-    print(f"The last grids in release 0.1.0: {earlier:.2f} s, {ratio:.1f}x", flush=True)
     if options.all:
         results["linear_strategy_1"] = compare_linear("one linear fit, strategy 1", large)
         standardised, cell = [make(POSITIVES, 2, StandardScaler)], ([COMMONEST_PUBLISHED_GAMMA], [RBF_COST])

@@ -57,7 +57,7 @@ REASONS = (
     ),
     Reason(
         "only {citations:footnote} for {words:word}",
-        "refimprove notability original_research",
+        "refimprove notability original_research primary_sources",
         _CITATIONS,
         lambda a: (a.citations > 0) & (a.citations_per_1000_words < 10),
     ),

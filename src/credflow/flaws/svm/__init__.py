@@ -14,7 +14,7 @@ from credflow.flaws.svm.path import PathSolver
 
 # Squared distances between larger values would overflow.
 _LARGEST_VALUE = 1e100
-_GAMMAS_AT_ONCE = 16  # whose coefficients are held, to share the distances to the test rows
+_GAMMAS_AT_ONCE = 16  # This many gammas are solved first, and then share the distances to the test rows.
 
 
 class IterationCapWarning(UserWarning):
@@ -23,7 +23,7 @@ class IterationCapWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False)
 class SVMModel:
-    """A fitted SVM. `support` holds the support vectors less `centre`; `gamma` is None if it is linear."""
+    """A fitted SVM. `support` holds the support vectors minus `centre`, and `gamma` is None if it is linear."""
 
     centre: np.ndarray
     support: np.ndarray
@@ -33,7 +33,7 @@ class SVMModel:
     converged: bool
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """One value per row of `X`, positive on the side of class +1."""
+        """Return a value for each row of `X`, which is positive on the side of class +1."""
         points = _matrix(X, "X", columns=len(self.centre))
         if self.gamma is None:
             return np.vecdot(points - self.centre, weights_of(self.coef, self.support)) + self.bias
@@ -56,14 +56,14 @@ def fit_svm(X: ArrayLike, y: ArrayLike, cost: float, gamma: float | None = None)
 
 
 def linear_decisions(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, cost: float) -> np.ndarray:
-    """Decision values on `X_test` of one linear SVM."""
+    """Fit one linear SVM, and return its decision values on `X_test`."""
     return fit_svm(X, y, cost).decision_function(X_test)
 
 
 def svm_grid(
     X: ArrayLike, y: ArrayLike, X_test: ArrayLike, gammas: ArrayLike, costs: ArrayLike
 ) -> np.ndarray:
-    """RBF decision values of shape (gammas, costs, test rows), for labels -1 and +1.
+    """Return RBF decision values of shape (gammas, costs, test rows), for labels -1 and +1.
 
     Each cell is what `SVC(gamma=gamma, C=cost).fit(X, y).decision_function(X_test)` gives, within the
     tolerance, and does not depend on the other gammas. A cell that reaches the iteration cap raises an
@@ -92,14 +92,14 @@ def svm_grid(
 
 
 def _decisions(points: np.ndarray, coefs: np.ndarray, test: np.ndarray, gammas: list[float]) -> np.ndarray:
-    """Decision values before the bias, from `coefs` of shape (gammas, costs, rows)."""
+    """Return the decision values without the bias, given `coefs` of shape (gammas, costs, rows)."""
     used = np.count_nonzero(coefs, axis=1) > 0
     support = used.any(axis=0)
-    if len(gammas) > 1 and used[:, support].mean() < 0.5:  # too few rows in common to share their distances
+    if len(gammas) > 1 and used[:, support].mean() < 0.5:  # The gammas share too few support vectors.
         return np.concatenate(
             [_decisions(points, coefs[[k]], test, [gamma]) for k, gamma in enumerate(gammas)]
         )
-    # The coefficients sum to 0, so the kernel less 1 gives the same sums, with more digits where it is near 1.
+    # The coefficients sum to 0, so K - 1 gives the same sums as the kernel K, and is more precise where K is near 1.
     # Elsewhere the kernel itself keeps the tiny terms that decide the sign far from every support vector.
     spread = -4 * float(points[:, -2].sum()) / max(len(points), 1)
     less = [float(gamma * spread < 1) for gamma in gammas]
@@ -155,7 +155,7 @@ def _positive_number(value: float, name: str) -> float:
 
 
 def _training_set(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Augmented rows, labels and the centre. A shift changes neither model, and centring keeps digits."""
+    """Return the augmented rows, the labels and the mean row. Centring improves precision and changes no model."""
     points, labels = _matrix(X, "X"), _numbers(y, "y")
     if labels.shape != points.shape[:1]:
         raise InputError(

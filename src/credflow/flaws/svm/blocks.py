@@ -1,6 +1,6 @@
-"""The RBF SVM on many rows: solve for those near the margin with the others held fixed, until none is wrong.
+"""Solve a large RBF SVM by decomposition: optimise the rows near the margin, with the others fixed, and repeat.
 
-Checking every row is the dear step, so duals at several costs advance together and share it.
+Checking every row is the expensive step, so duals at several costs advance together and share it.
 """
 
 from collections.abc import Sequence
@@ -14,15 +14,15 @@ from credflow.flaws.svm.gram import kernel_sums
 from credflow.flaws.svm.working_sets import largest, near_margin, violations, worst_violators
 
 MAX_BLOCK_ROWS = 5000  # 200 MB
-# Very many free rows with small coefficients are well conditioned. SMO alone serves them, in single precision.
+# Very many free rows with small coefficients are well conditioned. SMO alone solves them, in single precision.
 MAX_SINGLE_ROWS = 11_000  # 484 MB
 _SMALL_COEF = 30.0
-# Up to this length of a change in the coefficients, single precision moves a residual by about 2e-5.
+# If the change in the coefficients has at most this norm, single precision errs by about 2e-5 in a residual.
 _SINGLE_PRECISION_NORM = 1000.0
 # The first leaves room for those errors. The second lets the rows outside a block move a little.
 _WHOLE_TOLERANCE, BLOCK_TOLERANCE = 0.9 * TOLERANCE, 0.8 * TOLERANCE
 MAX_BLOCKS = 1000
-# Blocks of the worst violators usually end within this many visits to each row.
+# Blocks of the worst violators usually converge before each row has been visited this many times.
 _USUAL_VISITS = 3
 
 
@@ -36,7 +36,7 @@ class Block(NamedTuple):
 
 
 class BlockSolver:
-    """For one gamma, on rows from `gram.augmented`."""
+    """Solves duals by blocks for one gamma, on rows from `gram.augmented`."""
 
     def __init__(self, points: np.ndarray, gamma: float, dense: DenseSolver) -> None:
         self._points, self._gamma, self._dense = points, gamma, dense
@@ -46,7 +46,7 @@ class BlockSolver:
         self._last_worst: dict[float, np.ndarray] = {}  # by cost
 
     def sums(self, coefs: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """`coefs @ gram[:, rows]`, with a row of `coefs` for each dual."""
+        """Return `coefs @ gram[:, rows]`, with a row of `coefs` for each dual."""
         used = coefs.any(axis=0)
         return kernel_sums(
             self._points[used], coefs[None, :, used], self._points[rows], [self._gamma], [1.0]
@@ -99,7 +99,7 @@ class BlockSolver:
         return blocks
 
     def _working_sets(self, duals: Sequence[Dual]) -> list[tuple[Sequence[Dual], np.ndarray]]:
-        """The next blocks: their rows, each with the duals that share them."""
+        """Return the next blocks, each as the duals that share it and its rows."""
         if self.nearly_diagonal:
             return [(duals, self._worst(duals, MAX_BLOCK_ROWS // 10))]
         pulls = np.array([violations(dual) for dual in duals])
@@ -119,7 +119,7 @@ class BlockSolver:
         return [([dual], rows) for dual, rows in zip(duals, own, strict=True)]
 
     def _own_rows(self, dual: Dual, pull: np.ndarray) -> np.ndarray:
-        """The free rows if they fit, and enough others to hold the violators and those that may become so."""
+        """Return the free rows if they fit in a block, with the violators and the rows that are nearly violators."""
         free = int(np.count_nonzero(pull == np.inf))
         if free > 0.8 * MAX_BLOCK_ROWS:
             return self._worst([dual], MAX_BLOCK_ROWS // 2)
@@ -128,9 +128,9 @@ class BlockSolver:
         return near_margin(dual, min(side, (MAX_BLOCK_ROWS - free) // 2))
 
     def _worst(self, duals: Sequence[Dual], side: int) -> np.ndarray:
-        """The worst violators, and if those are slow to converge, the last ones too.
+        """Return the worst violators and, if convergence is slow, the previous round's too.
 
-        Near copies with opposite labels violate in turns, and get far only when they move together.
+        Near copies with opposite labels violate in turns, and make progress only when they are in one block.
         """
         self._visits += 2 * side
         if self._visits < _USUAL_VISITS * len(self._points):

@@ -1,7 +1,7 @@
-"""The SVM dual's solution on a Gram matrix that fits in memory.
+"""Solve the SVM dual on a Gram matrix that fits in memory.
 
 SMO is quick while C is small. At large C it needs millions of steps, where Newton's method on the free
-coefficients needs a few. Estimates of the two times choose between them.
+coefficients needs a few. The solver picks whichever it estimates to be faster.
 """
 
 import math
@@ -16,9 +16,9 @@ from credflow.kernels.svm_dual import TARGET, move
 from credflow.kernels.svm_smo import MAX_ROWS, smo
 
 MAX_ROUNDS = 2000
-RUNG = 4.0  # the most that the cost rises between two solutions
-ROUGH_TOLERANCE = 0.05  # for the costs that are only passed through
-# With fewer free rows an exchange tends to cycle, and descent is cheap anyway. It needs more from a poor start.
+RUNG = 4.0  # The cost rises by at most this factor between two solutions.
+ROUGH_TOLERANCE = 0.05  # This tolerance is used at intermediate costs.
+# `Newton.exchange` tends to cycle with fewer free rows than these, from a good start and from a poor one.
 _FEWEST_TO_FOLLOW, _FEWEST_TO_EXCHANGE = 64, 200
 
 
@@ -31,8 +31,8 @@ class DenseSolver:
         self._smo_work = np.empty(2 * MAX_ROWS, np.int16)
 
     def start(self, y: np.ndarray, cost: float) -> Dual:
-        """A dual at `cost`, or at one so small that SMO takes about a step a row."""
-        # At a small cost the smaller class is all at the bound, and as many of the larger.
+        """Return a starting dual at `cost`, or at a cost so small that SMO needs about one step for each row."""
+        # At a small cost, the whole smaller class is at the bound, and so are as many rows of the larger.
         rows = class_sample(y)
         dual = Dual.at_zero(y, min(cost, 0.5 / self.gram.scale) if self.gram.scale else cost)
         dual.state[TARGET, rows] = y[rows] * dual.cost
@@ -40,7 +40,7 @@ class DenseSolver:
         return dual
 
     def climb(self, dual: Dual, cost: float, tolerance: float) -> Status:
-        """Raise the cost to `cost` in rungs, and solve there."""
+        """Raise the cost to `cost` in steps of at most RUNG, solving at each."""
         status = self.solve(dual, ROUGH_TOLERANCE if dual.cost < cost else tolerance)
         while dual.cost < cost:
             rung = min(dual.cost * RUNG, cost) if status.at_cost else cost
@@ -50,11 +50,11 @@ class DenseSolver:
     def raise_cost(
         self, dual: Dual, status: Status, cost: float, tolerance: float, scale: bool = False
     ) -> Status:
-        """Solve at a higher cost. The coefficients rise with it if `scale`, or if many are at the old one."""
+        """Solve at a higher cost. The coefficients are scaled with it if `scale`, or if many are at the bound."""
         scale = scale or status.at_cost > status.free / 2
         smo_steps = 2 * dual.smo_effort * dual.rows
         if status.at_cost and status.free >= _FEWEST_TO_FOLLOW and smo_steps > _newton_time(dual, status):
-            # Small rises move few rows each, which the exchange guesses well.
+            # A small rise changes the status of few rows, so the active-set method guesses them well.
             rises = min(1 + 2 * status.at_cost // status.free, 8) if scale else 0
             if self._newton.exchange(dual, cost, rises, tolerance):
                 dual.smo_effort = math.inf
@@ -65,7 +65,7 @@ class DenseSolver:
     def solve(self, dual: Dual, tolerance: float) -> Status:
         """Improve `dual` in place until its gap is below `tolerance`, or for `MAX_ROUNDS` rounds.
 
-        A matrix in single precision gets SMO alone.
+        Only SMO is used on a single-precision matrix.
         """
         status, spent = dual.status(), 0
         if status.gap < tolerance:
@@ -99,5 +99,5 @@ class DenseSolver:
 
 
 def _newton_time(dual: Dual, status: Status) -> float:
-    """The time of an exchange, in SMO steps: ten rounds and three factors, by rough counts of nanoseconds."""
+    """Estimate the time of `Newton.exchange` in SMO steps, assuming ten rounds and three factorisations."""
     return (10 * (8000 + 0.25 * status.free * dual.rows) + 0.03 * status.free**3) / (60 + 0.25 * dual.rows)

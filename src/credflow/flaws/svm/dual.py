@@ -33,13 +33,13 @@ class Dual:
     state: np.ndarray
     rows: int
     cost: float
-    coef_sum: float = 0.0  # not 0 in a block whose other rows are held fixed
-    # What SMO last took, in steps for each row. It only gets slower as the cost rises.
+    coef_sum: float = 0.0  # This is 0 except in a subproblem whose other rows are held fixed.
+    # The steps per row that SMO last needed. SMO only gets slower as the cost rises.
     smo_effort: float = 0.0
 
     @classmethod
     def at_zero(cls, y: np.ndarray, cost: float) -> "Dual":
-        """The problem for labels `y` with every coefficient at zero."""
+        """Return the problem for labels `y` with every coefficient at zero."""
         state = _zeros(len(y))
         state[RESIDUAL, : len(y)] = y
         np.minimum(state[RESIDUAL] * cost, 0.0, out=state[LOW])
@@ -77,7 +77,7 @@ class Dual:
         return Dual(state, self.rows, self.cost, self.coef_sum, self.smo_effort)
 
     def take(self, rows: np.ndarray) -> "Dual":
-        """A copy of the problem in `rows` alone, with the other coefficients held fixed."""
+        """Return a copy of the problem for `rows` alone, with the other coefficients held fixed."""
         state = _zeros(len(rows))
         state[: HIGH + 1, : len(rows)] = self.state[: HIGH + 1, rows]
         return Dual(state, len(rows), self.cost, float(state[COEF].sum()), self.smo_effort)

@@ -1,4 +1,4 @@
-"""Kernel matrices and kernel sums, a cache-sized block at a time."""
+"""Compute kernel (Gram) matrices and kernel sums, in blocks that fit the cache."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,8 +9,8 @@ from credflow.kernels.svm_gram import TILE, add_sums, exponentiate, fill_gram
 from credflow.kernels.svm_tiles import WIDTH
 from credflow.kernels.vectors import aligned
 
-_BLOCK = 16 * WIDTH  # columns, which stay in the second-level cache while every row passes
-# Norms a little too small put a row at no distance from its copy, whichever way the product rounds.
+_BLOCK = 16 * WIDTH  # This many columns stay in the second-level cache while all rows are processed.
+# Norms are shrunk slightly, so that identical rows get a distance of exactly 0 despite rounding.
 _SHRINK = 1 - 2.0**-46
 
 
@@ -19,10 +19,10 @@ def _padded(rows: int) -> int:
 
 
 def augmented(points: np.ndarray, centre: np.ndarray | float = 0.0) -> np.ndarray:
-    """Centred rows, each followed by minus half its squared norm and by 1. The solver works on these."""
+    """Centre the rows, and append to each minus half its squared norm and a 1. The solver works on these rows."""
     count, features = points.shape
     rows = np.empty((count + WIDTH, features + 2))
-    rows[count:] = 0.0  # the last row's vectors reach beyond it
+    rows[count:] = 0.0  # Vector loads of the last row read past its end.
     centred = np.subtract(points, centre, out=rows[:count, :-2])
     rows[:count, -2], rows[:count, -1] = np.einsum("ij,ij->i", centred, centred) * (-0.5 * _SHRINK), 1.0
     return rows[:count]
@@ -35,7 +35,7 @@ def _whole_tiles(rows: np.ndarray) -> np.ndarray:
 
 
 def _as_panels(rows: np.ndarray) -> np.ndarray:
-    """Columns whose product with an augmented row is minus half their squared distance."""
+    """Transpose rows into panels, whose product with an augmented row is minus half the squared distance."""
     columns = _whole_tiles(rows).reshape(-1, WIDTH, rows.shape[1]).swapaxes(1, 2)
     panels = aligned(columns.size).reshape(columns.shape)
     panels[:, :-2], panels[:, -2:] = columns[:, :-2], columns[:, :-3:-1]
@@ -43,7 +43,7 @@ def _as_panels(rows: np.ndarray) -> np.ndarray:
 
 
 class Gram:
-    """The kernel matrix of some rows, shifted to a zero diagonal, in storage that the next one reuses."""
+    """A kernel matrix, shifted so that its diagonal is zero. Each new matrix reuses the storage of the last."""
 
     def __init__(self) -> None:
         self._storage: np.ndarray = np.empty(0)
@@ -52,7 +52,7 @@ class Gram:
         self._rows = 0
 
     def compute(self, points: np.ndarray, gamma: float | None, dtype: Any = np.float64) -> None:
-        """For augmented rows: RBF, or linear if `gamma` is None. That is minus half the squared distances."""
+        """Compute the RBF matrix of augmented rows or, if `gamma` is None, minus half their squared distances."""
         rows, matrix = _whole_tiles(points), self._reserve(len(points), dtype)
         matrix[:, len(rows) :], work = 0.0, aligned(TILE)
         for first in range(0, len(rows), _BLOCK):
@@ -60,14 +60,14 @@ class Gram:
         self._measure()
 
     def from_linear(self, linear: "Gram", gamma: float) -> None:
-        """What `compute` gives for the rows of `linear`, to the last bit, without their distances' cost."""
+        """Compute exactly the same RBF matrix as `compute`, reusing the distances that `linear` holds."""
         exponentiate(linear.matrix, 2 * gamma, 1.0, self._reserve(linear._rows, np.float64))
         self._measure()
 
     def _reserve(self, rows: int, dtype: Any) -> np.ndarray:
         size, stride = _padded(rows), _padded(rows) | WIDTH
         if self._storage.nbytes < size * stride * np.dtype(dtype).itemsize:
-            self._storage = self.matrix = np.empty(0)  # freed first
+            self._storage = self.matrix = np.empty(0)  # The old storage is freed before the new is allocated.
             self._storage = aligned(size * stride, dtype)
         self._rows, self.matrix = rows, self._storage.view(dtype)[: size * stride].reshape(size, stride)
         return self.matrix
@@ -79,7 +79,7 @@ class Gram:
 def kernel_sums(
     support: np.ndarray, coefs: np.ndarray, points: np.ndarray, gammas: Sequence[float], less: Sequence[float]
 ) -> np.ndarray:
-    """`coefs[k] @ (K(support, points) - less[k])`, for augmented rows and the RBF kernel of `gammas[k]`.
+    """Return `coefs[k] @ (K(support, points) - less[k])`, for augmented rows and the RBF kernel of `gammas[k]`.
 
     `coefs` has the shape (gammas, models, support). The gammas share the distances.
     """

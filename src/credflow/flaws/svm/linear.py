@@ -14,10 +14,10 @@ from credflow.kernels.svm_linear import coordinate_descent
 from credflow.kernels.svm_tiles import WIDTH
 from credflow.kernels.vectors import aligned
 
-# Coordinate descent slows in proportion to the cost times the rows' mean squared norm. It serves up to this.
+# Coordinate descent slows with the product of the cost and the rows' mean squared norm, so that is capped at this.
 _EASY_COST = 4.0
 _PASSES = 30
-_PATIENCE = 50  # blocks without a smaller gap, after which only rounding errors are left to chase
+_PATIENCE = 50  # After this many blocks without a smaller gap, only rounding error is left.
 
 
 def weights_of(coef: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -25,10 +25,10 @@ def weights_of(coef: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def solve_linear(points: np.ndarray, y: np.ndarray, cost: float) -> Dual:
-    """The solved dual, for rows from `gram.augmented`."""
+    """Solve the dual for rows from `gram.augmented`."""
     X, dense = points[:, :-2], DenseSolver()
     dual, weights = _rough_solution(points, y, cost)
-    # A solution needs only one more free row than there are features. Far more means that they are ties.
+    # A solution needs only one more free row than there are features. Far more indicates tied rows.
     most_free = min(4 * X.shape[1] + 100, int(0.8 * blocks.MAX_BLOCK_ROWS))
     least_gap, stalls = np.inf, 0
     for _ in range(blocks.MAX_BLOCKS):
@@ -63,7 +63,7 @@ def solve_linear(points: np.ndarray, y: np.ndarray, cost: float) -> Dual:
 
 
 def _rough_solution(points: np.ndarray, y: np.ndarray, cost: float) -> tuple[Dual, np.ndarray]:
-    """A feasible dual at `cost` or an easier one, and its weights."""
+    """Return a feasible dual at `cost` or a lower cost, and its weight vector."""
     X, spread = points[:, :-2], -2 * float(points[:, -2].mean()) or 1 / cost
     dual, features = Dual.at_zero(y, min(cost, _EASY_COST / spread)), X.shape[1]
     padded = aligned(2 * (features + -features % WIDTH)).reshape(2, -1)
@@ -73,7 +73,7 @@ def _rough_solution(points: np.ndarray, y: np.ndarray, cost: float) -> tuple[Dua
     )
     weights = padded[0, :features]
 
-    # The coefficients do not quite sum to 0. The rows that are pulled hardest that way make up the difference.
+    # The coefficients do not quite sum to 0. The rows whose gradient most favours it absorb the excess.
     excess = dual.coef.sum()
     bounds = dual.state[LOW if excess > 0 else HIGH, : len(y)]
     rows = np.flatnonzero(dual.coef != bounds)

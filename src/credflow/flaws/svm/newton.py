@@ -14,12 +14,12 @@ from credflow.kernels.vectors import aligned
 
 
 def ridge_for(gram: Gram, cost: float) -> float:
-    """What is added to the curvature. It damps a step, and does not change the solution."""
+    """Return the ridge that is added to the curvature. It damps a step, and does not change the solution."""
     return max(min(0.1 * TOLERANCE / cost, 1e30), 1e-12 * gram.scale)
 
 
 class Newton:
-    """Holds the factor that `kernels.svm_factor` describes, for whichever matrix `gram` holds."""
+    """Holds the factorisation that `kernels.svm_factor` describes, for whichever matrix `gram` holds."""
 
     def __init__(self, gram: Gram) -> None:
         self._gram = gram
@@ -28,8 +28,8 @@ class Newton:
     def exchange(self, dual: Dual, cost: float, rises: int, tolerance: float) -> bool:
         """Guess the free set, solve ignoring bounds, and swap every row guessed wrong, until none is.
 
-        The first `rises` rounds scale the solution up to `cost`. This primal-dual active-set method takes about
-        five more, or cycles. It says which, and changes `dual` only if it succeeds.
+        The first `rises` rounds scale the solution up to `cost`. This primal-dual active-set method then takes about
+        five more rounds, or cycles. It returns whether it succeeded, and changes `dual` only if so.
         """
         trial, ratio = dual.copy(), cost / dual.cost
         if not rises:
@@ -40,7 +40,7 @@ class Newton:
         while stalls < 3 and chosen > 1:
             if (rounds := rounds + 1) <= rises:
                 trial.raise_cost(cost / ratio ** (1 - rounds / rises), scale=True)
-            # A fresh factor may cost less than the new columns, and than solving with the dead ones.
+            # Factorising afresh may be cheaper than adding columns and carrying those that are no longer used.
             grown = self._size + changes
             if grown**2 * (grown + 400) - self._size**3 > chosen**2 * (chosen + 400) or grown > 2 * chosen:
                 self._size = 0
@@ -92,7 +92,7 @@ class Newton:
             self._work, self._factor = aligned(slots * WIDTH), aligned(slots * slots // 2)
 
     def _minimum(self, dual: Dual) -> tuple[np.ndarray, float]:
-        """The best coefficients if the chosen rows have no bounds, and their bias."""
+        """Return the optimal coefficients and bias if the chosen rows had no bounds."""
         start, solution, shift = self._size, self._solution, self._gram.scale + self._ridge
         size = self._size = arrange(dual.state, self._place, self._slots, start, self._right_side)
         solution[: size + WIDTH] = self._right_side[: size + WIDTH]

@@ -1,4 +1,4 @@
-"""RBF solutions along rising costs, each starting from the last, in bounded memory."""
+"""Solve the RBF SVM for a rising sequence of costs, warm-starting each from the last, in bounded memory."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,14 +15,14 @@ from credflow.flaws.svm.working_sets import class_sample, classes, largest
 _LONGEST_RISE = 2.0**24
 # The kernel matrix counts as nearly diagonal if the other entries of a row sum to less than this.
 _ROW_SUM = 10.0
-_SAMPLE_ROWS = 150  # of each class, for the model that picks the first block
+_SAMPLE_ROWS = 150  # A model of this many rows of each class picks the first block.
 
 
 class PathSolver:
     """Fits any number of gammas and costs to rows from `gram.augmented`, with labels `y` of -1 and +1.
 
-    A solution is the same to the last bit whichever gammas came before. `share_distances` only saves time,
-    for as much memory again.
+    A solution is the same to the last bit whichever gammas came before. `share_distances` saves time,
+    and doubles the memory.
     """
 
     def __init__(self, points: np.ndarray, y: np.ndarray, share_distances: bool = False) -> None:
@@ -35,7 +35,7 @@ class PathSolver:
             self._distances.compute(points, None)
 
     def solutions(self, gamma: float, costs: Sequence[float]) -> Iterator[Dual]:
-        """The solved dual at each of the ascending `costs`. Each may be overwritten by the next."""
+        """Yield the solved dual at each of the ascending `costs`. Each may be overwritten by the next."""
         while costs:
             count = sum(cost <= costs[0] * _LONGEST_RISE for cost in costs)
             yield from (self._on_all_rows if self._whole else self._by_blocks)(gamma, costs[:count])
@@ -66,21 +66,21 @@ class PathSolver:
         for cost in costs[len(duals) :]:
             dual, status = duals[-1], duals[-1].status()
             scale = status.at_cost > status.free / 2
-            if scale and solver.used_single_precision:  # its errors would be scaled too
+            if scale and solver.used_single_precision:  # Scaling would magnify the rounding errors.
                 dual.residual[:] = self._y - solver.sums(dual.coef[None])[0]
             dual.raise_cost(cost, scale)
             solver.solve([dual])
             yield dual
 
     def _row_sum(self, gamma: float) -> float:
-        """An estimate of what a row of the kernel matrix sums to, off the diagonal."""
+        """Estimate the sum of the off-diagonal entries in a row of the kernel matrix."""
         sample = self._points[:: len(self._y) // 200 + 1]
         self._dense.gram.compute(sample, gamma)
         off_diagonal = (self._dense.gram.matrix[: len(sample), : len(sample)] + 1).sum() - len(sample)
         return float(off_diagonal) / len(sample) ** 2 * len(self._y)
 
     def _climb(self, rows: np.ndarray, gamma: float, costs: Sequence[float], tolerance: float) -> list[Dual]:
-        """The solutions on `rows` alone, up to the first cost that no coefficient reaches."""
+        """Solve on `rows` alone at each cost, and stop at the first cost that no coefficient reaches."""
         self._dense.gram.compute(self._points[rows], gamma)
         dual, solved = self._dense.start(self._y[rows], costs[0]), []
         for cost in costs:
@@ -99,9 +99,9 @@ class PathSolver:
         return [block.whole for block in started]
 
     def _nearest_rows(self, solver: BlockSolver, gamma: float, cost: float) -> np.ndarray:
-        """The smaller class, and the rows of the larger that a sample's model puts nearest to it.
+        """Return the smaller class, and the rows of the larger that a model of a sample puts nearest to it.
 
-        Where the classes overlap, those rows alone would reverse the model, so a spread of others joins them.
+        Where the classes overlap, those rows alone would invert the model, so evenly spaced others are added.
         """
         sample, coef = class_sample(self._y, min(self._minority, _SAMPLE_ROWS)), np.zeros((1, len(self._y)))
         coef[0, sample] = self._climb(sample, gamma, [min(cost, 1 / gamma)], ROUGH_TOLERANCE)[0].coef
@@ -112,7 +112,7 @@ class PathSolver:
         return np.union1d(np.r_[smaller, spread], larger[largest(-margin, count)])
 
     def _start_evenly(self, solver: BlockSolver, costs: Sequence[float]) -> list[Dual]:
-        """The best solutions with one coefficient for each class, up to the first cost that they stay under."""
+        """Return starting points in which each class shares one coefficient, until the cost no longer binds."""
         unit = self._y * self._minority / np.where(self._y > 0, np.sum(self._y > 0), np.sum(self._y < 0))
         sums = solver.sums(unit[None])[0]
         best, duals = 2 * self._minority / max((unit * sums).sum(), 1e-300), []
