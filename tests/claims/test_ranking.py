@@ -51,11 +51,18 @@ def ranked(mentions, labels=None, budget=0, seed=0, known=None, exclusive=False,
 
     known = known and {graph.statements.get_loc(name): label for name, label in known.items()}
     oracle = CountedOracle(ask, len(graph.statements), budget, known)
-    ranking = Learner(graph, exclusive).learn(oracle, seed, np.arange(oracle.size))
+    learner = Learner(graph, exclusive)
+    ranking = learner.learn(oracle, seed)
     scores = pd.Series(ranking.scores, graph.statements)
     trust = trust_table(graph, ranking.scores)
     return SimpleNamespace(
-        graph=graph, ranking=ranking, trust=trust, scores=scores, batches=batches, oracle=oracle
+        graph=graph,
+        ranking=ranking,
+        trust=trust,
+        scores=scores,
+        batches=batches,
+        oracle=oracle,
+        exclusive=learner.excludes(oracle.labels),
     )
 
 
@@ -78,7 +85,7 @@ def test_with_no_labels_good_workers_outweigh_spammers():
         > 0.9
         > share_true_at_top(mentions["statement"].value_counts(), labels)
     )
-    assert not run.batches and run.ranking.exclusive
+    assert not run.batches and run.exclusive
     assert run.scores.mean() == pytest.approx(labels.mean(), abs=0.03)
 
 

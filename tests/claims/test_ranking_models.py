@@ -8,9 +8,9 @@ from scipy.special import expit, logit, softmax
 
 from credflow.claims.ranking.accuracy import rival_log_odds
 from credflow.claims.ranking.corroboration import PRIOR_STATEMENTS, standardised, supporters_record
-from credflow.claims.ranking.logistic import fit_posterior, fit_weights
-from credflow.claims.ranking.regression import LEAST_UNSAID, Columns, Regression
-from credflow.claims.ranking.training import forecast_yield, sample_pool
+from credflow.learning.allocation import forecast_yield, sample_pool
+from credflow.learning.logistic import fit_posterior, fit_weights
+from credflow.learning.regression import LEAST_UNSAID, Columns, Regression
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from credflow.sorting import sorted_with_order
 from credflow.tables.checksums import text_hashes
 
 BLANK = -1
@@ -45,9 +44,8 @@ def content_codes(column: pd.Series) -> np.ndarray:
 
 def dense_ranks(keys: np.ndarray) -> np.ndarray:
     """Each key's position among the sorted distinct keys."""
-    keys, order = sorted_with_order(keys)
-    ascending = _opens_run(keys).astype(np.int32)
-    del keys
+    order = np.argsort(keys)
+    ascending = _opens_run(keys[order]).astype(np.int32)
     np.cumsum(ascending, out=ascending)
     ranks = np.empty_like(ascending)
     ranks[order] = ascending

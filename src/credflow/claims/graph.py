@@ -16,6 +16,7 @@ from credflow.claims.codes import (
     pair_keys,
 )
 from credflow.claims.features import Features, given_features, unit_features
+from credflow.claims.text.authors import named_authors
 from credflow.claims.values import distinct_values, values_in_ids
 from credflow.errors import InputError
 from credflow.tables import as_features, as_frame, parse_stances
@@ -254,6 +255,8 @@ def build_graph(
         raise InputError("no mention supports or denies its statement; see the stance column")
     supports, denies = slice(None) if stance.min() > 0 else stance > 0, stance < 0
 
+    if "user" in mentions:
+        mentions = mentions.assign(user=named_authors(mentions["user"]))
     user, user_ids = _optional_codes(mentions, "user")
     text = content_codes(mentions["text"]) if "text" in mentions else None
     post = _posts(mentions, user, text, statement, stance)

@@ -1,10 +1,11 @@
 """The one-coin model: each source is right with a chance of its own, learned from agreement by EM."""
 
 import numpy as np
+from scipy.special import expit, logit
 
 from credflow.claims.ranking.copying import independent_votes
-from credflow.claims.ranking.odds import chance, log_odds
-from credflow.claims.ranking.votes import Votes, times
+from credflow.claims.ranking.votes import Votes
+from credflow.learning.regression import times
 
 PRIOR_VOTES = 6  # how many votes the average source's accuracy counts for in each source's own
 UNSAID_ANSWERS = 0.3  # the least that answers which nobody gave weigh together, against 1 for one given
@@ -53,10 +54,10 @@ def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Vote
         collision = max(_collision_rate(votes, belief), least_collision)
         # Agreement cannot tell a crowd that is mostly right from its mirror image, so assume the first.
         collision = min(collision, 0.9 * average / (1 - average))
-        scores = times(counted.matrix, log_odds(accuracy) - np.log(collision))
+        scores = times(counted.matrix, logit(accuracy) - np.log(collision))
         unsaid = np.maximum(1 / collision + 1 - answers, least_unsaid)
         result = rival_log_odds(scores, votes.subject, np.log(unsaid))
-        belief = chance(result)
+        belief = expit(result)
     return result, counted
 
 
@@ -68,6 +69,6 @@ def one_coin(votes: Votes) -> tuple[np.ndarray, Votes]:
         # A few good sources among poor ones look like copiers at first. If they are, trusting them makes
         # the other sources err together. If it does not, they were simply right.
         trusting = _fit(votes, ())[0]
-        if (votes.counts - independent_votes(votes, chance(trusting), 0.25).counts).sum() < discount / 4:
+        if (votes.counts - independent_votes(votes, expit(trusting), 0.25).counts).sum() < discount / 4:
             return trusting, votes
     return wary, counted

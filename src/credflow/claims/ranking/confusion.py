@@ -5,9 +5,9 @@ A source's matrix is shrunk toward the pooled one, tilted by that source's accur
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from credflow.claims.ranking.accuracy import PRIOR_VOTES, STEPS, rival_log_odds
-from credflow.claims.ranking.odds import chance
 from credflow.claims.ranking.votes import Votes
 
 # Left alone, EM lets the classes drift toward whatever splits the sources best. This share of the
@@ -53,7 +53,7 @@ def confusion_model(votes: Votes, one_coin_odds: np.ndarray) -> tuple[np.ndarray
     del cells, columns
     by_source = said.T
 
-    one_coin_belief = chance(one_coin_odds)
+    one_coin_belief = expit(one_coin_odds)
     given = np.zeros((classes, subjects), dtype=bool)
     given[votes.value, votes.subject] = True
     rest = np.maximum(1 - np.bincount(votes.subject, one_coin_belief), 1e-9)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from credflow.claims.ranking.votes import Votes, one_hot
+from credflow.claims.ranking.votes import Votes
+from credflow.learning.regression import one_hot
 
 MOST_SOURCES = 64  # the busiest; the others have too little in common to tell
 MOST_ANSWERS = 50_000

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from credflow.claims.ranking.votes import times
+from credflow.learning.regression import times
 
 PRIOR_STATEMENTS = 10  # how many statements the average user's record counts for in each user's own
 

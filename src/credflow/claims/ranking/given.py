@@ -2,13 +2,13 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from credflow.claims.features import unit_features
 from credflow.claims.graph import ClaimGraph
 from credflow.claims.ranking.corroboration import standardised
-from credflow.claims.ranking.logistic import Linear, fit_weights
-from credflow.claims.ranking.odds import chance
-from credflow.claims.ranking.votes import times
+from credflow.learning.logistic import Linear, fit_weights
+from credflow.learning.regression import times
 
 MOST_TEACHERS = 20_000
 RAREST_CATEGORY = 3  # statements; a rarer one would only learn its own statements by heart
@@ -69,7 +69,7 @@ def taught_by_agreement(
     model = Linear(sparse.hstack([sparse.csr_array(part, dtype=np.float64) for part in parts], format="csr"))
     weights, added = np.zeros(model.rows.shape[1]), np.zeros(len(teachers))
     for _ in range(steps):
-        weights = fit_weights(model, chance(prior[teachers] + added), np.ones(len(weights)), weights)
+        weights = fit_weights(model, expit(prior[teachers] + added), np.ones(len(weights)), weights)
         added = model.scores(weights)
         added -= added.mean()
     by_part = np.split(weights, np.cumsum([part.shape[1] for part in parts])[:-1])[1:]

@@ -1,7 +1,10 @@
 """The ranking that stands before any label, and the columns through which labels may change it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
 from credflow.claims.codes import BLANK
 from credflow.claims.graph import ClaimGraph
@@ -9,12 +12,11 @@ from credflow.claims.ranking.accuracy import one_coin
 from credflow.claims.ranking.confusion import confusion_model
 from credflow.claims.ranking.corroboration import standardised, supporters_record
 from credflow.claims.ranking.given import category_columns, numeric_columns, taught_by_agreement
-from credflow.claims.ranking.logistic import hedged
 from credflow.claims.ranking.nearby import are_readings, nearby_support
-from credflow.claims.ranking.odds import log_odds
-from credflow.claims.ranking.regression import Columns, Regression
 from credflow.claims.ranking.rivalry import users_answer_once
-from credflow.claims.ranking.votes import Votes, one_hot, stance_votes, vote_matrix
+from credflow.claims.ranking.votes import Votes, stance_votes, vote_matrix
+from credflow.learning.logistic import hedged
+from credflow.learning.regression import Columns, Regression, one_hot
 
 # Prior standard deviations of the weights, in log-odds. The labels widen or narrow each.
 INTERCEPT_SPREAD, SLOPE_SPREAD, SIGNAL_SPREAD = 0.5, 0.3, 0.2
@@ -68,7 +70,7 @@ def _among_answers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals
     """For subjects with one true answer."""
     prior, signals, counted = consensus(votes)
     # An answer that some gave is never so unlikely that a few labels could not redeem it.
-    prior = hedged(prior, log_odds((counted.counts + 0.1) / (counted.subject_counts + 0.5)))
+    prior = hedged(prior, logit((counted.counts + 0.1) / (counted.subject_counts + 0.5)))
     signals.append(standardised(np.log(np.bincount(graph.subject))[graph.subject]))
     per_vote = 1 / np.sqrt(np.maximum(graph.subject_votes, 1))
     columns = [Columns(prior.astype(np.float32)[:, None], SLOPE_SPREAD / 2, competing=True)]
@@ -137,7 +139,7 @@ def far_ahead(graph: ClaimGraph) -> np.ndarray:
     return graph.supporters > 4 * max(np.quantile(graph.supporters, 0.9), 2)
 
 
-def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
+def build_regression(graph: ClaimGraph, one_answer: bool, learned: Sequence[Columns] = ()) -> Regression:
     """`one_answer` says whether a subject's statements are taken for rival answers to a question."""
     readings = are_readings(graph.subject, np.append(graph.numbers, np.nan)[graph.value])
     classes = np.full_like(graph.value, BLANK) if readings else graph.value
@@ -173,4 +175,4 @@ def build_regression(graph: ClaimGraph, one_answer: bool) -> Regression:
             np.where(far_ahead(graph), FAR_SUPPORT_SPREAD, SUPPORT_SPREAD),
         ),
     ]
-    return Regression(prior, columns, graph.subject)
+    return Regression(prior, [*columns, *learned], graph.subject)

@@ -1,11 +1,11 @@
 """Whether statements on one subject exclude each other, and what follows where they do."""
 
 import numpy as np
+from scipy.special import expit
 
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED
 from credflow.claims.codes import distinct_pairs
 from credflow.claims.graph import ClaimGraph
-from credflow.claims.ranking.odds import chance
 
 MOST_VOTES = 500_000  # enough to see how users behave
 # Users who answer a question give one answer, and often the same as others. Users who list facts do neither.
@@ -58,7 +58,7 @@ def settled(subject: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def among_rivals(scores: np.ndarray, subject: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Log-odds once a subject's chances sum to 1 at most, and those labelled false have left the field."""
-    own, doubt = chance(scores), chance(-scores)
+    own, doubt = expit(scores), expit(-scores)
     refuted = np.bincount(subject, own * (labels == FALSE))[subject]
     standing = own * (labels != FALSE)
     rivals = np.bincount(subject, standing)[subject] - standing

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from credflow.claims.graph import ClaimGraph
+from credflow.learning.regression import times
 
 MOST_CLASSES = 50
 SUBJECTS_PER_CLASS = 8  # fewer, and the answers hardly recur
@@ -19,22 +20,6 @@ def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> s
     starts = np.append(np.searchsorted(user, np.arange(sources, dtype=user.dtype)), len(user))
     cells = (np.ones(len(user), np.float32), statement, starts.astype(np.int32))
     return sparse.csc_array(cells, shape=(len(graph.statements), sources))
-
-
-def one_hot(codes: np.ndarray) -> sparse.csr_array:
-    """A column per code. Negative codes have none."""
-    present = codes >= 0
-    starts = np.append(0, np.cumsum(present)).astype(np.int32)
-    cells = (np.ones(starts[-1], np.float32), codes[present].astype(np.int32), starts)
-    return sparse.csr_array(cells, shape=(len(codes), max(int(codes.max()) + 1, 1)))
-
-
-def times(matrix: np.ndarray | sparse.sparray, values: np.ndarray) -> np.ndarray:
-    """The product, in single precision so that SciPy makes no wider copy of the matrix."""
-    values = values.astype(np.float32)
-    # BLAS may round equal rows differently, and differently again with more threads.
-    product = np.einsum("ij,j->i", matrix, values) if isinstance(matrix, np.ndarray) else matrix @ values
-    return product.astype(np.float64)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from statistics import NormalDist
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
-from credflow.claims.ranking.logistic import Posterior, label_variance
-from credflow.claims.ranking.odds import chance
+from credflow.learning.logistic import Posterior, label_variance
 
 DRAWS = 24  # of the true weights, from the posterior
 SHARES = (0.06, 0.15, 0.35)  # of the remaining budget: the amounts of training that are compared
@@ -73,7 +73,7 @@ def plan_training(
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, int]:
     """Places in the pool in the order to ask, and how many promise more than the audit would make of them."""
-    truth = chance(pool.scores + (pool.slopes @ posterior.draw_errors(DRAWS, rng)).T)
+    truth = expit(pool.scores + (pool.slopes @ posterior.draw_errors(DRAWS, rng)).T)
     # A label teaches most where the draws disagree, and one that comes out true is output too.
     merit = truth.var(axis=0) * truth.mean(axis=0) ** 2 + 1e-100
     queue = np.argsort(rng.exponential(size=len(merit)) / merit)[: int(SHARES[-1] * budget)]

@@ -9,9 +9,9 @@ from scipy import sparse
 from scipy.linalg import cholesky
 from scipy.linalg.lapack import dpotri
 from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import expit
 from threadpoolctl import ThreadpoolController
 
-from credflow.claims.ranking.odds import chance
 from credflow.kernels.quadratic import quadratic_forms
 
 MOST_EXACT_LABELS = 500  # the variances and the uncertainty come from this many labels, the weights from all
@@ -26,13 +26,13 @@ _BLAS = ThreadpoolController().select(user_api="blas")
 
 def hedged(scores: np.ndarray, fallback: np.ndarray) -> np.ndarray:
     """Log-odds if the model behind `scores` fails for a share HEDGE of statements, where `fallback` holds."""
-    true, false = ((1 - HEDGE) * chance(side * scores) + HEDGE * chance(side * fallback) for side in (1, -1))
+    true, false = ((1 - HEDGE) * expit(side * scores) + HEDGE * expit(side * fallback) for side in (1, -1))
     return np.log(true / false)
 
 
 def label_variance(scores: np.ndarray) -> np.ndarray:
     """The variance of a label with these log-odds, which is also its weight in Newton's method."""
-    return np.maximum(chance(scores) * chance(-scores), 1e-3)
+    return np.maximum(expit(scores) * expit(-scores), 1e-3)
 
 
 class Model(Protocol):
@@ -91,7 +91,7 @@ def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start:
     value, scores = loss(whitened)
     for _ in range(30):
         rows = model.slopes(spread * whitened)
-        slope = spread * ((chance(scores) - targets) @ rows) + whitened
+        slope = spread * ((expit(scores) - targets) @ rows) + whitened
         step = _newton_step(rows, label_variance(scores), spread, slope)
         while (tried := loss(whitened - step))[0] > value:
             step /= 2
@@ -151,7 +151,10 @@ def _laplace(model: Model, weights: np.ndarray, variances: np.ndarray, repeats: 
 
 
 def fit_posterior(
-    model_of: Callable[[np.ndarray], Model], labels: np.ndarray, group: np.ndarray
+    model_of: Callable[[np.ndarray], Model],
+    labels: np.ndarray,
+    group: np.ndarray,
+    alike: np.ndarray | bool = False,
 ) -> Posterior:
     """Weights start with unit variance. MacKay's update then widens those that the labels call for.
 
@@ -168,7 +171,7 @@ def fit_posterior(
         measured = _laplace(model, weights, variances).measured()
         squares, degrees = np.bincount(group, weights**2 / own), np.bincount(group, measured)
         shared = ((GROUP_DEGREES + squares) / (GROUP_DEGREES + degrees))[group]
-        own = (OWN_DEGREES + weights**2 / shared) / (OWN_DEGREES + measured)
+        own = np.where(alike, 1, (OWN_DEGREES + weights**2 / shared) / (OWN_DEGREES + measured))
         variances = shared * own
     whole = model if len(some) == len(labels) else model_of(np.arange(len(labels)))
     return _laplace(model, fit_weights(whole, labels, variances, weights), variances, len(labels) / len(some))

@@ -8,12 +8,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-
-from credflow.claims.ranking.odds import chance
-from credflow.claims.ranking.votes import times
+from scipy.special import expit
 
 LEAST_UNSAID = 0.03  # the prior chance, at least, that none of a subject's answers is true
 LARGEST_SHIFT = 12.0  # keeps a subject's sum of odds, less one term, accurate
+
+
+def one_hot(codes: np.ndarray) -> sparse.csr_array:
+    """A column per code. Negative codes have none."""
+    present = codes >= 0
+    starts = np.append(0, np.cumsum(present)).astype(np.int32)
+    cells = (np.ones(starts[-1], np.float32), codes[present].astype(np.int32), starts)
+    return sparse.csr_array(cells, shape=(len(codes), max(int(codes.max()) + 1, 1)))
+
+
+def times(matrix: np.ndarray | sparse.sparray, values: np.ndarray) -> np.ndarray:
+    """The product, in single precision so that SciPy makes no wider copy of the matrix."""
+    values = values.astype(np.float32)
+    # BLAS may round equal rows differently, and differently again with more threads.
+    product = np.einsum("ij,j->i", matrix, values) if isinstance(matrix, np.ndarray) else matrix @ values
+    return product.astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -23,6 +37,7 @@ class Columns:
     matrix: np.ndarray | sparse.sparray
     spread: float | np.ndarray  # a weight's prior standard deviation; one per statement, or one for all
     competing: bool = False
+    alike: bool = False
 
     def rows(self, statements: np.ndarray) -> sparse.csr_array:
         rows = sparse.csr_array(self.matrix[statements], dtype=np.float64)
@@ -35,7 +50,7 @@ class Rivals:
     """The statements of whole subjects, with their prior chances."""
 
     def __init__(self, subject: np.ndarray, prior: np.ndarray) -> None:
-        self.subject, self.prior = subject, chance(prior)
+        self.subject, self.prior = subject, expit(prior)
         self.unsaid = np.maximum(1 - np.bincount(subject, self.prior), LEAST_UNSAID)[subject]
         self._others_before = self.odds(np.zeros(len(subject)))[1]
 
@@ -91,10 +106,12 @@ def _scaled(rows: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
 class Regression:
     """All statements' prior log-odds and columns. A last, empty column is left to `Excerpt.with_column`."""
 
-    def __init__(self, prior: np.ndarray, columns: list[Columns], subject: np.ndarray) -> None:
-        self.prior, self.subject = prior, subject
+    def __init__(self, prior: np.ndarray, columns: list[Columns], subject: np.ndarray | None = None) -> None:
+        self.prior, self.has_prior = prior, bool(np.ptp(prior))
+        self.subject = np.arange(len(prior)) if subject is None else subject
         self.columns = [*columns, Columns(sparse.csc_array((len(prior), 1), dtype=np.float32), 1.0)]
         self.group = np.repeat(np.arange(len(self.columns)), [part.matrix.shape[1] for part in self.columns])
+        self.alike = np.array([part.alike for part in self.columns])[self.group]
         self._competing = np.array([part.competing for part in self.columns])[self.group]
 
     def scores(self, weights: np.ndarray) -> np.ndarray:
