@@ -51,7 +51,7 @@ def _is_about_section(values: dict[str, bytes]) -> bool:
 
 def _parameter_tags(values: dict[str, bytes], templates: Templates) -> set[str]:
     """Return the tags of the banners that an old-style {{Multiple issues}} names as parameters."""
-    roles = (templates.role(LISTS["short_names"].get(name, name).encode()) for name in values)
+    roles = (templates.role(LISTS["container_parameters"].get(name, name).encode()) for name in values)
     return {role.tag for role in roles if role.kind == BANNER}
 
 

@@ -65,12 +65,11 @@ def _lists() -> tuple[dict[str, Role], dict[str, re.Pattern[str]]]:
 
 def _variant_role(plain: str) -> Role | None:
     """Return the role of a banner's BLP, section or inline variant, or None if the name is none of those."""
-    roles = _lists()[0]
+    roles, plain = _lists()[0], LISTS["irregular_variants"].get(plain, plain).replace(" ", "")
     if plain.endswith("inline") and (base := roles.get(plain.removesuffix("inline"))):
         return Role(INLINE, f"{base.tag} inline") if base.kind in (BANNER, INLINE) else None
     for affix, suffix in ((_SECTION, "section"), (_BLP, "blp")):
         if (rest := affix.sub("", plain, count=1)) != plain:
-            rest = plain_name(LISTS["short_names"].get(rest, rest).encode())
             base = roles.get(rest) or _variant_role(rest)
             if base and base.kind == BANNER:
                 return Role(BANNER, f"{base.tag} {suffix}")

@@ -46,9 +46,14 @@ flaws:
 # Banners that hold other banners: nested, or as parameters such as "orphan = May 2010".
 containers: multiple issues, multiple issue, article issues, many issues, issues, multiple, mi
 
-# Short names that mean a banner only as a container's parameter, or in a variant such as "OR section".
-short_names:
+# Parameters of a container that are not the name of their banner.
+container_parameters:
   or: original_research
+
+# Variants whose name does not contain their banner's, in lower case and without spaces.
+irregular_variants:
+  orsection: original research section
+  sectionor: original research section
 
 banners: >-
   cleanup*, expand, expand *, expand section = sect stub = section stub = expand sect, expand list = list dev =
