@@ -184,6 +184,7 @@ def test_removing_the_best_items_voids_no_claim_and_more_labels_win_the_margin_b
     assert len(conclude(remove(audit, true[:1])).selected) == pytest.approx(len(first.selected), rel=0.01)
     weakened = conclude(remove(audit, true[:400]))
     assert "used up the margin" in weakened.certificate.note
+    assert "win back" in advice(audit) or "new attempt" in advice(audit)
     repaired = conclude(extend(audit, audit.labels_to_repair() + 50))
     assert len(repaired.selected) == pytest.approx(len(first.selected) - 400, rel=0.1)
     for result in (weakened, repaired):

@@ -148,6 +148,10 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
         return (
             f"An estimate uses at most {MOST_DRAWS:,} draws, so only a label for every item would narrow it."
         )
+    if isinstance(procedure, Audit) and (repair := procedure.labels_to_repair()):
+        if repair > oracle.labels_used:
+            return "A new attempt, which a new seed starts, would probably take fewer labels than going on."
+        return f"About {repair:,} more labels would probably win back what the removed items have cost."
     steps = ADVICE_MULTIPLES * np.clip(oracle.labels_used, 100, 2000)
     table = plan(procedure, np.array([_rounded(step) for step in steps]))
 

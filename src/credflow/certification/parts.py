@@ -40,11 +40,9 @@ def join(
 def _shared_fields(parts: Sequence[Any], risks: Sequence[float] | None) -> dict[str, Any]:
     """Return the fields that a union of certificates and a union of intervals have in common."""
     totals = {name: _total(parts, name) for name in ("budget", "labels_used", "batches", "removed")}
-    notes = [
-        f"Part {number}: {part.note}"
-        for number, part in enumerate(parts, start=1)
-        if part.note and part.items
-    ]
+    # Every part keeps its own note. The union repeats those of the first part and the newest.
+    ends = {1: parts[0], len(parts): parts[-1]}
+    notes = [f"Part {number}: {part.note}" for number, part in ends.items() if part.note and part.items]
     return totals | {
         "labels": LabelCounts(*_column_sums([part.labels for part in parts])),
         "note": " ".join(notes) or None,

@@ -186,11 +186,8 @@ def _note(audit: Audit, parts: list[_Part], whole: Counts, short: bool) -> str |
     if not (unlabelled or short):
         also = ' and those labelled "can\'t tell"' if whole.unverified else ""
         return f"Every item has a label, so the selection is exactly the true ones{also}."
-    if repair := audit.labels_to_repair():
-        remedy = f"About {repair:,} more labels would probably win it back."
-        if repair > audit.oracle.labels_used:
-            remedy = "A new audit would probably take fewer labels than winning it back."
-        return f"Removed and edited items are taken at their worst, which used up the margin of the proof. {remedy}"
+    if audit.labels_to_repair():
+        return "Removed and edited items are taken at their worst, and they used up the margin of what was proved."
     if _looks_reversed(audit):
         return (
             "The order looks reversed: items ranked low were true more often than those ranked high. If low scores "
