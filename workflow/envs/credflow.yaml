@@ -15,6 +15,7 @@ dependencies:
   - numpy>=2
   - pandas>=3
   - pillow>=10
+  - platformdirs>=4
   - pyarrow>=17
   - pydantic>=2.9
   - pyyaml>=6
@@ -31,5 +32,6 @@ dependencies:
   - pip:
       - chardet>=7.8
       - indexed-bzip2>=1.7
+      - pyromark>=0.10
       - python-calamine>=0.12
       - simplemma>=2

@@ -44,6 +44,7 @@ Labeller = Annotated[
     str | None, Option(metavar="COMMAND", help="A program that labels each batch, in JSON Lines.")
 ]
 Interactive = Annotated[bool, Option("--interactive", help="Ask in the terminal instead of by sheet.")]
+Browser = Annotated[bool, Option("--browser", help="Label in a local web page instead of by sheet.")]
 Correct = Annotated[bool, Option("--correct", help="Let a changed label replace the stored one.")]
 SameItems = Annotated[
     bool, Option("--same-items", help="The input has changed, but its ids still name the same items.")

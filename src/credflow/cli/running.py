@@ -1,13 +1,18 @@
 """Takes an audit in a folder as far as its labels allow, and says what comes next."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import typer
 
 from credflow.cli import inputs, terminal
 from credflow.errors import InputError, printable
 from credflow.labelling.driver import LabelsNeeded
-from credflow.labelling.folder import LABELS, Folder, open_folder
+from credflow.labelling.folder import LABELS, PLOT, Folder, open_folder
+from credflow.labelling.keyboard import Keyboard
 from credflow.labelling.label_files import LabelFile
-from credflow.labelling.labellers import from_program
+from credflow.labelling.labellers import Labeller, from_program
 from credflow.labelling.session import Session, Sources
 from credflow.labelling.settings import settings_for
 
@@ -23,7 +28,7 @@ def _sources(command: str, options: inputs.Options) -> Sources:
         options["answers"]
         and LabelFile(options["answers"], reading.rename, reading.encoding, options["complete"]),
         options["known"] and LabelFile(options["known"], reading.rename, reading.encoding),
-        labellers + [terminal.ask_in_terminal] * options["interactive"],
+        labellers + [Keyboard()] * options["interactive"],
         options["correct"],
         options["same_items"],
     )
@@ -38,18 +43,32 @@ def run_audit(command: str, given: inputs.Options) -> None:
         if options[name] and options[name].resolve() == (out / LABELS).resolve():
             options |= {name: None, "complete": options["complete"] and name == "known"}
     options["exclusive"] = bool(options.get("exclusive"))
-    sources, quiet = _sources(command, options), not (given["interactive"] or given["labeller"])
+    sources, quiet = (
+        _sources(command, options),
+        not (given["interactive"] or given["browser"] or given["labeller"]),
+    )
     with terminal.working("Reading the input", quiet):
         task = inputs.read_task(command, options)
-    try:
+
+    def run(page: Labeller | None = None, budget: int | None = None) -> dict[str, Any]:
+        chosen = options | ({"budget": budget} if budget else {})
+        asked = replace(sources, labellers=[*sources.labellers, page]) if page else sources
         with (
             open_folder(out, inputs.files_read(options)) as folder,
             terminal.working(f"Ranking and auditing {len(task.ids):,} items", quiet),
             inputs.advising_columns([given["answers"], given["known"]]),
         ):
-            session = Session(folder, task, options, sources, terminal.say)
+            session = Session(folder, task, chosen, asked, terminal.say)
             folder.state.options = inputs.to_remember(task, options, out)
-            certificate = session.run()
+            return session.run()
+
+    try:
+        if given["browser"]:
+            from credflow.labelling.page.audit import audit_in_browser
+
+            certificate = audit_in_browser(run, partial(terminal.summary, out=out), out / PLOT, terminal.say)
+        else:
+            certificate = run()
     except LabelsNeeded as need:
         typer.echo(printable(str(need)))
         typer.echo(

@@ -5,11 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-import typer
-
 from credflow.errors import printable
-from credflow.labelling.labellers import Request
-from credflow.tables.labels import SPELLINGS
 
 
 def say(message: str) -> None:
@@ -23,27 +19,6 @@ def working(doing: str, wanted: bool = True) -> AbstractContextManager[Any]:
     from rich.console import Console
 
     return Console(stderr=True).status(doing)
-
-
-def ask_in_terminal(request: Request) -> None:
-    """Ask about one item after another, until the user stops."""
-    for item, context in request.context().loc[request.pending].to_dict("index").items():
-        lines = [f"[{len(request.pending)} left in this batch] {item}"]
-        lines += [f"  {name}: {text}" for name, text in context.items() if text]
-        typer.echo("\n" + "\n".join(map(printable, lines)))
-        answer = ""
-        while answer not in SPELLINGS:
-            try:
-                question = printable(request.question or "True?")
-                answer = (
-                    input(f"{question} y = yes, n = no, ? = can't tell, q = stop for now: ").strip().lower()
-                )
-            except (EOFError, KeyboardInterrupt):
-                typer.echo()
-                return
-            if answer in ("q", "quit"):
-                return
-        request.answer({item: SPELLINGS[answer]})
 
 
 def summary(certificate: dict[str, Any], out: Path) -> str:

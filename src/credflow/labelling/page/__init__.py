@@ -1,0 +1,1 @@
+"""A local web page in which one person labels a whole audit."""
