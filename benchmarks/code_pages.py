@@ -1,4 +1,4 @@
-"""How often tables with a few names in a Windows code page are read right, refused, or garbled.
+"""Count how often tables of names in a legacy encoding are read right, refused or garbled without `encoding`.
 
 The names come from Faker. `ratio` is the share of tables that are not garbled.
 """
@@ -16,6 +16,8 @@ from credflow.tables import EncodingError, read_table
 
 LOCALES = {
     "cp1252": "de_DE fr_FR es_ES pt_BR sv_SE da_DK",
+    "mac_roman": "de_DE fr_FR es_ES pt_BR sv_SE da_DK",
+    "cp850": "de_DE fr_FR",
     "cp1250": "pl_PL cs_CZ hu_HU",
     "cp1251": "ru_RU uk_UA",
     "cp1253": "el_GR",
@@ -51,18 +53,18 @@ if __name__ == "__main__":
     options = side_by_side.parser(__doc__)
     options.add_argument("--seed", type=int, default=1)
     seed = options.parse_args().seed
-    rng, counts = random.Random(seed), {size: Counter() for size in (1, 3, 10, 100)}
+    rng, counts = random.Random(seed), {size: Counter() for size in (1, 10, 100, 3000)}
     with tempfile.TemporaryDirectory() as folder:
         for encoding, locales in LOCALES.items():
             for locale in locales.split():
                 names = foreign_names(locale, encoding, seed)
-                for size in [*counts] * 20:
+                for size in [*counts] * 10:
                     users = [f"user{number}" for number in range(300)] + rng.choices(names, k=size)
                     rng.shuffle(users)
                     counts[size][outcome(Path(folder, "table.csv"), users, encoding)] += 1
     for size, count in counts.items():
         print(
-            f"{size:>3} names: {count['right']} right, {count['refused']} refused, {count['garbled']} garbled"
+            f"{size:>4} names: {count['right']} right, {count['refused']} refused, {count['garbled']} garbled"
         )
     total = sum(counts.values(), Counter())
     side_by_side.finish(1 - total["garbled"] / total.total(), **total)
