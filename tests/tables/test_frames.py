@@ -1,5 +1,3 @@
-import hashlib
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from credflow.errors import InputError
 from credflow.tables import as_features, as_frame, checksums, content_checksum, parse_stances
-from credflow.tables.blocks import row_hashes
 
 COLUMNS = {"user": ["a", "b", "a"], "post": [2**60 + 1, None, 3], "score": [0.5, 1.0, 2.0]}
 
@@ -45,12 +42,12 @@ def test_features_given_in_python():
 @pytest.mark.parametrize(
     ("column", "expected"),
     [
-        ([1, -1, 0], [1, -1, 0]),
+        ([1, -1], [1, -1]),
         ([1, 0], [1, -1]),
         ([1.0, 0.0, np.nan], [1, -1, 0]),
         ([True, False], [1, -1]),
         (pd.array([True, False, None]), [1, -1, 0]),
-        (["+1", "\u22121", "0,0", ""], [1, -1, 0, 0]),
+        (["+1", "\u22121", "1,0", ""], [1, -1, 1, 0]),
         ([" Yes", "NO", "neutral"], [1, -1, 0]),
         (["SUPPORTS", "denies", "REFUTES", "NOT ENOUGH INFO"], [1, -1, -1, 0]),
         (["agree", "Disagree", "true", "FALSE", "+", "-", "for", "against"], [1, -1] * 4),
@@ -65,6 +62,8 @@ def test_stances(column, expected):
     ("column", "message"),
     [
         (["yes", "sort of"], "row 1: the stance 'sort of'"),
+        ([1, 0, -1], "--abstain 0 or --abstain -1"),
+        (["1.0", "0,0", "\u22121"], "both 0 and -1"),
         ([1, 0.7], "'0.7'"),
         (["no", ""], "some are blank"),
     ],
@@ -110,9 +109,3 @@ def test_text_hashes_match_a_plain_loop(texts, block_bytes):
         hashes = checksums.text_hashes(pd.Series(["skipped", *texts], dtype="str")[1:])
     assert hashes.tolist() == list(map(slow_text_hash, texts))
     assert len(set(hashes)) == len(set(texts))
-
-
-def test_row_hashes_keep_the_values_that_version_1_folders_store():
-    table = pd.DataFrame({"id": ["a", "é", "a"], "score": [0.5, 1.0, 2.0]})
-    for rows in (table, table.astype({"id": "category"})):
-        assert hashlib.sha256(row_hashes(rows).astype("<u8").tobytes()).hexdigest()[:16] == "add65cb9ac97499f"

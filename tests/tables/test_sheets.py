@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from credflow.errors import InputError
+from credflow.labelling.sheets import sheet_table
 from credflow.tables import read_table, write_sheet
 
 SHEET = pd.DataFrame(
@@ -24,9 +25,7 @@ SHEET = pd.DataFrame(
 
 
 def read_sheet(path):
-    return read_table(path, ["id", "label"], ["row_key"], others="text", may_be_blank=["label"]).to_dict(
-        "list"
-    )
+    return sheet_table(path)[["id", "label"]].to_dict("list")
 
 
 @settings(max_examples=100, deadline=None, derandomize=True)
@@ -79,7 +78,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     ],
 )
 def test_a_sheet_saved_as_one_column_with_labels_in_or_beside_its_lines(content, saved):
-    assert read_sheet(saved(content)) == {"id": ["a", "b"], "label": ["1", "0"], "text": ["x, y", "z"]}
+    assert read_sheet(saved(content)) == {"id": ["a", "b"], "label": ["1", "0"]}
 
 
 @pytest.mark.parametrize("row", ['"a,1,z";0', '"a,,""x";1', '"a"",,""x, y";'])
@@ -109,7 +108,8 @@ def test_round_trip_through_libreoffice(separators, saved_as, tmp_path, tmp_path
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
     for name, sheet in sheets.items():
         (path,) = (tmp_path / "saved").glob(f"{name}.*")
-        assert read_sheet(path) == sheet.to_dict("list")
+        assert read_sheet(path) == sheet[["id", "label"]].to_dict("list")
+        assert sheet_table(path)["row_key"].tolist() == sheet["row_key"].tolist()
         if saved_as == "xlsx":
             assert all(cell.data_type != "f" for row in openpyxl.load_workbook(path).active for cell in row)
 

@@ -220,15 +220,13 @@ def test_a_slip_does_not_turn_numbers_into_categories(odd, saved):
         ('\ufeff"a, b"\r\n\r\n 007\r\n007', "true.csv"),
         ('Statement\n"a, b"\n007\n', "true.csv"),
         ("id\na, b\n007\n", "true.csv"),
-        ("True claims\na, b\n007\n", "true.csv"),
         ("statement;source\na, b;book\n007;web\n", "true.csv"),
         ("id;label\na, b;1\nc;0\n007;yes\n", "true.csv"),
         ('["a, b", "007"]', "true.json"),
     ],
 )
 def test_lists_of_true_ids(content, name, saved):
-    ids = pd.Index(["007", "7", "a, b", "c"])
-    assert read_true_ids(saved(content, name), ids=ids).tolist() == ["a, b", "007"]
+    assert read_true_ids(saved(content, name)).tolist() == ["a, b", "007"]
 
 
 def test_a_list_of_true_ids_in_a_workbook(tmp_path):
@@ -242,9 +240,8 @@ def test_a_list_of_true_ids_in_a_workbook(tmp_path):
         ("statement,truth\na,1\nc,0\n", "'truth' looks like labels"),
         ("a,1\nc,0\n", "no column named"),
         ("claim,label\na,1\n", "no column named"),
-        ("x\ny\n", "none of its ids"),
     ],
 )
 def test_what_is_no_list_of_true_ids_is_refused(content, message, saved):
     with pytest.raises(InputError, match=message):
-        read_true_ids(saved(content), ids=pd.Index(["a", "c"]))
+        read_true_ids(saved(content))

@@ -60,6 +60,7 @@ def extract(
     *,
     statements: Any = None,
     exclusive: bool = False,
+    abstain: int | str | None = None,
     recall: float | None = None,
     groups: str | Mapping[Any, Any] | pd.Series | None = None,
     folder: str | PathLike[str] | None = None,
@@ -72,7 +73,8 @@ def extract(
     Args:
         mentions: a pandas, polars or Arrow table with a column `statement`, and optionally `user`, `post`,
             `text`, `subject` (statements on one subject may be rivals), `value` (a statement's answer for its
-            subject) and `stance` (1 supports, -1 denies).
+            subject) and `stance` (1 supports, -1 or 0 denies). Without `statement`, it needs `subject` and
+            `value`, or a crowd's `task` and `label` with `worker`.
         oracle: takes a list of statement ids and returns their labels.
         budget: the most labels to ask for, learning and audit together; 1,000. With 0, the ranking alone.
         users: a table with a column `user` and numeric or categorical features.
@@ -80,6 +82,7 @@ def extract(
         known: labels in hand, by statement id. They cost nothing, teach the ranking and count as verified.
         statements: features by `statement`.
         exclusive: whether at most one statement of a subject is true.
+        abstain: the stance that takes no side. It must be given if the stances include both 0 and -1.
         groups: a column of `mentions` or `statements`, or a group by statement id.
 
     The other arguments are those of `certify`.
@@ -94,7 +97,7 @@ def extract(
     }
     column = groups if isinstance(groups, str) else None
     task = mentions_task(
-        as_frame(mentions, "the mentions"), features, exclusive=bool(exclusive), group=column
+        as_frame(mentions, "the mentions"), features, exclusive=bool(exclusive), group=column, abstain=abstain
     )
     naming = ByIds(task.ids)
     if groups is not None and column is None:

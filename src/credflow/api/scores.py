@@ -26,6 +26,7 @@ def certify(
     *,
     recall: float | None = None,
     groups: Any = None,
+    low_is_best: bool | None = None,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
     batches: int | None = None,
@@ -46,6 +47,7 @@ def certify(
         known: labels in hand, by position or as a Series indexed like `scores`. They cost nothing.
         recall: the share of all true items that the selection must hold.
         groups: a group for each item. The target then holds within every group at once.
+        low_is_best: whether low scores are the best ones, as with ranks or p-values.
         folder: stores the audit as the commands do, so that it resumes. Settings left out are as before.
         question: what the labels answer. A folder never uses a label for another question.
         batches: the most calls to the oracle for each budget; 10. Fewer return a somewhat smaller selection.

@@ -22,11 +22,17 @@ from credflow.labelling.folder import EVIDENCE, TRUST
 from credflow.labelling.shown_columns import shown_columns
 from credflow.labelling.task import Input, Ranked, Task
 from credflow.tables import MissingColumnError, read_table
+from credflow.tables.reading import Rename
+from credflow.tables.stances import without_abstentions
 
 MENTIONS = "mentions.csv"
 # Who said it, and with what stance, is for the ranking to weigh and not the labeller.
 NOT_SHOWN = ["statement", "user", "post", "stance"]
 FOUND_IN_POSTS = ["value", "offset"]
+# A table without statements may use the names of the standard crowdsourcing table for these columns.
+CROWD_NAMES = {"user": "worker", "subject": "task", "value": "label"}
+ANSWER = ["subject", "value"]
+POST_COLUMNS = ["text", "user", "post", "subject"]
 
 
 @dataclass(kw_only=True)
@@ -51,6 +57,8 @@ class MentionsTask(Task):
         if not pd.api.types.is_string_dtype(ids.cat.categories if ids.dtype == "category" else ids):
             ids = ids.astype("str")
         shown = shown_columns("the mentions", candidates, self.show)
+        # Among mentions, a column `label` is likelier to be someone's verdict than the thing to judge.
+        shown = [name for name in shown if self.show or name.casefold() != "label"]
         excerpt = quotes if self.from_posts else None
         return Content(ids, mentions, shown, excerpt, ["subject", "value"], named_by_text=self.from_posts)
 
@@ -103,6 +111,15 @@ class MentionsTask(Task):
         return {TRUST: best_first, EVIDENCE: self.evidence(selected, trust)}
 
 
+def _with_statements(answers: pd.DataFrame) -> pd.DataFrame:
+    """Return a table of answers with the statement "subject: value" in each row, if it has those two columns."""
+    table = answers.rename(columns={name: ours for ours, name in CROWD_NAMES.items() if ours not in answers})
+    if "subject" not in table or "value" not in table:
+        return answers
+    statements = table["subject"].astype("str") + ": " + table["value"].astype("str")
+    return table.assign(statement=statements.astype("category"))
+
+
 def mentions_task(
     mentions: pd.DataFrame,
     features: dict[str, Input],
@@ -110,8 +127,12 @@ def mentions_task(
     group: str | None,
     path: Path | None = None,
     show: Sequence[str] = (),
+    abstain: object = None,
 ) -> MentionsTask:
-    """`features` holds tables by their key: user, post or statement."""
+    """`features` holds tables by their key: user, post or statement. `abstain` is the stance that takes no side."""
+    mentions = mentions if "statement" in mentions else _with_statements(mentions)
+    if abstain is not None and "stance" in mentions:
+        mentions = mentions.assign(stance=without_abstentions(mentions["stance"], abstain))
     tables = [features[key].table if key in features else None for key in ("user", "post", "statement")]
     try:
         graph = build_graph(mentions, *tables)
@@ -169,46 +190,69 @@ def _groups(graph: ClaimGraph, tables: list[pd.DataFrame | None], column: str) -
     )
 
 
-def read_mentions_task(
-    path: Path, reading: Reading, vocabulary: Path | None, feature_files: dict[str, Path], exclusive: bool
-) -> MentionsTask:
-    """The task of a file of mentions or, with a `vocabulary`, of raw posts."""
-    required = ["text" if vocabulary else "statement"]
-    optional = (
-        ["user", "post", "subject"] if vocabulary else [name for name in COLUMNS if name != "statement"]
+def _read_columns(
+    path: Path, reading: Reading, required: list[str], columns: Sequence[str], rename: Rename
+) -> pd.DataFrame:
+    return read_table(
+        path,
+        required,
+        [name for name in columns if name not in required],
+        rename,
+        categories=["user", "statement", "subject", "value", "stance"],
+        others="text",
+        may_be_blank=["text"],
+        encoding=reading.encoding,
     )
+
+
+def _read_mentions(path: Path, reading: Reading) -> pd.DataFrame:
+    """Read a table that has statements, or else a subject and a value in each row."""
     try:
-        table = read_table(
-            path,
-            required,
-            optional,
-            reading.rename,
-            categories=["user", "statement", "subject", "value", "stance"],
-            others="text",
-            may_be_blank=["text"],
-            encoding=reading.encoding,
-        )
+        return _read_columns(path, reading, ["statement"], COLUMNS, reading.rename)
     except MissingColumnError as error:
-        if error.column == "statement" and error.has("text"):
+        if error.column != "statement" or "statement" in reading.rename:
+            raise
+        if all(ours in reading.rename or error.has(ours) or error.has(CROWD_NAMES[ours]) for ours in ANSWER):
+            names = {ours: [ours, name] for ours, name in CROWD_NAMES.items()}
+            return _read_columns(path, reading, ANSWER, COLUMNS, {**names, **reading.rename})
+        if error.has("text"):
             raise InputError(
                 f"{path} has text but no column 'statement'; give --vocabulary to find statements in raw posts, "
                 "or --column statement=NAME"
             ) from error
         raise
+
+
+def read_mentions_task(
+    path: Path, reading: Reading, vocabulary: Path | None, feature_files: dict[str, Path], exclusive: bool
+) -> MentionsTask:
+    """Return the task of a file of mentions or, with a `vocabulary`, of raw posts."""
+    if vocabulary:
+        table = _read_columns(path, reading, ["text"], POST_COLUMNS, reading.rename)
+    else:
+        table = _read_mentions(path, reading)
     require_rows(path, table)
     features = {
         key: Input(
-            read_table(file, [key], (), reading.rename, others="features", encoding=reading.encoding), file
+            read_table(
+                file,
+                [key],
+                (),
+                {"user": ["user", "worker"], **reading.rename},
+                others="features",
+                encoding=reading.encoding,
+            ),
+            file,
         )
         for key, file in feature_files.items()
     }
     if vocabulary is None:
-        return mentions_task(table, features, exclusive, reading.group, path, reading.show)
+        return mentions_task(table, features, exclusive, reading.group, path, reading.show, reading.abstain)
 
     from credflow.claims.extraction import extract_mentions
 
     terms = read_table(vocabulary, ["kind", "name"], ["synonym"], reading.rename, encoding=reading.encoding)
-    posts = table[[name for name in (*required, *optional) if name in table]]
+    posts = table[[name for name in POST_COLUMNS if name in table]]
     try:
         mentions = extract_mentions(posts, terms)
     except InputError as error:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,14 @@ from credflow.errors import InputError
 from credflow.labelling.file_tasks import Reading, read_items_task
 from credflow.labelling.task import Input, Task
 from credflow.outputs import checksum
-from credflow.tables import MissingColumnError
+from credflow.tables import MissingColumnError, read_table
 
 Options = dict[str, Any]
 FEATURES = {"user": "users", "post": "posts", "statement": "statements"}
 FILES = ("table", "vocabulary", *FEATURES.values())
 # Never where labels come from: a folder must not be able to name a program to run.
-REMEMBERED = (*FILES, "group", "exclusive", "column", "show", "encoding")
+REMEMBERED = (*FILES, "group", "exclusive", "column", "show", "encoding", "abstain")
+KEYS = ("id", "statement")
 COLUMNS = {
     "certify": ["id", "score", "label"],
     "estimate": ["id", "label"],
@@ -78,19 +79,43 @@ def files_read(options: Options) -> list[Path]:
     return [options[name] for name in (*FILES, "answers", "known") if options.get(name)]
 
 
-def _parse_columns(pairs: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
-    rename = {}
+def _parse_columns(pairs: Sequence[str], ours: Sequence[str]) -> dict[str, str | list[str]]:
+    """Return the user's names for our columns. The id may have several, since each file may have its own."""
+    rename: dict[str, Any] = {}
     for pair in pairs:
         name, _, theirs = (part.strip() for part in pair.partition("="))
         if name not in ours or not theirs:
             raise InputError(f"--column {pair}: write OURS=YOURS, where OURS is one of {', '.join(ours)}")
-        rename[name] = theirs
+        rename[name] = [*rename.get(name, []), theirs] if name in KEYS else theirs
     return rename
 
 
 def reading_of(command: str, options: Options) -> Reading:
     rename = _parse_columns(options["column"] or (), COLUMNS[command])
-    return Reading(rename, options["encoding"], options.get("show") or (), options.get("group") or None)
+    return Reading(
+        rename,
+        options["encoding"],
+        options.get("show") or (),
+        options.get("group") or None,
+        options.get("abstain"),
+    )
+
+
+def input_columns(options: Options) -> list[str] | None:
+    """Return the --column options, less any that name the id column of a file of labels and not of the input."""
+
+    def has(file: str, name: str) -> bool:
+        with suppress(MissingColumnError):
+            if options[file]:
+                read_table(options[file], [name], may_be_blank=[name], encoding=options["encoding"])
+                return True
+        return False
+
+    def is_for_labels(pair: str) -> bool:
+        ours, _, theirs = (part.strip() for part in pair.partition("="))
+        return ours in KEYS and (has("known", theirs) or has("answers", theirs)) and not has("table", theirs)
+
+    return options["column"] and [pair for pair in options["column"] if not is_for_labels(pair)]
 
 
 @contextmanager
@@ -99,9 +124,10 @@ def advising_columns(is_ours: Sequence[Path | None]) -> Iterator[None]:
     try:
         yield
     except MissingColumnError as error:
-        if error.path not in is_ours:
+        if error.path not in is_ours or not error.found:
             raise
-        raise InputError(f"{error} or give --column {error.column}=NAME") from error
+        each = ", once for each name that your files use" if error.column in KEYS else ""
+        raise InputError(f"{error} or give --column {error.column}=NAME{each}") from error
 
 
 def read_task(command: str, options: Options) -> Task:

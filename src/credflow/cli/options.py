@@ -40,6 +40,20 @@ Complete = Annotated[
 Known = Annotated[
     Path | None, Option(metavar="FILE", help="Labels already in hand: free, and counted as verified.")
 ]
+LabelValues = Annotated[
+    str | None,
+    Option(
+        metavar="TRUE,FALSE", help="Your own two labels in --answers, --known or --labeller, as in keep,drop."
+    ),
+]
+LowIsBest = Annotated[
+    bool | None,
+    Option("--low-is-best/--high-is-best", help="Low scores are best, as with ranks.", show_default=False),
+]
+Abstain = Annotated[
+    str | None,
+    Option(metavar="STANCE", help="The stance that takes no side. Needed where both 0 and -1 occur."),
+]
 Labeller = Annotated[
     str | None, Option(metavar="COMMAND", help="A program that labels each batch, in JSON Lines.")
 ]
@@ -66,7 +80,7 @@ Show = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    Option(metavar="NAME", help="Encoding of the text files, such as cp1250.", show_default="detected"),
+    Option(metavar="NAME", help="Encoding of any text file that is not Unicode, such as cp1252."),
 ]
 Vocabulary = Annotated[
     Path | None, Option(metavar="FILE", help="Terms (kind, name, synonym) to find in raw posts (user, text).")

@@ -30,7 +30,7 @@ def _command_for(options: inputs.Options) -> str:
             options["table"], ["score"], rename=rename, may_be_blank=["score"], encoding=options["encoding"]
         )
     except MissingColumnError as error:
-        if "statement" in rename or "text" in rename or error.has("statement") or error.has("text"):
+        if any(name in rename or error.has(name) for name in ("statement", "text", "subject", "task")):
             return "extract"
     return "certify"
 

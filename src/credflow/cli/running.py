@@ -23,11 +23,12 @@ def _sources(command: str, options: inputs.Options) -> Sources:
     reading = inputs.reading_of(command, options)
     if options["complete"] and not options["answers"]:
         raise InputError("--answers-complete needs --answers")
-    labellers = [from_program(options["labeller"])] if options["labeller"] is not None else []
+    values = options["label_values"] and options["label_values"].split(",")
+    labellers = [from_program(options["labeller"], values)] if options["labeller"] is not None else []
     return Sources(
         options["answers"]
-        and LabelFile(options["answers"], reading.rename, reading.encoding, options["complete"]),
-        options["known"] and LabelFile(options["known"], reading.rename, reading.encoding),
+        and LabelFile(options["answers"], reading.rename, reading.encoding, values, options["complete"]),
+        options["known"] and LabelFile(options["known"], reading.rename, reading.encoding, values),
         labellers + [Keyboard()] * options["interactive"],
         options["correct"],
         options["same_items"],
@@ -48,6 +49,7 @@ def run_audit(command: str, given: inputs.Options) -> None:
         not (given["interactive"] or given["browser"] or given["labeller"]),
     )
     with terminal.working("Reading the input", quiet):
+        options["column"] = inputs.input_columns(options)
         task = inputs.read_task(command, options)
 
     def run(page: Labeller | None = None, budget: int | None = None) -> dict[str, Any]:

@@ -92,7 +92,9 @@ class Content:
             texts = defaultdict(list)
             for item, cell in zip(values["id"], cells.astype("str").fillna(""), strict=True):
                 texts[item].append(cell)
-            context[column] = [" | ".join(texts[item]) for item in ids]
+            # On a sheet, the heading `label` belongs to the labeller's own answers.
+            heading = "label_in_input" if column.casefold() == "label" else column
+            context[heading] = [" | ".join(texts[item]) for item in ids]
         return context
 
     @staticmethod

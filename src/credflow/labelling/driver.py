@@ -48,6 +48,9 @@ class Driver:
     labellers: Sequence[Labeller]
     say: Callable[[str], None]
 
+    def __post_init__(self) -> None:
+        self.task.low_is_best = self.settings.low_is_best
+
     @property
     def attempt(self) -> Attempt:
         return self.store.state.attempts[-1]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from credflow.errors import InputError
 from credflow.labelling.content import Content
-from credflow.labelling.shown_columns import shown_columns
+from credflow.labelling.shown_columns import RESERVED, shown_columns
 from credflow.labelling.task import Input, Task
 from credflow.tables import read_table
 from credflow.tables.header import folded
@@ -23,6 +23,7 @@ class Reading:
     encoding: str | None = None
     show: Sequence[str] = ()
     group: str | None = None
+    abstain: str | None = None
 
 
 def require_rows(path: Path, table: pd.DataFrame) -> None:
@@ -59,7 +60,7 @@ def read_items_task(command: str, path: Path, reading: Reading) -> Task:
     if column and len(table) > 1 and (table[column] == table[column].iloc[0]).all():
         question = table.pop(column).iloc[0] or None
     shown = shown_columns(str(path), table, reading.show, scores)
-    hidden = [name for name in table if name not in ("id", "score", *shown)]
+    hidden = [name for name in table if name not in shown and name.casefold() not in RESERVED]
     return Task(
         command=command,
         ids=pd.Index(table["id"]),

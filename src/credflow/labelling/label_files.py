@@ -1,6 +1,6 @@
 """Labels from files other than the sheets: known ones, answers, and edits to the folder's own copy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,11 +25,15 @@ SEEN_RECORD = r"unknown|(\w+\.[0-9a-f]{8,} ?)+"
 
 @dataclass(frozen=True)
 class LabelFile:
-    """A table of ids and labels. If `complete`, it may be a list of the true ids, and all others are false."""
+    """A table of ids and labels. If `complete`, it may be a list of the true ids, and all others are false.
+
+    `values` holds the file's own words for true and for false.
+    """
 
     path: Path
     rename: Rename = field(default_factory=dict)
     encoding: str | None = None
+    values: Sequence[str] | None = None
     complete: bool = False
 
 
@@ -51,7 +55,8 @@ class LabelFiles:
 
     def _complete_rows(self, file: LabelFile) -> pd.DataFrame:
         """Label every item from a list of the true ones. A misspelled id, whose item would be false, is refused."""
-        names, listed = self.task.names, read_true_ids(file.path, self.task.key, file.rename, file.encoding)
+        names = self.task.names
+        listed = read_true_ids(file.path, self.task.key, file.rename, file.encoding, file.values)
         is_true, strangers = names.isin(listed), listed[~listed.isin(names)]
         if len(strangers):
             false = names[~is_true]
@@ -78,7 +83,7 @@ class LabelFiles:
         table = read_table(
             path, [key, "label"], ["question", "seen"], names, may_be_blank=["label"], encoding=file.encoding
         )
-        rows = labelled_rows(path, table).rename(columns={key: "id"})
+        rows = labelled_rows(path, table, file.values).rename(columns={key: "id"})
         absent = positions_in(self.task.names, rows["id"]) < 0
         if len(strangers := rows.loc[absent & ~rows["id"].isin(self.book.state.labels), "id"]):
             example = f"{path}, row {strangers.index[0]}: {quoted(strangers.iloc[0])} is not in the input"

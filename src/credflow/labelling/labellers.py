@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ import pandas as pd
 
 from credflow.errors import InputError, quoted
 from credflow.labelling.state import Name
-from credflow.tables.labels import SPELLINGS
+from credflow.tables.labels import spelling, spellings
 
 # A program is stopped after this many lines that bring no new label, or at a line of this many bytes.
 MOST_USELESS_LINES, LONGEST_LINE = 1000, 1 << 22
@@ -64,6 +64,7 @@ class _Replies:
     """A program's replies so far. Only the first fault is kept."""
 
     asked: set[str]
+    marks: Mapping[str, str]
     given: dict[str, str] = field(default_factory=dict)
     useless_lines: int = 0
     fault: str | None = None
@@ -78,9 +79,9 @@ class _Replies:
         item, label = reply.get("id", reply.get("statement")), reply["label"]
         if not isinstance(item, str) or item not in self.asked:
             raise ValueError("names an id that was not asked for")
-        mark = "?" if label is None else SPELLINGS.get(str(label).strip().lower().removesuffix(".0"))
+        mark = "?" if label is None else self.marks.get(spelling(label))
         if mark is None:
-            raise ValueError("has a label that is not 1/0, yes/no, true/false, ? or null")
+            raise ValueError("has a label that is not 1/0, yes/no, true/false, ?, null or in --label-values")
         if self.given.get(item, mark) != mark:
             raise ValueError("contradicts its earlier reply")
         return item, mark
@@ -101,20 +102,21 @@ class _Replies:
         return labels
 
 
-def from_program(command: str) -> Labeller:
+def from_program(command: str, label_values: Sequence[str] | None = None) -> Labeller:
     """Return a labeller that runs `command` once for each batch, without a shell, and talks JSON Lines with it."""
     if not command.strip():
         raise InputError("--labeller needs a command")
+    marks = spellings(label_values)
     try:
         # Windows programs split their own command line, in which a backslash is no escape.
-        return partial(_ask_program, command if os.name == "nt" else shlex.split(command))
+        return partial(_ask_program, command if os.name == "nt" else shlex.split(command), marks)
     except ValueError as error:
         raise InputError(f"--labeller {command}: {error}") from error
 
 
-def _ask_program(arguments: str | list[str], request: Request) -> None:
+def _ask_program(arguments: str | list[str], marks: Mapping[str, str], request: Request) -> None:
     """Files stand in for pipes, so that neither side can block the other, and nor can a process left behind."""
-    replies = _Replies(set(request.pending))
+    replies = _Replies(set(request.pending), marks)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         questions, answers = Path(scratch, "items"), Path(scratch, "replies")
         with questions.open("w") as file:

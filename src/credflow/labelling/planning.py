@@ -22,6 +22,7 @@ def stored_runs(folder: Folder) -> list[replay.Run]:
 
 def unstarted_run(task: Task, settings: AuditSettings, labels: dict[str, str]) -> replay.Run:
     """Return an audit of the task that has only these labels."""
+    task.low_is_best = settings.low_is_best
     oracle = CountedOracle(list, len(task.ids), 0, replay.by_position(task.names, labels))
     ranking = replay.ranking_table(
         task, task.names, task.rank(oracle, settings.target, 0), np.arange(len(task.ids))

@@ -26,6 +26,7 @@ class AuditSettings:
         batches: the most batches, and so sheets, in which to ask for each budget.
         seed: `settings_for` draws a fresh one unless it is given.
         exclusive: the user's word that at most one statement of a subject is true.
+        low_is_best: whether low scores, such as ranks, mark the items that are likeliest to be true.
     """
 
     command: str
@@ -37,6 +38,7 @@ class AuditSettings:
     seed: int = 0
     question: str | None = None
     exclusive: bool = False
+    low_is_best: bool = False
 
     @property
     def target(self) -> Target:
@@ -86,4 +88,5 @@ def settings_for(command: str, options: dict[str, Any], before: AuditSettings | 
         batches=int(settings.batches),
         seed=chosen_seed(settings.seed),
         question=question or None,
+        low_is_best=bool(settings.low_is_best),
     )

@@ -12,10 +12,12 @@ import pandas as pd
 
 from credflow.errors import InputError, quoted
 from credflow.labelling.folder import SHEET, Folder
+from credflow.labelling.one_column import unpacked_sheet
 from credflow.labelling.spreadsheet_ids import could_be
 from credflow.labelling.state import State
-from credflow.tables import EncodingError, read_table, write_sheet
+from credflow.tables import read_table, write_sheet
 from credflow.tables.formats import WORKBOOKS
+from credflow.tables.header import OneColumnError
 from credflow.tables.labels import labelled_rows
 from credflow.tables.reading import one_row_each
 
@@ -57,18 +59,17 @@ def returned_sheets(folder: Folder, name: str = SHEET) -> list[ReturnedSheet]:
     return sheets
 
 
-def _read_sheet(path: Path, state: State, is_copy: bool) -> ReturnedSheet:
-    def read(encoding: str | None) -> pd.DataFrame:
-        names = {"id": ["id", "statement"]}
-        return read_table(
-            path, ["id", "label"], [ROW_KEY], names, may_be_blank=["id", "label"], encoding=encoding
-        )
-
+def sheet_table(path: Path) -> pd.DataFrame:
+    """Return a sheet's `id`, `label` and row key. Keys and labels are ASCII, so any encoding will do."""
     try:
-        table = read(None)
-    except EncodingError as error:
-        # Row keys and labels are ASCII, so the likeliest code page is good enough.
-        table = read(error.likeliest or "latin-1")
+        names = {"id": ["id", "statement"]}
+        return read_table(path, ["id", "label"], [ROW_KEY], names, may_be_blank=["id", "label"], lossy=True)
+    except OneColumnError:
+        return unpacked_sheet(path)
+
+
+def _read_sheet(path: Path, state: State, is_copy: bool) -> ReturnedSheet:
+    table = sheet_table(path)
     keys_of = defaultdict(list)
     for key, subject in state.subjects.items():
         keys_of[subject.id].append(key)
@@ -84,7 +85,7 @@ def _read_sheet(path: Path, state: State, is_copy: bool) -> ReturnedSheet:
             if label:
                 raise InputError(f"{path}, row {row}: {error}") from None
         keys.append(key)
-    labels = labelled_rows(path, table.assign(**{ROW_KEY: pd.array(keys, dtype="str")}))
+    labels = labelled_rows(path, table.assign(**{ROW_KEY: pd.array(keys, dtype="str")}), advice="")
     return ReturnedSheet(path, set(keys), one_row_each(path, labels, ROW_KEY, "label")[[ROW_KEY, "label"]])
 
 

@@ -7,27 +7,34 @@ import numpy as np
 import pandas as pd
 
 from credflow.errors import InputError
+from credflow.tables.labels import SPELLINGS
 from credflow.tables.lookup import cells_at, is_filled
 from credflow.tables.numbers import MISSING, NUMBER
 
 # The sheet has these already.
-RESERVED = {"id", "label", "row_key", "score"}
+RESERVED = {"id", "row_key", "score"}
 # Often the very thing to judge, whatever they hold.
 JUDGED = re.compile(r"(.*[\W_])?(answer|prediction|predicted|response|output|subject|value)([\W_].*)?")
 MODEL_VIEW = re.compile(
     r"stands_out|reasons|truth|gold|verified|(.*[\W_])?(score|rank|prob|proba|probability|confidence|logit)s?"
 )
+JSON_OBJECT = r"""\[?\{\s*["']"""
 SAMPLE_ROWS, MOST_BANDS = 5000, 10
 
 
-def _gives_the_model_away(name: str, cells: pd.Series, scores: np.ndarray | None) -> bool:
+def _gives_the_model_away(name: str, cells: pd.Series, scores: np.ndarray | None, has_fields: bool) -> bool:
+    name = name.rpartition(".")[2]  # A nested field is judged as a flat column of its name would be.
     text = cells.astype("str").fillna("").str.lower()
     given = text[~text.isin([*MISSING, "?"])]
     if MODEL_VIEW.fullmatch(name) or not len(given):
         return True
+    # An object may hold anything, such as a score. Its fields are judged one by one, where they are columns.
+    objects = given.str.match(JSON_OBJECT)
+    if objects.any() if has_fields else objects.mean() > 0.5 and not JUDGED.fullmatch(name):
+        return True
     # A few words among numbers, such as "n/a" or "error", do not make them any less a score.
     numeric = given.str.fullmatch(f"[<>~]? ?{NUMBER} ?%?").mean() > 0.5
-    yes_or_no = given.isin(["true", "false", "yes", "no", "0", "1"]).all()
+    yes_or_no = given.str.strip("[]\"'.").isin(SPELLINGS).all()
     # Bands such as high, medium and low are the score in words.
     kinds = pd.factorize(text)[0]
     banded = False
@@ -56,8 +63,9 @@ def shown_columns(
     for folded, name in allowed.items():
         filled = np.flatnonzero(is_filled(table[name]))
         rows = filled[:: len(filled) // SAMPLE_ROWS + 1]
+        has_fields = any(other.startswith(f"{folded}.") for other in allowed)
         if not _gives_the_model_away(
-            folded, cells_at(table[name], rows), None if scores is None else scores[rows]
+            folded, cells_at(table[name], rows), None if scores is None else scores[rows], has_fields
         ):
             shown.append(name)
     return shown

@@ -64,6 +64,7 @@ class Task:
         question: the one that the input brings, if any.
         notes: what the user should know about how the input was read.
         cache: a folder in which the task may keep what it computes, if the audit has a folder.
+        low_is_best: the audit's setting of that name, which the driver copies here.
     """
 
     # Whether the ranking is learned, and so is written to scores.csv.
@@ -80,6 +81,7 @@ class Task:
     question: str | None = None
     notes: list[str] = field(default_factory=list)
     cache: Path | None = None
+    low_is_best: bool = False
 
     @cached_property
     def names(self) -> pd.Index:
@@ -110,7 +112,7 @@ class Task:
     def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
         """Return the ranking. It may ask for labels, and picks up from those that the oracle already holds."""
         scores = np.zeros(len(self.ids)) if self.scores is None else self.scores
-        return Ranked(scores, scores)
+        return Ranked(scores, -scores if self.low_is_best else scores)
 
     def items(self, ranked: Ranked, rows: np.ndarray) -> Items:
         """Return what an audit needs to know of the items at `rows`, apart from their groups. `ranked` ranks those."""

@@ -16,8 +16,6 @@ LEAST_CONFIDENCE = 0.5
 class EncodingError(InputError):
     """The encoding of a text file is unknown, or is not the one that was named."""
 
-    likeliest: str | None = None
-
 
 def read_bytes(path: Path) -> tuple[bytes, str]:
     """Return the file's unpacked content, and the suffix that tells its format."""

@@ -9,7 +9,6 @@ import pandas as pd
 
 from credflow.errors import InputError, quoted
 from credflow.tables.header import MissingColumnError
-from credflow.tables.numbers import refuse_first
 from credflow.tables.reading import Rename, one_row_each, read_list, read_table
 
 # A label is stored as one of these marks, and an oracle returns its meaning.
@@ -19,6 +18,7 @@ _WORDS = {
     "0": "0 no n false f reject rejected exclude excluded incorrect irrelevant fail",
     "?": "?",
 }
+ADVICE = "; name your own pair with --label-values TRUE,FALSE (label_values in Python)"
 SPELLINGS = {word: mark for mark, words in _WORDS.items() for word in words.split()}
 
 
@@ -46,15 +46,16 @@ def _marks(cells: pd.Series, pair: Sequence[str] | None = None) -> pd.Series:
 
 
 def labelled_rows(
-    path: Path | str, table: pd.DataFrame, pair: Sequence[str] | None = None, advice: str = ""
+    path: Path | str, table: pd.DataFrame, pair: Sequence[str] | None = None, advice: str = ADVICE
 ) -> pd.DataFrame:
-    """Return the rows whose label is not blank, with the label as 1, 0 or ?. `advice` ends the error message."""
+    """Return the rows whose label is not blank, with the label as 1, 0 or ?. `advice` ends an error's message."""
     table = table[~table["label"].isin(["", "[]"])]
     marks = _marks(table["label"], pair)
-    named = f"{'/'.join(pair)}, " if pair else ""
-    refuse_first(
-        path, table["label"], marks.isna(), f"is not one of {named}1/0, yes/no, true/false or ?{advice}"
-    )
+    if marks.isna().any():
+        row = marks.isna().idxmax()
+        raise InputError(
+            f"{path}, row {row}: label {quoted(table['label'][row])} is not one of 1/0, yes/no, true/false or ?{advice}"
+        )
     return table.assign(label=marks)
 
 
@@ -88,15 +89,11 @@ def read_true_ids(
     key: str = "statement",
     rename: Rename | None = None,
     encoding: str | None = None,
-    ids: pd.Index | None = None,
     label_values: Sequence[str] | None = None,
 ) -> pd.Index:
     """Return the ids in a list of the true items, with or without a header, or the true ids in a table of labels.
 
-    Args:
-        ids: the items that exist. Only those are returned, and a list that has none of them is refused,
-            since it would make every item false.
-        label_values: the file's own words for true and for false.
+    `label_values` names the file's own words for true and for false.
     """
     try:
         table = read_table(
@@ -107,9 +104,7 @@ def read_true_ids(
             raise
         listed = read_list(path, encoding)
         # Lines that all end in a label are a table that lacks its header.
-        if listed.str.contains(f"(?i)[,;\t] *(?:{'|'.join(SPELLINGS.keys() - {'?'})})$").all() and (
-            ids is None or not listed.isin(ids).any()
-        ):
+        if listed.str.contains(r"(?i)[,;\t] *(?:[01ynft]|yes|no|true|false)$").all():
             raise
     else:
         if "label" in table:
@@ -118,12 +113,6 @@ def read_true_ids(
         else:
             _refuse_hidden_labels(path, table.drop(columns=key))
         listed = table[key]
-    if ids is not None:
-        if len(listed) and not listed.isin(ids).any():
-            raise InputError(
-                f"{path}: none of its ids, such as {quoted(listed.iloc[-1])}, is among the items"
-            )
-        listed = listed[listed.isin(ids)]
     return pd.Index(listed.unique(), name=key)
 
 

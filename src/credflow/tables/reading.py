@@ -11,7 +11,7 @@ import pandas as pd
 from credflow.errors import InputError
 from credflow.tables.cells import collect, tidy
 from credflow.tables.formats import read_raw
-from credflow.tables.header import ColumnRequest, OneColumnError
+from credflow.tables.header import ColumnRequest
 from credflow.tables.numbers import parse_feature, parse_numbers, refuse_total_row
 
 Rename = Mapping[str, str | Sequence[str]]
@@ -59,15 +59,7 @@ def read_table(
     keys = [key for key in required[:1] if "id" in names[key] or others in ("numbers", "features")]
     index_as = next((key for key in keys if key in names[key]), None)
     request = ColumnRequest(path, names, [*required, *named], others != "drop", index_as)
-    is_sheet = "row_key" in optional
-    try:
-        raw = read_raw(request, encoding, lossy or is_sheet)
-    except OneColumnError:
-        if not is_sheet:
-            raise
-        from credflow.tables.one_column import unpacked_sheet
-
-        return unpacked_sheet(path)
+    raw = read_raw(request, encoding, lossy)
     columns = request.locate(raw.header)
     table = collect(raw, columns, set(categories) - set(numbers))
 
