@@ -31,6 +31,7 @@ dependencies:
   - pip
   - pip:
       - chardet>=7.8
+      - clevercsv>=0.8.5
       - indexed-bzip2>=1.7
       - pyromark>=0.10
       - python-calamine>=0.12
