@@ -8,6 +8,9 @@ data_dir: data  # where downloads are kept; files already there are checked and 
 sweep: {}  # for the `sweep` target: settings and the values to try, as in {seed: [0, 1, 2]}
 # For the `sensitivity` target, each claim is judged again with each of these values, one at a time.
 sensitivity:  # the choices that the papers leave open
+  sample_size: [1691, 271]
+  sampling: [random, guided, importance]
+  votes: [both, neither]
   consistency: [prose, first_case]
 
 # Credibility
@@ -18,11 +21,13 @@ curve_taus: [0.8, 0.82, 0.84, 0.86, 0.88, 0.9, 0.92, 0.94, 0.96]  # further thre
 focus_tau: 0.9  # the threshold of Figure 3
 draws: 50  # repeated label draws behind each mean and spread
 consistency: prose  # reading of Eq. 4: prose or first_case
-strengths: [0, 0.5, 2, 8, 32]  # couplings to try: an average statement's mentions against its own factor
+votes: both  # whether the factor graph and its baseline get vote counts as features: both or neither
+strengths: [0, 0.5, 2, 8, 32]  # coupling strengths to try; one at which the Gibbs chains do not mix is left out
 grid_points: 1331  # most points per strength, which sets the paper's k (10 at most)
 burn_in: 4  # Gibbs sweeps thrown away
 sweeps: 16  # Gibbs sweeps averaged
-sample_size: 271  # labels per precision estimate: within 0.05 at 90% confidence
+sample_size: 1691  # labels per precision estimate: within 0.02 at 90% confidence (271 is within 0.05)
+sampling: random  # reading of section 4.3: random, guided (by Eq. 5) or importance
 max_estimates: 2000  # cap on precision estimates per search; Table 1 reports when it is hit
 mira_labels: 200  # training labels of the baseline
 budget: 1000  # labels for the certified method

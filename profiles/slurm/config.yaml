@@ -16,6 +16,7 @@ groups:
   tabulate_coupling: artifacts
   draw_guarantee: artifacts
   draw_equal_labels: artifacts
+  tabulate_planted_corpora: artifacts
   table2_rbf: artifacts
   table3_per_flaw: artifacts
   table4_linear: artifacts

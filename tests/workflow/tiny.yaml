@@ -6,6 +6,7 @@ control_draws: 10
 curve_taus: [0.82]
 strengths: [0, 2]
 grid_points: 81
+sample_size: 100
 budget: 200
 other_budgets: [100]
 flaws: [advert, notability]

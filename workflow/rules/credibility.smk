@@ -6,12 +6,19 @@ from credflow.papers.credibility.methods import METHODS
 PAPER_RUNS = ("runs/runs.parquet", "mira_runs/runs.parquet")  # the paper's figures do not wait for our method
 ALL_RUNS = (*PAPER_RUNS, "certified_runs/runs.parquet")
 
+
+@one_line_errors()
+def about_each_corpus(wildcards):
+    experiments = [one for one in EXPERIMENTS.main if one.paper == "credibility"]
+    return [CACHE.paths("labelled/about.json", one)[0] for one in experiments]
+
+
 stage(
     "grid",
     "credibility",
     script="gibbs_grid",
     after=["labelled"],
-    settings=["consistency", "strengths", "grid_points", "burn_in", "sweeps", "seed"],
+    settings=["consistency", "votes", "strengths", "grid_points", "burn_in", "sweeps", "seed"],
 )
 
 
@@ -38,43 +45,12 @@ rule gibbs_grid:
 
 
 stage(
-    "diagnosis",
-    "credibility",
-    script="diagnose_model",
-    after=["labelled", "grid"],
-    settings=["consistency", "strengths", "grid_points", "burn_in", "sweeps", "sample_size", "draws", "seed"],
-)
-
-
-rule diagnose_model:
-    """What the whole truth shows of the model, its Gibbs chains and its estimator."""
-    input:
-        labelled=cached("labelled/labelled.pickle"),
-        grid=cached("grid/grid.npz"),
-    output:
-        "results/cache/diagnosis/{key}/diagnosis.pickle",
-    log:
-        "results/cache/diagnosis/{key}/diagnosis.log",
-    benchmark:
-        "results/cache/diagnosis/{key}/diagnosis.benchmark.tsv"
-    conda:
-        "../envs/credflow.yaml"
-    resources:
-        mem_mb=4000,
-        runtime=30,
-    params:
-        settings=stage_settings,
-    script:
-        "../scripts/diagnose_model.py"
-
-
-stage(
     "runs",
     "credibility",
     script="run_method",
     after=["labelled", "grid"],
     each="grid_methods",
-    settings=["thresholds", "focus_tau", "budgets", "sample_size", "max_estimates", "draws", "seed"],
+    settings=["thresholds", "focus_tau", "budgets", "sample_size", "sampling", "max_estimates", "draws", "seed"],
     watch=lambda _, method: plugin_hash(METHODS, method),
 )
 
@@ -111,6 +87,7 @@ stage(
         "focus_tau",
         "budgets",
         "sample_size",
+        "baseline_sampling",
         "max_estimates",
         "draws",
         "seed",
@@ -282,7 +259,6 @@ rule table1_learning_process:
     """Table 1: the output size, precision and labels of each method at each threshold."""
     input:
         runs=cached(*ALL_RUNS),
-        diagnosis=cached("diagnosis/diagnosis.pickle"),
         about=cached("labelled/about.json"),
     output:
         **table("results/{run}/credibility/{corpus}/table1", "Table 1"),
@@ -309,7 +285,8 @@ rule table1:
 rule tabulate_monotone_weights:
     """Definition 1: whether true precision rises with the weights."""
     input:
-        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
         about=cached("labelled/about.json"),
     output:
         **table("results/{run}/credibility/{corpus}/monotone_weights", "Definition 1"),
@@ -335,7 +312,8 @@ rule monotone_weights:
 rule tabulate_estimation:
     """Section 4.3: the error of a precision estimate, for each way of sampling."""
     input:
-        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
         about=cached("labelled/about.json"),
     output:
         **table("results/{run}/credibility/{corpus}/estimation", "Section 4.3"),
@@ -348,7 +326,7 @@ rule tabulate_estimation:
     resources:
         **LIGHT,
     params:
-        settings=settings("sample_size"),
+        settings=settings("sample_size", "draws", "seed"),
         code=code("tabulate_estimation"),
     script:
         "../scripts/tabulate_estimation.py"
@@ -362,7 +340,8 @@ rule estimation:
 rule tabulate_coupling:
     """What the coupling of users, posts and statements adds."""
     input:
-        diagnosis=cached("diagnosis/diagnosis.pickle"),
+        labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
         about=cached("labelled/about.json"),
     output:
         **table("results/{run}/credibility/{corpus}/coupling", "The coupling"),
@@ -440,12 +419,140 @@ rule equal_labels:
         of_this_run(rules.draw_equal_labels.output),
 
 
+# The paper's own figures and table, with the corpora side by side. Each is drawn from the CSV files above.
+
+
+rule figure2_by_corpus:
+    """Figure 2 of the article: precision by affect and post length."""
+    input:
+        tables=per_corpus("monotonicity.csv"),
+        about=about_each_corpus,
+    output:
+        **figure(f"{RESULTS}/credibility/figure2", "Figure 2"),
+    log:
+        f"{RESULTS}/logs/credibility/figure2.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/figure2.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("figure2_by_corpus"),
+    script:
+        "../scripts/figure2_by_corpus.py"
+
+
+rule figure3_by_corpus:
+    """Figure 3 of the article: the search's recall against the labels used."""
+    input:
+        tables=per_corpus("recall_vs_labels.csv"),
+        about=about_each_corpus,
+    output:
+        **figure(f"{RESULTS}/credibility/figure3", "Figure 3"),
+    log:
+        f"{RESULTS}/logs/credibility/figure3.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/figure3.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("figure3_by_corpus"),
+    script:
+        "../scripts/figure3_by_corpus.py"
+
+
+rule figure4_by_corpus:
+    """Figure 4 of the article: the search's output over that of the baseline with the same features."""
+    input:
+        tables=per_corpus("ratio_to_baseline.csv"),
+        about=about_each_corpus,
+    output:
+        **figure(f"{RESULTS}/credibility/figure4", "Figure 4"),
+    log:
+        f"{RESULTS}/logs/credibility/figure4.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/figure4.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings={"votes": EXPERIMENTS.settings.votes},
+        code=code("figure4_by_corpus"),
+    script:
+        "../scripts/figure4_by_corpus.py"
+
+
+rule figure5_by_corpus:
+    """Figure 5 of the article: the search's true precision against the threshold."""
+    input:
+        tables=per_corpus("calibration.csv"),
+        about=about_each_corpus,
+    output:
+        **figure(f"{RESULTS}/credibility/figure5", "Figure 5"),
+    log:
+        f"{RESULTS}/logs/credibility/figure5.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/figure5.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("figure5_by_corpus"),
+    script:
+        "../scripts/figure5_by_corpus.py"
+
+
+rule table1_by_corpus:
+    """Table 1 of the article: the search's output size, precision and labels."""
+    input:
+        tables=per_corpus("table1.csv"),
+        about=about_each_corpus,
+    output:
+        **table(f"{RESULTS}/credibility/table1_by_corpus", "Table 1"),
+    log:
+        f"{RESULTS}/logs/credibility/table1_by_corpus.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/table1_by_corpus.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        code=code("table1_by_corpus"),
+    script:
+        "../scripts/table1_by_corpus.py"
+
+
+rule tabulate_planted_corpora:
+    """The whole experiment and its verdicts, on corpora where the headline claims are planted as true or false."""
+    output:
+        **table(f"{RESULTS}/credibility/planted_corpora", "Controls"),
+    log:
+        f"{RESULTS}/logs/credibility/planted_corpora.log",
+    benchmark:
+        f"{RESULTS}/logs/credibility/planted_corpora.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        **LIGHT,
+    params:
+        settings={"seed": EXPERIMENTS.settings.seed},
+        code=code("tabulate_planted_corpora"),
+    script:
+        "../scripts/tabulate_planted_corpora.py"
+
+
 stage(
     "credibility_verdicts",
     "credibility",
     script="judge_credibility",
-    after=["runs", "mira_runs", "certified_runs", "diagnosis", "labelled"],
-    settings=["taus", "sample_size", "control_draws", "seed"],
+    after=["runs", "mira_runs", "certified_runs", "grid", "labelled"],
+    settings=["votes", "sample_size", "control_draws", "seed"],
 )
 
 
@@ -453,8 +560,8 @@ rule judge_credibility:
     """The verdict on each of the paper's claims on one corpus, with its controls."""
     input:
         runs=cached(*ALL_RUNS),
-        diagnosis=cached("diagnosis/diagnosis.pickle"),
         labelled=cached("labelled/labelled.pickle"),
+        grid=cached("grid/grid.npz"),
         about=cached("labelled/about.json"),
     output:
         "results/cache/credibility_verdicts/{key}/verdicts.csv",
@@ -487,3 +594,9 @@ rule credibility:
         rules.coupling.input,
         rules.guarantee.input,
         rules.equal_labels.input,
+        rules.figure2_by_corpus.output,
+        rules.figure3_by_corpus.output,
+        rules.figure4_by_corpus.output,
+        rules.figure5_by_corpus.output,
+        rules.table1_by_corpus.output,
+        rules.tabulate_planted_corpora.output,

@@ -14,6 +14,7 @@ searcher = Searcher(
     settings.budgets,
     settings.sample_size,
     settings.max_estimates,
+    settings.sampling,
 )
 method = METHODS.load(settings.part)
 selections = METHODS.call(method, task=task, searcher=searcher, draws=settings.draws, seed=settings.seed)

@@ -14,6 +14,7 @@ searcher = Searcher(
     settings.budgets,
     settings.sample_size,
     settings.max_estimates,
+    settings.baseline_sampling,
 )
 selections = mira.select(task, searcher, settings.draws, settings.seed, mira_labels=settings.mira_labels)
 save(score(labelled, selections, settings.thresholds, settings.draws))

@@ -18,11 +18,13 @@ class CredibilitySettings(SettingsBlock):
     focus_tau: Share
     draws: Annotated[Count, Field(ge=2, le=10_000)]
     consistency: Literal["prose", "first_case"]
+    votes: Literal["both", "neither"]
     strengths: OneOrMore[Annotated[Number, Field(ge=0, le=1000)]]
     grid_points: Annotated[Count, Field(ge=16)]
     burn_in: Whole
     sweeps: Count
     sample_size: Count
+    sampling: Literal["random", "guided", "importance"]
     max_estimates: Count
     mira_labels: Count
     budget: Count
@@ -59,6 +61,11 @@ class CredibilitySettings(SettingsBlock):
     @property
     def budgets(self) -> list[int]:
         return sorted({self.budget, *self.other_budgets})
+
+    @property
+    def baseline_sampling(self) -> str:
+        """How MIRA samples. It has no marginals to guide it, so its random samples serve for both."""
+        return "random" if self.sampling == "guided" else self.sampling
 
     @property
     def grid_methods(self) -> list[str]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Labelled:
-    """For scoring. Methods get a `Task` instead."""
+    """A graph with all of its labels. Only scoring may read it, and methods get a `Task` instead."""
 
     graph: ClaimGraph
     candidates: np.ndarray  # the positions of the labelled statements in the graph
@@ -27,6 +27,8 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Task:
+    """What a method may use: the graph, its labelled statements (the candidates) and a counted oracle."""
+
     graph: ClaimGraph
     candidates: np.ndarray
     oracle: Callable[..., CountedOracle]  # makes a new oracle over the candidates, with a budget or none
@@ -34,7 +36,7 @@ class Task:
 
     @cached_property
     def importance(self) -> np.ndarray:
-        """The paper's importance of each candidate: its users plus its posts."""
+        """The importance of each candidate in section 4.3: its number of users plus its number of posts."""
         return (np.bincount(self.graph.voted) + np.bincount(self.graph.statement))[self.candidates]
 
 
@@ -48,12 +50,12 @@ class Selection:
     # Masks over the candidates, or their indices. Scoring gives every method the same credit for its labels,
     # so `members` are what the method's rule returns, with nothing added or dropped for its own label.
     members: np.ndarray
-    asked: np.ndarray  # labelled so far
-    final: bool = True  # otherwise a step on the way, or a run within another budget
-    budget: float = np.nan  # of a method that is given one
+    asked: np.ndarray  # the candidates labelled so far
+    final: bool = True  # False for an intermediate result, or for a run within another budget
+    budget: float = np.nan  # the label budget, if the method was given one
     size_overall: float = np.nan  # the output of the same rule among all statements, labelled or not
-    estimates: int = 0  # of precision
-    capped: bool = False  # by max_estimates
+    estimates: int = 0  # the number of precision estimates
+    capped: bool = False  # whether max_estimates stopped the search
 
 
 def label_graph(corpus: Corpus) -> Labelled:

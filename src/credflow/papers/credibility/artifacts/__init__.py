@@ -1,1 +1,1 @@
-"""A module per figure or table, with its numbers, its notes and its drawing."""
+"""Each figure or table is a module, with its numbers, its notes and its drawing."""

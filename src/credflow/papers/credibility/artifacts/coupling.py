@@ -1,34 +1,33 @@
-"""What the coupling of users, posts and statements adds: the best output at each strength, by the truth."""
+"""The best output at each coupling strength, chosen with all labels known. It shows what the coupling adds."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from credflow.papers.credibility.experiment.diagnosis import Diagnosis, largest_output
+from credflow.papers.credibility.experiment.grid import MOST_UNMIXED, Grid
+from credflow.papers.credibility.experiment.grid_precision import count_true, largest_output
 from credflow.papers.writing.artifacts import cell
 
 TITLE = "What the coupling adds"
 
 
-def numbers(diagnosis: Diagnosis, thresholds: Sequence[float]) -> pd.DataFrame:
+def numbers(grid: Grid, truth: np.ndarray, thresholds: Sequence[float]) -> pd.DataFrame:
     rows = [
         (strength, tau, largest_output(size, true, tau))
-        for strength, size, true in zip(diagnosis.strengths, diagnosis.size, diagnosis.true, strict=True)
+        for strength, size, true in zip(grid["strengths"], grid["size"], count_true(grid, truth), strict=True)
         for tau in thresholds
     ]
     return pd.DataFrame(rows, columns=["strength", "tau", "size"]).round({"size": 1})
 
 
-def notes(table: pd.DataFrame) -> list[str]:
-    sizes = table.pivot(index="strength", columns="tau", values="size")
-    at_edge = sizes.columns[(sizes.idxmax() == sizes.index[-1]) & (sizes.max() > 0)]
+def notes(grid: Grid) -> list[str]:
+    shares = "; ".join(f"{share:.1%} at {strength:g}" for strength, share in grid["unmixed"])
     return [
-        "The largest output whose true precision reaches τ, over all weights, where the outputs of two settings may "
-        "be mixed. No search can be sure to find it. At strength 0 only votes decide.",
-        f"The largest strength is the best at τ = {', '.join(f'{tau:g}' for tau in at_edge)}, so a larger one may "
-        "be better still."
-        if len(at_edge)
-        else "At no threshold is the largest strength the best.",
+        "The largest output whose true precision reaches τ, over all weights and interpolated between grid points. "
+        "No search can be sure to find it. At strength 0, no user or post feature reaches a statement.",
+        f"A strength is left out if the start of the Gibbs chain decides over {MOST_UNMIXED:.0%} of the statements. "
+        f"The shares are {shares}.",
     ]
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from credflow.papers.credibility.artifacts.drawing import outcome_panels
 from credflow.papers.credibility.artifacts.summaries import BANDS, CREDIT, both_ways, outcomes
 
-TITLE = "Ours beside the others, at equal numbers of labels"
+TITLE = "Our certified method beside the others, at equal numbers of labels"
 
 
 def numbers(trials: pd.DataFrame, focus_tau: float, confidence: float) -> pd.DataFrame:
@@ -20,9 +20,9 @@ def notes(table: pd.DataFrame, draws: int, focus_tau: float) -> list[str]:
     fewest = table["draws"].min()
     return [
         f"At τ = {focus_tau:g}. {BANDS.format(draws)} Miss rates have exact 95% intervals.",
-        *[f"Away from its main budget, ours has {fewest} draws."] * int(fewest < draws),
+        *[f"At all but its main budget, our method has {fewest} draws."] * int(fewest < draws),
         "Within a budget a search takes smaller samples and stops when its labels run out. Labels left over go to "
-        "the best statements outside its output, as ours do.",
+        "the best statements outside its output, as in our method.",
         CREDIT,
     ]
 

@@ -16,9 +16,8 @@ from credflow.papers.credibility.artifacts.summaries import (
     both_ways,
     outcomes,
 )
-from credflow.papers.credibility.methods import OTHER_SAMPLING
 
-TITLE = "Ours beside the others, at each threshold"
+TITLE = "Our certified method beside the others, at each threshold"
 
 
 def numbers(trials: pd.DataFrame, confidence: float) -> pd.DataFrame:
@@ -27,14 +26,13 @@ def numbers(trials: pd.DataFrame, confidence: float) -> pd.DataFrame:
 
 
 def notes(table: pd.DataFrame, draws: int) -> list[str]:
-    drawn = table[~table["method"].isin(OTHER_SAMPLING)]
-    labels = drawn.groupby("method", sort=False)["labels"].mean()
+    labels = table.groupby("method", sort=False)["labels"].mean()
     used = "; ".join(f"{method}, {count:,.0f}" for method, count in labels.items())
     intervals = "Miss rates have exact 95% intervals, and an empty output is not a miss."
-    return [BANDS.format(draws), intervals, CREDIT, f"Mean labels used: {used}.", *always_empty_note(drawn)]
+    return [BANDS.format(draws), intervals, CREDIT, f"Mean labels used: {used}.", *always_empty_note(table)]
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure = outcome_panels(table[~table["method"].isin(OTHER_SAMPLING)], "tau", TAU)
+    figure = outcome_panels(table, "tau", TAU)
     figure.axes[-1].locator_params(axis="x", nbins=5)
     return figure

@@ -3,7 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from credflow.papers.credibility.experiment.diagnosis import SMALLEST_OUTPUT, Diagnosis, precision_falls
+from credflow.papers.credibility.experiment.grid import Grid
+from credflow.papers.credibility.experiment.grid_precision import (
+    SMALLEST_OUTPUT,
+    count_true,
+    precision_falls,
+    precision_if_large,
+)
 from credflow.papers.credibility.published import NEGLIGIBLE
 from credflow.papers.writing.artifacts import cell
 
@@ -11,9 +17,8 @@ TITLE = "Definition 1. Does precision rise with the weights?"
 
 
 def _steps(size: np.ndarray, true: np.ndarray, axis: int) -> np.ndarray:
-    """The change in precision at each step of one weight that changes a large output."""
-    precision = np.where(size >= SMALLEST_OUTPUT, true / np.maximum(size, 1), np.nan)
-    change = np.diff(precision, axis=axis)[np.diff(size, axis=axis) != 0]
+    """Return the change in precision at each step of one weight that changes a large output."""
+    change = np.diff(precision_if_large(size, true), axis=axis)[np.diff(size, axis=axis) != 0]
     return change[~np.isnan(change)]
 
 
@@ -21,13 +26,12 @@ def _share(flags: np.ndarray) -> float:
     return flags.mean() if len(flags) else np.nan
 
 
-def numbers(diagnosis: Diagnosis) -> pd.DataFrame:
-    rows, falls = [], precision_falls(diagnosis.size, diagnosis.true)
-    for strength, size, true, fall in zip(
-        diagnosis.strengths, diagnosis.size, diagnosis.true, falls, strict=True
-    ):
+def numbers(grid: Grid, truth: np.ndarray) -> pd.DataFrame:
+    rows, trues = [], count_true(grid, truth)
+    falls = precision_falls(grid["size"], trues)
+    for strength, size, true, fall in zip(grid["strengths"], grid["size"], trues, falls, strict=True):
         fall = fall[~np.isnan(fall)]
-        steps = {group: _steps(size, true, axis) for axis, group in enumerate(diagnosis.groups)}
+        steps = {group: _steps(size, true, axis) for axis, group in enumerate(grid["groups"])}
         rows.append(
             {"strength": strength, "settings": len(fall), "exceptions": _share(fall > NEGLIGIBLE)}
             | {"largest_fall": fall.max(initial=0)}

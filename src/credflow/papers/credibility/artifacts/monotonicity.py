@@ -5,13 +5,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.artifacts.drawing import errors, published_points
+from credflow.papers.credibility.artifacts.drawing import lines, published_points, side_by_side
 from credflow.papers.credibility.experiment.feature_bins import AFFECT, EDGES, VALUE, Bins, Cells
 from credflow.papers.credibility.published import AFFECT_PRECISION
 from credflow.papers.intervals import share_interval
-from credflow.plots.style import COLOURS, panels, plain, shared_legend
 
-TITLE = "Figure 2. Precision by feature"
+TITLE = "Figure 2, with more features. Precision by feature"
 COLUMNS = ["feature", "scale", "bin_from", "bin_to", "statements", "true", "precision", "low", "high"]
 FEWEST_DRAWN = 5  # statements in a bin
 
@@ -30,45 +29,30 @@ def _rows(feature: str, scale: str, cells: Cells) -> pd.DataFrame:
 
 
 def numbers(bins: Bins) -> pd.DataFrame:
-    views = sorted(bins.cells, key=lambda view: view[1] != VALUE)
+    views = sorted(bins, key=lambda view: view[1] != VALUE)
     empty = pd.DataFrame(columns=[*COLUMNS, "adjusted_precision", "published_precision"])
-    return pd.concat([_rows(*view, bins.cells[view]) for view in views] or [empty], ignore_index=True)
+    return pd.concat([_rows(*view, bins[view]) for view in views] or [empty], ignore_index=True)
 
 
 def notes(table: pd.DataFrame) -> list[str]:
     return [
-        "A value is a statement's mean over the largest such mean. Lengths are logarithms first."
+        "A value is a statement's mean feature divided by the largest such mean. Lengths are logarithms."
         if (table["scale"] == VALUE).any()
         else "The corpus has neither of the paper's two features, affect and post length.",
-        "Percentiles of a user or post feature are among statements with a like number of posts, since a mean over "
-        f"few posts is extreme by chance. Bars are exact 95% intervals. Bins of under {FEWEST_DRAWN} are not drawn.",
+        "Percentiles of a user or post feature are among statements with a similar number of posts, since a mean over "
+        f"few posts is extreme by chance. Bands are exact 95% intervals. Bins of under {FEWEST_DRAWN} are not drawn.",
     ]
 
 
-def _draw_panel(axes: Axes, rows: pd.DataFrame, feature: str, scale: str) -> None:
-    unit = 1 if scale == VALUE else 100
-    rows = rows.assign(middle=unit * (rows["bin_from"] + rows["bin_to"]) / 2)
+def _draw_panel(axes: Axes, rows: pd.DataFrame) -> None:
     published_points(axes, rows["middle"], rows["published_precision"])
-    rows = rows[rows["statements"] >= FEWEST_DRAWN]
-    axes.errorbar(
-        rows["middle"], rows["precision"], errors(rows, "precision"), marker="o", label="this corpus"
+    lines(
+        axes, rows[rows["statements"] >= FEWEST_DRAWN], "middle", "precision", ("low", "high"), "corpus", ()
     )
-    if scale == VALUE:
-        label = "adjusted for the number of posts"
-        axes.plot(rows["middle"], rows["adjusted_precision"], color=COLOURS[1], marker="s", label=label)
-    ticks = EDGES[scale][:-1] if scale == VALUE else EDGES[scale]  # 0.9 and 1 would overlap
-    axes.set(xlabel=f"{plain(feature)} ({scale})", xlim=(0, unit), xticks=unit * ticks, ylim=(0, 1.02))
+    axes.set(xlim=(0, 1), ylim=(0, 1.02))
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    views = table.groupby(["feature", "scale"], sort=False)
-    columns = 2 if views.ngroups == 4 else min(max(views.ngroups, 1), 3)
-    rows_of_panels = max(-(-views.ngroups // columns), 1)
-    figure, grid = panels(rows_of_panels, columns, height=0.8 + 1.8 * rows_of_panels, sharey=True)
-    for axes, ((feature, scale), rows) in zip(grid, views, strict=False):
-        _draw_panel(axes, rows, feature, scale)
-    for axes in grid[::columns]:
-        axes.set_ylabel("share true")
-    for axes in grid[views.ngroups :]:
-        axes.set_visible(False)
-    return shared_legend(figure)
+    views = [f"{feature} ({scale})" for feature, scale in zip(table["feature"], table["scale"], strict=True)]
+    table = table.assign(view=views, middle=(table["bin_from"] + table["bin_to"]) / 2)
+    return side_by_side(table, _draw_panel, "value or percentile, from 0 to 1", "precision", by="view")

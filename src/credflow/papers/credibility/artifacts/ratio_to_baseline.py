@@ -1,84 +1,67 @@
-"""Output size over the baseline's at each threshold: the paper's MIRA, and one that also counts votes."""
-
-from typing import Any
+"""Each method's output size over that of both baselines, on one corpus, with the sizes and precisions behind it."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.papers.credibility.artifacts.drawing import TAU, bands, precision_against_tau, published_points
+from credflow.papers.credibility.artifacts.drawing import TAU, lines, published_points, say_if_empty
 from credflow.papers.credibility.artifacts.summaries import BANDS, always_empty_note, spread, with_published
-from credflow.papers.credibility.experiment.outputs import (
-    FEWEST_STATEMENTS,
-    final_outputs,
-    percentile_interval,
-    resampled_ratios,
-)
-from credflow.papers.credibility.methods import MIRA, OTHER_SAMPLING, STRONG_MIRA
+from credflow.papers.credibility.experiment.outputs import FEWEST_STATEMENTS, final_outputs, size_ratios
+from credflow.papers.credibility.methods import MIRA, MIRA_WITH_VOTES
 from credflow.papers.credibility.published import RATIO
-from credflow.plots.style import panels, shared_legend
+from credflow.plots.style import GUIDE, panels, shared_legend
 
-TITLE = "Figure 4. Output size over the baseline's"
-BASELINES = {"ratio": MIRA, "ratio_to_stronger": STRONG_MIRA}
+TITLE = "Figure 4, with both baselines. Output size over the baseline's"
+COLUMNS = {MIRA: "ratio", MIRA_WITH_VOTES: "ratio_to_stronger"}
+ENDINGS = ("", "_low", "_high", "_if_perfect")
+UNDEFINED = f"A ratio is undefined where the baseline mostly returns under {FEWEST_STATEMENTS} statements."
 
 
-def numbers(peer_trials: pd.DataFrame) -> pd.DataFrame:
-    """Ratios of mean sizes, with 95% bootstrap intervals. None is taken to a baseline that is next to empty."""
-    runs = peer_trials[peer_trials["final"] & ~peer_trials["method"].isin(OTHER_SAMPLING)]
+def numbers(trials: pd.DataFrame) -> pd.DataFrame:
+    runs = trials[trials["final"]].sort_values("tau", kind="stable")
     table, outputs = spread(runs, ["method", "tau"], ["size", "precision"]), final_outputs(runs)
-    for name, method in BASELINES.items():
-        rows = np.full((len(table), 4), np.nan)
-        for row, (compared, tau) in zip(rows, table[["method", "tau"]].to_numpy(), strict=True):
-            ours, baseline = outputs[compared].at(tau), outputs[method].at(tau)
-            if baseline.works.all():
-                row[[0, 3]] = (
-                    np.array([ours.size.mean(), baseline.most_possible.item()]) / baseline.size.mean()
-                )
-                row[1:3] = percentile_interval(resampled_ratios(ours.size, baseline.size)).ravel()
-        table[[name, f"{name}_low", f"{name}_high", f"{name}_if_perfect"]] = np.where(
-            np.isinf(rows), np.nan, rows
-        )
+    for name, column in COLUMNS.items():
+        baseline = outputs[name]
+        perfect = baseline.most_possible / np.maximum(baseline.size.mean(axis=0), 1)
+        for method, compared in outputs.items():
+            ratios = np.where(baseline.returns_something, [*size_ratios(compared, baseline), perfect], np.nan)
+            table.loc[table["method"] == method, [column + ending for ending in ENDINGS]] = ratios.T
     return with_published(table, ratio=RATIO)
 
 
 def notes(table: pd.DataFrame, draws: int) -> list[str]:
     return [
-        "Top: ratios of mean sizes, with 95% bootstrap intervals. A ratio is undefined where the baseline mostly "
-        f"returns under {FEWEST_STATEMENTS} statements. Bottom: {BANDS.format(draws).lower()}",
+        f"Top: ratios of mean sizes, with 95% bootstrap intervals. {UNDEFINED} Bottom: the outputs themselves. "
+        + BANDS.format(draws),
         *always_empty_note(table),
     ]
 
 
-def _draw_ratios(axes: Axes, table: pd.DataFrame, name: str) -> None:
-    bands(
-        axes, table[~table["method"].isin(BASELINES.values())], "tau", name, (f"{name}_low", f"{name}_high")
-    )
-    perfect = table.groupby("tau")[f"{name}_if_perfect"].first()
-    axes.plot(perfect.index, perfect, label="a perfect selector", color="0.35", linestyle=":", marker=".")
-    axes.axhline(1, color="0.7", linewidth=0.8, zorder=1)
-    if len(undefined := perfect.index[perfect.isna()]):
-        mark: dict[str, Any] = {
-            "marker": "x",
-            "linestyle": "none",
-            "color": "0.3",
-            "transform": axes.get_xaxis_transform(),
-        }
-        axes.plot(undefined, np.full(len(undefined), 0.04), label="undefined ratio", **mark)
+def draw_ratios(axes: Axes, rows: pd.DataFrame, column: str = "ratio") -> None:
+    lines(axes, rows, "tau", column, (f"{column}_low", f"{column}_high"))
+    axes.axhline(1, label="equal outputs", **GUIDE)
+    published_points(axes, rows["tau"], rows["published_ratio"])
+    say_if_empty(axes, rows[column], "the baseline returns\nalmost nothing")
+    axes.set_yscale("symlog", linthresh=1)  # Unlike a logarithmic scale, this can show a ratio of 0.
+    axes.set_yticks(np.append(0, np.outer(10 ** np.arange(5), [1, 2, 5])), labels=None)
+    axes.yaxis.set_major_formatter("{x:g}")
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, (papers, stronger, sizes, precisions) = panels(2, 2, height=5.4, sharex=True)
-    published_points(papers, table["tau"], table["published_ratio"])
-    for axes, name, title in zip(
-        [papers, stronger], BASELINES, ["the paper's MIRA", STRONG_MIRA], strict=True
-    ):
-        _draw_ratios(axes, table, name)
-        axes.set_yscale("symlog", linthresh=1, subs=[2, 5] if axes.dataLim.y1 < 100 else [1])
-        axes.set(title=f"over {title}", ylabel="ratio (log above 1)", ylim=(0, 1.2 * max(2, axes.dataLim.y1)))
-        for set_formatter in (axes.yaxis.set_major_formatter, axes.yaxis.set_minor_formatter):
-            set_formatter("{x:g}")
-    bands(sizes, table, "tau", "size")
-    sizes.set(xlabel=TAU, ylabel="statements returned", ylim=(0, max(sizes.get_ylim()[1], 1)))
-    precision_against_tau(precisions, table)
-    return shared_legend(figure, columns=4)
+    figure, (*ratios, sizes, precisions) = panels(2, 2, height=5.4, sharex=True)
+    compared = table[~table["method"].isin(COLUMNS)]
+    for axes, (baseline, column) in zip(ratios, COLUMNS.items(), strict=True):
+        draw_ratios(axes, compared, column)
+        perfect = table.groupby("tau")[f"{column}_if_perfect"].first()
+        axes.plot(perfect.index, perfect, label="a perfect selector", color="0.35", linestyle=":")
+        axes.set(title=f"over {baseline}", ylim=(0, 1.3 * max(7, axes.dataLim.y1)))
+        axes.set_ylabel("ratio of sizes", visible=True)
+    for axes, column, label in [
+        (sizes, "size", "statements returned"),
+        (precisions, "precision", "true precision"),
+    ]:
+        lines(axes, table, "tau", column)
+        axes.set_xlabel(TAU)
+        axes.set_ylabel(label, visible=True)
+    return shared_legend(figure, columns=3)

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from credflow.papers.credibility.artifacts.summaries import CREDIT, both_ways, with_published
-from credflow.papers.credibility.experiment.diagnosis import Diagnosis
-from credflow.papers.credibility.methods import OTHER_SAMPLING, PAPER_SEARCH
+from credflow.papers.credibility.methods import PAPER_SEARCH
 from credflow.papers.credibility.published import LABEL_SHARE, PRECISION, SIZE
 from credflow.papers.writing.artifacts import cell
 
-TITLE = "Table 1. Characteristics of the learning process"
+TITLE = "Table 1, with every method. Characteristics of the learning process"
 Line = tuple[str, list[str]]  # a metric, and its cell at each threshold
 
 
@@ -27,7 +26,7 @@ def _means(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def numbers(trials: pd.DataFrame, taus: Sequence[float]) -> pd.DataFrame:
-    runs = trials[trials["final"] & trials["tau"].isin(taus) & ~trials["method"].isin(OTHER_SAMPLING)]
+    runs = trials[trials["final"] & trials["tau"].isin(taus)]
     return with_published(both_ways(runs, _means), size=SIZE, precision=PRECISION, label_share=LABEL_SHARE)
 
 
@@ -37,7 +36,7 @@ def headlines(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(series=table["method"], **rates)[["series", "tau", *metrics]]
 
 
-def notes(table: pd.DataFrame, diagnosis: Diagnosis) -> list[str]:
+def notes(table: pd.DataFrame) -> list[str]:
     first = table.iloc[0]
     lines = [
         f"Mean ± standard deviation over {first['draws']} label draws, on the {first['labelled']:,} labelled "
@@ -55,15 +54,7 @@ def notes(table: pd.DataFrame, diagnosis: Diagnosis) -> list[str]:
         for method, rows in table[table[column] > 0].groupby("method", sort=False):
             counts = ", ".join(f"{row[column]} at τ = {row['tau']:g}" for _, row in rows.iterrows())
             lines.append(f"Draws in which {method} {event}: {counts}.")
-    changed = diagnosis.convergence.pivot(index="strength", columns="cause", values="mean_changed")
-    shares = "; ".join(
-        f"{row['start']:.1%} and {row['random numbers']:.1%} at strength {strength:g}"
-        for strength, row in changed[changed.index > 0].iterrows()
-    )
-    convergence = (
-        f"Statements that change side with the Gibbs chain's start, and with its random numbers: {shares}."
-    )
-    return lines + [convergence] * bool(shares)
+    return lines
 
 
 def _cells(rows: pd.DataFrame, name: str, form: str, published_form: str = "") -> list[str]:
@@ -99,7 +90,7 @@ def _block(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
 
 
 def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """In the paper's layout, with τ across."""
+    """Lay the table out as the paper does, with a column for each τ."""
     search = table["method"] == PAPER_SEARCH
     table = pd.concat([table[search], table[~search]])
     return {"As the paper scores it": _block(table, ""), "With credit for labels": _block(table, "credited_")}

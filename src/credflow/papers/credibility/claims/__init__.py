@@ -1,1 +1,1 @@
-"""A module per artifact: its claims, each with a measure, a control and the article's prose."""
+"""The paper's claims, each with the measure that decides it and the worlds in which its truth is planted."""

@@ -1,151 +1,150 @@
-"""The measures and controls of the claims on true precision."""
+"""The claims on the true precision of the output: the title's guarantee, and Figure 5."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
-from credflow.papers.credibility.claims.planting import (
-    distance,
-    resample,
-    sides,
-    standard_error,
-    with_noise_of,
-)
-from credflow.papers.credibility.experiment.outputs import ByMethod, Outputs, credited
-from credflow.papers.credibility.methods import PAPER_SEARCH
-from credflow.papers.credibility.published import CONFIDENCE
-from credflow.papers.intervals import clustered_share_interval, largest_mean_interval, mean_interval
-from credflow.papers.verdicts import Estimate, UntestableError
+from credflow.papers.credibility.claims.measured import Measured
+from credflow.papers.credibility.claims.planting import draws_around, in_one_case, variation
+from credflow.papers.credibility.experiment.outputs import Outputs
+from credflow.papers.credibility.methods import CERTIFIED, PAPER_SEARCH
+from credflow.papers.credibility.published import CONFIDENCE, NEGLIGIBLE, TAU_RANGE
+from credflow.papers.intervals import clustered_share_interval, largest_mean_interval
+from credflow.papers.verdicts import EXTRA, FAILS, SHORT, Claim, Control, Estimate, UntestableError
 
 RISK = round(1 - CONFIDENCE, 6)
-Span = tuple[float, float]  # of thresholds
+NEAR = 0.05  # the largest mean distance from τ that counts as near
+CLOSE = 0.025  # the mean distance in a world where precision is near τ
 
 
-def _of(outputs: ByMethod, method: str, span: Span) -> Outputs:
-    if method not in outputs:
-        raise UntestableError("The run lacks this method.")
-    return outputs[method].between(*span)
+def _returning(measured: Measured, method: str) -> Outputs:
+    """Return a method's outputs at the thresholds where it returns something."""
+    runs = measured.of(method, *TAU_RANGE)
+    if not runs.returns_something.any():
+        raise UntestableError("The method returns almost nothing at every threshold.")
+    return runs.where(runs.returns_something)
 
 
-def _estimated(outputs: ByMethod, method: str, span: Span, sample_size: int) -> Outputs:
-    """The thresholds at which outputs are mostly larger than a sample. A smaller one is labelled in full."""
-    runs, name = _of(outputs, method, span), method.removesuffix(credited(""))
-    # Labels alone can make a credited output large, and cannot make it miss.
-    plain = outputs.get(name, outputs[method]).between(*span)
-    if not plain.works.any():
-        raise UntestableError(f"Without credit for labels, the output of {name} is next to empty.")
-    sampled = 2 * np.count_nonzero(runs.size > sample_size, axis=0) >= len(runs.size)
-    sampled &= plain.works & (runs.labels.mean(axis=0) < runs.labelled)
-    if not sampled.any():
-        raise UntestableError("Its outputs are small enough to be labelled in full, so they cannot miss τ.")
-    reachable = sampled & (runs.labelled_true < runs.taus * runs.labelled)
-    if not reachable.any():
-        raise UntestableError("The corpus as a whole already reaches τ.")
-    return runs.where(reachable)
+def _estimated(measured: Measured, method: str) -> Outputs:
+    """Return a method's outputs at the thresholds where it cannot label them in full, and so could miss τ."""
+    runs = _returning(measured, method)
+    # The search judges a set by its sample alone, even where it has labelled more of that set.
+    unchecked = runs.size - measured.sample_size if method == PAPER_SEARCH else runs.unlabelled
+    estimated = np.median(unchecked, axis=0) > 0
+    if not estimated.any():
+        raise UntestableError("The outputs are small enough to be labelled in full, so they cannot miss τ.")
+    return runs.where(estimated)
 
 
-def _planted(runs: Outputs, precision: np.ndarray, sample_size: int) -> Outputs:
-    """Outputs with this precision, from a corpus on which it has to be estimated."""
-    size, labels = np.maximum(runs.size, sample_size + 1), np.minimum(runs.labels, runs.labelled - 1)
-    most_true = int(runs.taus.min() * runs.labelled) - 1
-    return replace(
-        runs, size=size, precision=precision, labels=labels, labelled_true=min(runs.labelled_true, most_true)
-    )
+def _with_precision(measured: Measured, method: str, runs: Outputs, precision: np.ndarray) -> Measured:
+    """Plant counts of true statements, so that the claim still has to compute the precision from them."""
+    return replace(measured, outputs={method: replace(runs, true=np.minimum(precision, 1) * runs.size)})
 
 
-def measure_misses(outputs: ByMethod, sample_size: int, *, method: str, span: Span, by: float) -> Estimate:
-    """The share of outputs more than `by` below their threshold. One draw's outputs share their labels."""
-    runs = _estimated(outputs, method, span, sample_size)
+def measure_misses(measured: Measured, method: str, by: float) -> Estimate:
+    """Estimate the share of outputs more than `by` below τ. The outputs of one label draw form a cluster."""
+    runs = _estimated(measured, method)
     shortfall = runs.taus - runs.precision
     misses, returned = (shortfall > by + 1e-12).sum(axis=1), (runs.size > 0).sum(axis=1)
-    facts = {
-        "misses": misses.sum(),
-        "outputs": returned.sum(),
-        "worst": max(np.nanmax(shortfall), 0),
-        "sample_size": sample_size,
-    }
+    facts = {"misses": misses.sum(), "outputs": returned.sum(), "worst": max(np.nanmax(shortfall), 0)}
+    facts["sample_size"] = measured.sample_size
     return Estimate(*clustered_share_interval(misses, returned), facts=facts)
 
 
 def plant_misses(
-    outputs: ByMethod,
-    sample_size: int,
-    *,
-    method: str,
-    span: Span,
-    by: float,
-    true: bool,
-    rng: np.random.Generator,
-) -> Iterator[dict[str, Any]]:
-    """Precision with the corpus's spread, and its correlation between thresholds, moved to a chosen miss rate."""
-    runs = with_noise_of(_of(outputs, method, span), sample_size, rng)
-    spread = np.maximum(runs.precision.std(axis=0), 1e-3)
-    standard = (runs.precision - runs.precision.mean(axis=0)) / spread
+    measured: Measured, rate: float, rng: np.random.Generator, method: str, by: float
+) -> Iterator[Measured]:
+    """Draw normal precisions that miss at `rate`, with the corpus's spread and correlation between thresholds."""
+    runs = _estimated(measured, method)
+    spread = np.maximum(np.nanstd(runs.precision, axis=0), 1e-3)
+    standard = np.nan_to_num(runs.precision - np.nanmean(runs.precision, axis=0)) / spread
     draws, thresholds = standard.shape
-    # The variance of a draw's mean, from which follows the part of the noise that its outputs share.
-    together = np.clip(standard.mean(axis=1).var(), 1 / thresholds, 1)
-    shared = (together * thresholds - 1) / max(thresholds - 1, 1)
-    margin = distance(np.sqrt(RISK * (1 - RISK) * together / draws), 0.05, 0.2)
-    rate = max(RISK - margin, 0.002) if true else RISK + margin
+    correlation = np.clip((standard.mean(axis=1).var() * thresholds - 1) / max(thresholds - 1, 1), 0, 1)
     while True:
-        noise = np.sqrt(shared) * rng.normal(size=(draws, 1)) + np.sqrt(1 - shared) * rng.normal(
-            size=standard.shape
-        )
-        precision = np.minimum(runs.taus - by + spread * (noise - ndtri(rate)), 1)
-        yield {"outputs": {method: _planted(runs, precision, sample_size)}}
+        shared, own = rng.normal(size=(draws, 1)), rng.normal(size=(draws, thresholds))
+        noise = np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * own
+        yield _with_precision(measured, method, runs, runs.taus - by + spread * (noise - ndtri(rate)))
 
 
-def measure_distance(outputs: ByMethod, sample_size: int, *, span: Span) -> Estimate:
-    runs = _estimated(outputs, PAPER_SEARCH, span, sample_size)
-    apart = np.abs(runs.precision - runs.taus)
-    return Estimate(
-        *largest_mean_interval(apart), facts={"tau": runs.taus[np.nanmean(apart, axis=0).argmax()]}
+def measure_distance(measured: Measured) -> Estimate:
+    runs = _returning(measured, PAPER_SEARCH)
+    distance = np.abs(runs.precision - runs.taus)
+    worst = runs.taus[np.nanmean(distance, axis=0).argmax()]
+    return Estimate(*largest_mean_interval(distance), facts={"tau": worst})
+
+
+def plant_distance(measured: Measured, mean: float, rng: np.random.Generator) -> Iterator[Measured]:
+    runs = _returning(measured, PAPER_SEARCH)
+    noise = variation(np.nan_to_num(np.abs(runs.precision - runs.taus)), runs.returns_something)
+    while True:
+        distance = draws_around(in_one_case(mean, CLOSE, len(noise), rng), noise, len(runs.size), rng)
+        yield _with_precision(measured, PAPER_SEARCH, runs, runs.taus - distance)
+
+
+def _rarely_misses(source: str, claim: str, reported: str, method: str, by: float, **rest: Any) -> Claim:
+    below = f"more than {by} below τ" if by else "below τ"
+    counted = f"{{misses}} of {{outputs}} outputs are {below}, and the largest shortfall is {{worst:.3f}}."
+    cause = " The search leaves no margin for the error of its samples of {sample_size:,}."
+    return Claim(
+        source,
+        claim,
+        reported,
+        f"the share of outputs {below}",
+        partial(measure_misses, method=method, by=by),
+        at_most=RISK,
+        control=Control(partial(plant_misses, method=method, by=by), true=0.005, false=0.3),
+        why=dict.fromkeys(SHORT, counted) | ({FAILS: counted + cause} if method == PAPER_SEARCH else {}),
+        **rest,
     )
 
 
-def plant_distance(
-    outputs: ByMethod, sample_size: int, *, span: Span, boundary: float, true: bool, rng: np.random.Generator
-) -> Iterator[dict[str, Any]]:
-    runs = with_noise_of(_of(outputs, PAPER_SEARCH, span), sample_size, rng)
-    apart = np.abs(runs.precision - runs.taus)
-    noise = apart - apart.mean(axis=0)
-    margin = distance(standard_error(apart), 0.005, 0.02)
-    while True:
-        precision = runs.taus - np.abs(
-            boundary - margin * sides(rng, len(margin), true) + resample(rng, noise)
-        )
-        yield {"outputs": {PAPER_SEARCH: _planted(runs, precision, sample_size)}}
-
-
-def measure_precision(outputs: ByMethod, *, method: str, tau: float) -> Estimate:
-    runs = outputs[method].at(tau)
-    if not runs.works.all():
-        raise UntestableError(f"The output of {method} is next to empty at τ = {tau:g}.")
-    if runs.labelled_true >= tau * runs.labelled:
-        raise UntestableError("The corpus as a whole already reaches τ.")
-    precision = runs.precision[runs.size > 0]
-    facts = {"size": runs.size.mean(), "least": precision.min(), "most": precision.max()}
-    return Estimate(*mean_interval(precision), facts=facts)
-
-
-def plant_precision(
-    outputs: ByMethod,
-    sample_size: int,
-    *,
-    method: str,
-    tau: float,
-    limits: Span,
-    true: bool,
-    rng: np.random.Generator,
-) -> Iterator[dict[str, Any]]:
-    """Planted false, the mean is beyond either of `limits` that is below 1."""
-    runs = with_noise_of(outputs[method].at(tau), sample_size, rng)
-    noise, (least, most) = runs.precision - runs.precision.mean(), limits
-    margin = distance(standard_error(noise).item(), 0.005, 0.03)
-    inside, outside = min(least + margin, (least + most) / 2), [least - margin] + [most + margin] * (most < 1)
-    while True:
-        mean = inside if true else rng.choice(outside)
-        yield {"outputs": {method: _planted(runs, mean + resample(rng, noise), sample_size)}}
+CLAIMS = [
+    _rarely_misses(
+        "Title",
+        "The search guarantees its precision",
+        f"at {CONFIDENCE:.0%} confidence",
+        PAPER_SEARCH,
+        by=0,
+        id="guarantee",
+        artifact="guarantee",
+        says=f"The output has a precision of at least τ. Estimates are made at {CONFIDENCE:.0%} confidence.",
+    ),
+    _rarely_misses(
+        "Figure 5",
+        "Any shortfall in precision is negligible",
+        f"under {NEGLIGIBLE}",
+        PAPER_SEARCH,
+        by=NEGLIGIBLE,
+        id="shortfall_negligible",
+        artifact="calibration",
+        says=f"Where precision is below the threshold, the difference is negligible: under {NEGLIGIBLE}.",
+    ),
+    Claim(
+        "Figure 5",
+        "Precision stays near the threshold",
+        "near",
+        "the mean distance of an output's precision from τ, at the worst threshold,",
+        measure_distance,
+        at_most=NEAR,
+        id="precision_near_tau",
+        artifact="calibration",
+        control=Control(plant_distance, true=CLOSE, false=0.1),
+        says=f"From τ = {TAU_RANGE[0]} to {TAU_RANGE[1]}, the precision of the output is near the identity line.",
+        why=dict.fromkeys(SHORT, "The mean distance is largest at τ = {tau:g}, where it is {value:.3f}."),
+    ),
+    _rarely_misses(
+        "Ours",
+        "Our certified method guarantees its precision",
+        "not measured",
+        CERTIFIED,
+        by=0,
+        id="certified_guarantee",
+        artifact="guarantee",
+        kind=EXTRA,
+        says="This method is not in the paper. It is judged by the same rule, with credit for its labels.",
+    ),
+]

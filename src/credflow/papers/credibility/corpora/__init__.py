@@ -1,4 +1,4 @@
-"""A module per corpus, whose `load(data_dir, scale, seed)` returns a `Corpus`."""
+"""Each corpus is a module whose `load(data_dir, scale, seed)` returns a `Corpus`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

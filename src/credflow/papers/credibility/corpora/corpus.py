@@ -8,7 +8,7 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Corpus:
-    """Who said what, and the truth that only an oracle or the evaluation may read."""
+    """The mentions of statements by users, and the labels, which only an oracle or the evaluation may read."""
 
     mentions: pd.DataFrame  # user, statement, and optionally post, subject, text
     labels: pd.Series  # bool, by statement id; unlabelled statements are absent

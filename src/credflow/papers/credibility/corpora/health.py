@@ -34,7 +34,7 @@ FULL_LAYOUT = [
 def _mentions_and_labels(posts: pd.DataFrame, expert_table: Path) -> tuple[pd.DataFrame, pd.Series]:
     side_effects = read_side_effects(expert_table)
     mentions = extract_mentions(posts, vocabulary_of(side_effects))
-    # The paper's model knows only support.
+    # The paper's model has no place for a post that denies a statement.
     mentions = mentions.loc[mentions["stance"] > 0, ["user", "post", "text", "subject", "statement"]]
     mentions = mentions.astype("str").reset_index(drop=True)
     return mentions, label_statements(mentions, side_effects)

@@ -15,7 +15,7 @@ def _opaque(picture: str) -> str:
 
 
 def load(data_dir: str, scale: float, seed: int) -> Corpus:
-    """A picture's ImageNet id implies its category, so subjects are hashes of it."""
+    """Read the trials. A picture's ImageNet id would reveal its category, so a hash of the id is the subject."""
     files = public_files("perception", data_dir)
     trials = pd.concat(
         [

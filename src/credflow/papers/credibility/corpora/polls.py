@@ -10,7 +10,7 @@ CREDIT = "FiveThirtyEight (CC BY 4.0)"
 
 
 def load(data_dir: str, scale: float, seed: int) -> Corpus:
-    """The columns that were computed from the result reach only the labels."""
+    """Read the polls. Columns that depend on an election's result are used for the labels only."""
     files = public_files("polls", data_dir)
     polls = pd.concat([pd.read_csv(file) for file in files if file.suffix == ".csv"], ignore_index=True)
     polls = polls[polls["margin_poll"] != 0]

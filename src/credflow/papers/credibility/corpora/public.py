@@ -11,7 +11,7 @@ SOURCES = Path(__file__).with_name("sources.tsv")
 
 
 def read_plain_tsv(path: Path, columns: list[str]) -> pd.DataFrame:
-    """A published table with a fixed layout: tabs, no header, no quoting, ISO-8859-1."""
+    """Read a published table that has tabs, no header, no quoting and the encoding ISO-8859-1."""
     return pd.read_csv(
         path,
         sep="\t",
@@ -31,7 +31,7 @@ def labels_from_truth(mentions: pd.DataFrame, subjects: pd.Series, true_statemen
 
 
 def public_files(name: str, data_dir: Path | str) -> list[Path]:
-    """A public corpus's checked files under `data_dir`, in the order of sources.tsv."""
+    """Download a corpus into `data_dir` if needed, and return its checked files in the order of sources.tsv."""
     rows = csv.DictReader(SOURCES.read_text().splitlines(), delimiter="\t")
     wanted = [row for row in rows if row["path"].startswith(f"claims/{name}/")]
     return [fetch(row["url"], Path(data_dir, row["path"]), row["sha256"]) for row in wanted]

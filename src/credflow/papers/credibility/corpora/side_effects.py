@@ -28,7 +28,7 @@ def _pieces(listed: str) -> list[str]:
 
 
 def one_word_effects(listed: str) -> set[str]:
-    """Words that are an entry to themselves, unlike "place" in "confusion about identity, place, and time"."""
+    """Return the words that name an effect alone, unlike "place" in "confusion about identity, place, and time"."""
     words, in_series = set(), False
     for piece in reversed(_pieces(listed)):
         if not piece.isalpha():
@@ -41,7 +41,7 @@ def one_word_effects(listed: str) -> set[str]:
 
 
 def effects_in(listed: str, one_word: set[str]) -> set[str]:
-    """The single effects in a list such as "[Fever, back, leg, or stomach pains]"."""
+    """Return the single effects in a list such as "[Fever, back, leg, or stomach pains]"."""
     effects: set[str] = set()
     waiting: list[str] = []
     for piece in re.split(r",|\b(?:and/or|or)\b", ",".join(_pieces(listed))):
@@ -61,7 +61,7 @@ def _singular_words(effect: str) -> str:
 
 
 def read_side_effects(path: Path) -> pd.DataFrame:
-    """A row per drug and effect, with `listed` false where it appears under Overdose alone."""
+    """Return a row for each drug and effect. `listed` is false if the effect appears only under Overdose."""
     table = read_plain_tsv(path, ["family", "category", "effects", "umls"])
     one_word = set().union(*map(one_word_effects, table["effects"]))
     rows = pd.DataFrame(
@@ -80,7 +80,7 @@ def read_side_effects(path: Path) -> pd.DataFrame:
 
 
 def vocabulary_of(side_effects: pd.DataFrame) -> pd.DataFrame:
-    """One vocabulary for all drugs, so that a statement's presence says nothing of its label."""
+    """Return one vocabulary for all drugs, so that being extracted does not reveal a statement's label."""
     drugs = pd.DataFrame({"kind": "subject", "name": side_effects["drug"].unique()})
     effects = pd.DataFrame({"kind": "effect", "name": side_effects["effect"].dropna().unique()})
     return pd.concat([drugs, effects[~effects["name"].isin(drugs["name"])]], ignore_index=True)

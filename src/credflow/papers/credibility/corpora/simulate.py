@@ -19,19 +19,19 @@ TRUE_POST_LOG_ODDS = 1.0
 
 
 def _correlated(trait: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A standard normal variable that reflects `trait` imperfectly."""
+    """Draw a standard normal variable that reflects `trait` imperfectly."""
     return CORRELATION * trait + np.sqrt(1 - CORRELATION**2) * rng.standard_normal(len(trait))
 
 
 def _heavy_tailed(items: np.ndarray, draws: int, spread: float, rng: np.random.Generator) -> np.ndarray:
-    """`draws` picks in random order, with log-normal weights and every item at least once."""
+    """Draw items with log-normal weights, each at least once, and return them in random order."""
     weights = rng.lognormal(sigma=spread, size=len(items))
     counts = 1 + rng.multinomial(draws - len(items), weights / weights.sum())
     return rng.permutation(np.repeat(items, counts))
 
 
 def simulate_forum(scale: float, seed: int) -> Corpus:
-    """A forum of `scale` times the paper's size. Reliable users write careful posts, which are more often true."""
+    """Simulate a forum at `scale`. Reliable users write careful posts, which are more often true."""
     rng = np.random.default_rng(seed)
     n_users, n_posts, n_statements, n_labelled = (
         max(4, round(count * scale)) for count in (USERS, POSTS, STATEMENTS, LABELLED)

@@ -1,4 +1,4 @@
-"""The bookkeeping of a search that relies on the paper's precision estimator."""
+"""Runs a search with the paper's precision estimator, and counts the labels and estimates that it uses."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,23 +10,23 @@ import numpy as np
 from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.errors import InputError
 from credflow.kernels.bitsets import as_bits
-from credflow.papers.credibility.experiment.sampling import Sampler
+from credflow.papers.credibility.experiment.sampling import RANDOM, Sampler, sampling_order
 from credflow.papers.credibility.experiment.search import lowest_passing
 from credflow.papers.credibility.task import Selection, Task
 
-# A search goes on past a smaller set even if it fails: its precision says little about larger ones.
+# A failing set smaller than this does not stop a search, since its precision says little about larger sets.
 FEWEST_TO_STOP_SEARCH = 20
-SAMPLES_FOR_A_CUT = 4
+SAMPLES_FOR_A_CUT = 4  # a binary search over scores uses about as many labels as this many samples
 
 
 class Sets(NamedTuple):
-    """What a search chooses among, by number."""
+    """The sets of statements that a search chooses among, each identified by an integer key."""
 
-    size: Sequence[int]  # of each among the candidates
-    size_overall: Callable[[int], int]  # among all statements
-    explore: Callable[[Callable[[int], bool]], Any]  # the search, given a test of a set
-    ranking: np.ndarray  # the candidates, best first, for labels that a budget leaves over
-    samples: int  # the search's labels, in samples. Within a budget, samples shrink until that many fit
+    size: Sequence[int]  # the number of candidates in each set
+    size_overall: Callable[[int], int]  # the number of statements in a set, labelled or not
+    explore: Callable[[Callable[[int], bool]], Any]  # runs the search, given a function that tests a set
+    ranking: np.ndarray  # the candidates, best first; labels left over from a budget are spent in this order
+    samples: int  # Within a budget, samples shrink until the budget covers this many estimates.
 
 
 class EstimatedSearch:
@@ -86,11 +86,15 @@ class Searcher:
     budgets: Sequence[int]
     sample_size: int
     max_estimates: int
+    sampling: str = RANDOM
 
     def over_sets(
         self, method: str, draw: int, sampler: Sampler, sets: Sets, trained_with: CountedOracle | None = None
     ) -> Iterator[Selection]:
-        """Every search pays for the labels of `trained_with`. A budget under twice their number is skipped."""
+        """Yield the selections of a search over `sets`.
+
+        The labels of `trained_with` count towards every search, and a budget under twice their number is skipped.
+        """
         trained = (trained_with or self.task.oracle()).labels != UNLABELLED
         for tau in self.thresholds:
             search = EstimatedSearch(sampler, sets.size, tau, trained, self.max_estimates)
@@ -126,14 +130,17 @@ class Searcher:
         rng: np.random.Generator,
         trained_with: CountedOracle | None = None,
     ) -> Iterator[Selection]:
-        """Binary search for a cut on `scores`, which has a value for every statement of the graph."""
+        """Yield the selections of a binary search for a cut on `scores`, which has one value per statement.
+
+        Scores have no marginals to guide a sample, so guided sampling is random here.
+        """
         if np.shape(scores) != (len(self.task.graph.statements),) or not np.isfinite(scores).all():
             raise InputError(f"the method {method} must give every statement of the graph a finite score")
         of_candidates = np.asarray(scores, dtype=float)[self.task.candidates]
         values, counts = np.unique(of_candidates, return_counts=True)
         # Step 0 holds every candidate, and the last step none.
         cuts, sizes = np.append(values, np.inf), np.append(np.cumsum(counts[::-1])[::-1], 0)
-        order = rng.permutation(len(of_candidates))
+        order = sampling_order(self.task, self.sampling, rng)
         sets = Sets(
             sizes.tolist(),
             lambda step: int(np.count_nonzero(scores >= cuts[step])),

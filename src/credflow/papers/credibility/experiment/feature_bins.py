@@ -1,7 +1,7 @@
-"""The measurement behind Figure 2.
+"""Counts the true statements in bins of each feature, for Figure 2.
 
-A feature's mean over few posts is extreme by chance, and few posts go with being false. So statements are
-compared only within strata of their number of posts.
+A feature's mean over few posts is extreme by chance, and statements with few posts are more often false. So
+statements are compared only within strata of their number of posts.
 """
 
 from typing import NamedTuple
@@ -25,44 +25,39 @@ FEATURE_NAMES = {
     "share": "share of votes",
 }
 SHOWN = ("user_activity", "user_agreement", "users", "share")
+PAPERS_FEATURES = (AFFECT, SHORTER_LENGTH)
 MOST_OWN_FEATURES = 4
 
 
 class Cells(NamedTuple):
-    """Counts by stratum and bin."""
+    """The numbers of statements and of true statements, with a row for each stratum and a column for each bin."""
 
     statements: np.ndarray
     true: np.ndarray
 
 
-class Bins(NamedTuple):
-    cells: dict[tuple[str, str], Cells]  # by feature and scale
-    strata: Cells  # with a single bin
-
-
-def _count(strata: np.ndarray, bins: np.ndarray, truth: np.ndarray, width: int) -> Cells:
-    shape = (strata.max(initial=0) + 1, width)
-    statements, true = (
-        np.bincount(cells, minlength=shape[0] * width).reshape(shape)
-        for cells in (strata * width + bins, (strata * width + bins)[truth])
-    )
-    return Cells(statements, true)
+Bins = dict[tuple[str, str], Cells]  # by feature and scale
 
 
 def count_cells(values: np.ndarray, strata: np.ndarray, truth: np.ndarray, scale: str) -> Cells:
-    """On the paper's scale, a value over the largest; or by its percentile within its stratum."""
+    """Bin the values as a share of the largest, as the paper does, or by their percentile within their stratum."""
     places = np.zeros(len(values))
     if scale == VALUE:
         places = values / max(values.max(), 1e-9)
     else:
         for stratum in np.unique(strata):
             places[strata == stratum] = percentiles(values[strata == stratum])
-    return _count(strata, np.digitize(places, EDGES[scale][1:-1]), truth, len(EDGES[scale]) - 1)
+    cells = Cells(*np.zeros((2, strata.max(initial=0) + 1, len(EDGES[scale]) - 1), dtype=int))
+    cell = strata, np.digitize(places, EDGES[scale][1:-1])
+    np.add.at(cells.statements, cell, 1)
+    np.add.at(cells.true, cell, truth)
+    return cells
 
 
 def count_by_feature(labelled: Labelled) -> Bins:
+    """Bin the paper's two features on both scales, and the corpus's other main features by percentile."""
     graph, truth = labelled.graph, labelled.truth
-    # Rounding makes means that are equal on paper equal on every machine.
+    # Rounding makes means that are mathematically equal equal on every machine.
     features = graph.averaged_features().iloc[labelled.candidates].astype(float).round(6)
     strata = np.frexp(np.maximum(graph.posts[labelled.candidates], 1) - 1)[1]  # 1, 2, 3 to 4, 5 to 8, ...
     cells = {}
@@ -80,4 +75,4 @@ def count_by_feature(labelled: Labelled) -> Bins:
         cells.setdefault(
             (name, PERCENTILE), count_cells(features[column].to_numpy(), within, truth, PERCENTILE)
         )
-    return Bins(cells, _count(strata, 0 * strata, truth, 1))
+    return cells

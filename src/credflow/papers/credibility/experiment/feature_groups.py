@@ -8,7 +8,8 @@ import pandas as pd
 from credflow.claims.graph import ClaimGraph, group_mean
 from credflow.kernels.gibbs import POSTS, STATEMENTS, USERS
 
-# Fixed before any label is seen: +1 where more is more credible. Affect and length follow the paper's Figure 2.
+# The direction of a feature is +1 if higher values suggest credibility. Directions were fixed without labels,
+# and those of affect and length follow the paper's Figure 2.
 DIRECTIONS = {
     **dict.fromkeys(["activity", "agreement", "posts", "replies", "thanks", "membership"], 1),
     **dict.fromkeys(["affect", "length", "strong_modals", "inferential", "determiners", "first_person"], 1),
@@ -21,17 +22,17 @@ DIRECTIONS = {
 class FeatureGroup:
     name: str
     kind: int
-    deficit: np.ndarray  # 1 less the feature, for each node of that kind, in (0, 1)
+    deficit: np.ndarray  # one minus the percentile of the pooled feature, for each node of that kind
 
 
 def percentiles(values: np.ndarray) -> np.ndarray:
-    """Mid-ranks in (0, 1)."""
+    """Return the mid-rank of each value, scaled to lie between 0 and 1."""
     _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
     return (np.cumsum(ties) - ties / 2)[place] / len(values)
 
 
 def _pooled(features: pd.DataFrame, support: np.ndarray) -> np.ndarray:
-    """The sum of standardised features. One of unknown direction points the way of its node's support."""
+    """Sum the standardised features. One without a known direction takes the sign of its correlation with support."""
     total = np.zeros(len(features))
     for name, column in features.items():
         standard = ((column - column.mean()) / column.std()).to_numpy(np.float64)
@@ -40,7 +41,7 @@ def _pooled(features: pd.DataFrame, support: np.ndarray) -> np.ndarray:
 
 
 def feature_groups(graph: ClaimGraph) -> list[FeatureGroup]:
-    """Up to four groups: users, posts, support, and share of the subject's votes."""
+    """Return those of four groups that vary: users, posts, support, and share of the subject's votes."""
     support = graph.statement_features.filter(["users", "posts"]).sum(axis=1).to_numpy(np.float64)
     mention_support = (support - support.mean())[graph.statement]
     pooled = [

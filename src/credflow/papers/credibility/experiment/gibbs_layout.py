@@ -1,4 +1,4 @@
-"""The factor graph's mentions in the order, and the whole numbers, that the Gibbs kernel reads."""
+"""Sorts the factor graph's mentions and rounds their weights to integers, as the Gibbs kernel needs them."""
 
 import numpy as np
 
@@ -6,25 +6,26 @@ from credflow.claims.codes import pair_keys
 from credflow.claims.graph import ClaimGraph
 from credflow.kernels.gibbs import LOOKAHEAD, POSTS, RUN, STATEMENTS, USERS, Layout
 
-# A kind's gains total 4 halves at most, so a run of mentions with these shares fits in 16 bits.
+# The kernel sums a run of mentions in 16 bits. A mention adds at most 4 times its share, so shares get 14 bits.
 FULL_SHARE = 2**14 - 1
 
 
 def _indices(parts: list[np.ndarray]) -> np.ndarray:
-    """Joined, with the spare entries that the kernel's prefetching reads."""
+    """Concatenate the parts, and pad the result so that the kernel can prefetch past its end."""
     return np.concatenate([*parts, np.zeros(LOOKAHEAD, int)], dtype=np.uint32, casting="unsafe")
 
 
 def whole_shares(counts: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A unit for each node, and the `weight` of each of its `counts` mentions in whole units.
+    """Return a unit of weight for each node, and the `weight` of its `counts` mentions as multiples of it.
 
-    The heaviest run of a node's mentions gets `FULL_SHARE`. Running totals are rounded, so errors do not add up.
+    The unit is such that the node's heaviest run of mentions sums to `FULL_SHARE`. Cumulative sums are rounded,
+    not single weights, so that rounding errors do not add up.
     """
     runs = -(-counts // RUN)
     first_run = np.cumsum(runs) - runs
     run_start = np.repeat(np.cumsum(counts) - counts - RUN * first_run, runs) + RUN * np.arange(runs.sum())
     unit = np.maximum.reduceat(np.add.reduceat(weight, run_start, dtype=float), first_run) / FULL_SHARE
-    # Totals start afresh in each run, since floating point could push one of them over.
+    # The sums restart in each run, since floating-point error could otherwise push a run above FULL_SHARE.
     totals, lengths = np.cumsum(weight / np.repeat(unit, counts)), np.diff(run_start, append=len(weight))
     totals = np.rint(totals - np.repeat(np.append(0, totals)[run_start], lengths))
     shares = np.diff(totals, prepend=0)
@@ -33,7 +34,11 @@ def whole_shares(counts: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np
 
 
 def _gains(consistency: np.ndarray, kind: int) -> np.ndarray:
-    """In halves, what a mention always adds, and then its gains. Both readings leave those non-negative."""
+    """Return what a mention adds to the log-odds of a node of this kind, as four coefficients in units of 0.5.
+
+    The first is a constant. The others multiply terms in the states of the mention's other two nodes, and
+    are non-negative under both readings of Eq. 4.
+    """
     neither, second, first, both = 2 * np.diff(consistency, axis=kind).ravel()
     return np.array([neither, both - second, both - first, first + second - neither - both])
 
@@ -46,10 +51,11 @@ def _stable_order(keys: np.ndarray) -> np.ndarray:
 def lay_out(
     graph: ClaimGraph, weight: np.ndarray, consistency: np.ndarray, deficits: list[np.ndarray]
 ) -> Layout:
-    """`weight` is per mention, and `deficits` has an array for each kind of node."""
+    """Build the kernel's arrays from the `weight` of each mention and the `deficits` of each kind of node."""
     ends = graph.user, graph.post, graph.statement
     counts = [np.bincount(own) for own in ends]
-    # With statements in order of degree, the CPU predicts each loop's end, and the most mentioned share cache lines.
+    # Sorting statements by degree makes loop lengths predictable for the CPU, and keeps the most mentioned
+    # statements close together in memory.
     keys = np.zeros(len(counts[USERS]), bool), counts[POSTS] == 1, counts[STATEMENTS]
     places = [np.argsort(key, kind="stable") for key in keys]
     kind_start = np.cumsum([0, *map(len, places)])

@@ -1,4 +1,7 @@
-"""Section 4.3: the precision of a set, estimated from a sample of it. Sets are numbered, and stored as bits."""
+"""Section 4.3: the precision of a set of statements, estimated from a labelled sample of it.
+
+Each set is identified by an integer key and stored as a bitset over the candidates.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,13 +13,12 @@ from credflow.kernels.bitsets import as_bits, first_members
 from credflow.papers.credibility.experiment.grid import Grid
 from credflow.papers.credibility.task import Task
 
-# The readings of how section 4.3 samples.
-RANDOM, GUIDED, BY_IMPORTANCE = "random order", "guided by Eq. 5", "importance order"
+SAMPLINGS = RANDOM, GUIDED, BY_IMPORTANCE = "random", "guided", "importance"
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """Samples each set as its first members in one shared order, so that overlapping sets reuse labels."""
+    """Samples each set by taking its first members in one shared order, so that overlapping sets reuse labels."""
 
     oracle: CountedOracle
     order: np.ndarray
@@ -36,10 +38,10 @@ class Sampler:
         return sample
 
     def estimate(self, key: int) -> tuple[np.ndarray, float]:
-        """A set's sample, and the share of it that is true. Whoever uses the share pays for the sample."""
+        """Return a set's sample and the share of it that is true. The caller must count the sample's labels."""
         if (known := self._known.get(key)) is None:
             sample = self._sample(key)
-            # As bytes, a few hundred labels are counted in a tenth of NumPy's time.
+            # Counting bytes is faster than NumPy on arrays as short as a sample.
             labels = self.oracle.labels.take(sample).tobytes()
             if (true := labels.count(TRUE)) + labels.count(FALSE) < len(sample):
                 true = int(self.oracle(sample).sum())
@@ -47,19 +49,23 @@ class Sampler:
         return known
 
     def members(self, key: int) -> np.ndarray:
+        """Return the set as a mask over the candidates."""
         return np.unpackbits(self.bits_of(key), count=len(self.order), bitorder="little").view(bool)
 
 
-def grid_samplers(task: Task, grid: Grid, sample_size: int, seed: int, draw: int) -> dict[str, Sampler]:
-    """The three readings of section 4.3 for one label draw, over the grid's outputs."""
+def sampling_order(task: Task, sampling: str, rng: np.random.Generator) -> np.ndarray:
+    """Return the candidates in random order, or by falling importance with ties in random order."""
+    order = rng.permutation(len(task.candidates))
+    return order[np.argsort(-task.importance[order], kind="stable")] if sampling == BY_IMPORTANCE else order
+
+
+def grid_sampler(task: Task, grid: Grid, sampling: str, sample_size: int, seed: int, draw: int) -> Sampler:
+    """Return the sampler of one label draw over the outputs of the grid."""
     rng = np.random.default_rng([seed, draw, 0])
-    order, oracle = rng.permutation(len(task.candidates)), task.oracle()
-    by_importance = order[np.argsort(-task.importance[order], kind="stable")]
+    order = sampling_order(task, sampling, rng)
     bits, sure = (sets.reshape(-1, sets.shape[-1]) for sets in (grid["bits"], grid["sure"]))
-    # A member is sure with chance 2p - 1, or else wins this toss: in all, with its marginal p under Eq. 5.
+    # A member with marginal p is marked as sure with probability 2p - 1. If the others are preferred on a
+    # fair coin toss, every member is preferred with probability p, as Eq. 5 asks.
     toss = as_bits(rng.random(len(order)) < 0.5)
-    return {
-        RANDOM: Sampler(oracle, order, bits.__getitem__, sample_size),
-        GUIDED: Sampler(oracle, order, bits.__getitem__, sample_size, lambda key: sure[key] | toss),
-        BY_IMPORTANCE: Sampler(oracle, by_importance, bits.__getitem__, sample_size),
-    }
+    preferred_of = (lambda key: sure[key] | toss) if sampling == GUIDED else None
+    return Sampler(task.oracle(), order, bits.__getitem__, sample_size, preferred_of)

@@ -1,4 +1,4 @@
-"""The paper's Algorithms 1 and 2, repaired. A point of the grid is its index in C order."""
+"""The paper's Algorithms 1 and 2, repaired. A grid point is identified by its flat index in C order."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -8,7 +8,7 @@ import numpy as np
 
 
 def lowest_passing(passes: Callable[[int], bool], highest: int, start: int = 0, stride: int = 1) -> int:
-    """Algorithm 2: the lowest step at which `start + step * stride` passes, given that `highest` does."""
+    """Algorithm 2: return the lowest step at which `start + step * stride` passes, given that `highest` does."""
     failing = -1
     while highest - failing > 1:
         middle = (highest + failing) // 2
@@ -27,7 +27,7 @@ def _steps_of_points(dimensions: int, steps: int) -> list[tuple[int, ...]]:
 def minimal_points(
     passes: Callable[[int], bool], dimensions: int, steps: int, first: int = 0
 ) -> Iterator[int]:
-    """Algorithm 1: every point that passes while none below it does, if `passes` is monotone.
+    """Algorithm 1: yield every point that passes while no point below it does, if `passes` is monotone.
 
     A minimal point other than one already found is lower on some axis. So each find splits the region
     below a ceiling into one region per axis, with that axis lowered and the others free to rise.

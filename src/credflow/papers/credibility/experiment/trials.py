@@ -26,7 +26,7 @@ def _mask(statements: np.ndarray, size: int, method: str) -> np.ndarray:
 def score(
     labelled: Labelled, method: Iterable[Selection], thresholds: Sequence[float], draws: int
 ) -> pd.DataFrame:
-    """A row per selection, with its size and the number of true statements in it.
+    """Return a row for each selection, with its size and the number of true statements in it.
 
     With credit for its labels, a selection gains the statements labelled true and loses those labelled false.
     """
@@ -35,7 +35,7 @@ def score(
         row = dict(vars(selection))
         members, asked = (_mask(row.pop(name), len(truth), selection.method) for name in ("members", "asked"))
         credited = (members & ~asked) | (asked & truth)
-        sets = {"labels": asked, "size": members, "true": members & truth}
+        sets = {"labels": asked, "size": members, "true": members & truth, "unlabelled": members & ~asked}
         sets |= {"credited_size": credited, "credited_true": credited & truth}
         rows.append(row | {name: np.count_nonzero(mask) for name, mask in sets.items()})
     if not rows:
@@ -49,20 +49,24 @@ def score(
     return runs.assign(**sizes, statements=len(labelled.graph.statements))
 
 
+def precision(true: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Return the share of each output that is true, or NaN for an empty one."""
+    return true / np.where(size > 0, size, np.nan)
+
+
 def _with_rates(trials: pd.DataFrame) -> pd.DataFrame:
-    """An empty output has no precision, and misses nothing."""
-    precision = trials["true"] / trials["size"].where(trials["size"] > 0)
+    """Add the rates that follow from the counts. An empty output does not count as a miss."""
     return trials.assign(
-        precision=precision,
+        precision=precision(trials["true"], trials["size"]),
         recall=trials["true"] / trials["labelled_true"].clip(lower=1),
         label_share=trials["labels"] / trials["labelled"],
-        missed=precision < trials["tau"],
+        missed=lambda rows: rows["precision"] < rows["tau"],
         empty=trials["size"] == 0,
     )
 
 
 def combine(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """All methods' runs, scored as the paper scores them: without credit for labels."""
+    """Join the runs of all methods, and score them as the paper does, without credit for labels."""
     names = pd.Index([name for table in runs for name in table["method"].unique()])
     if names.has_duplicates:
         raise InputError(f"two methods call themselves {names[names.duplicated()][0]}")
@@ -70,5 +74,5 @@ def combine(runs: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def with_credit(trials: pd.DataFrame) -> pd.DataFrame:
-    """The same trials, scored with credit for their labels."""
+    """Return the same trials, scored with credit for their labels."""
     return _with_rates(trials.assign(size=trials["credited_size"], true=trials["credited_true"]))

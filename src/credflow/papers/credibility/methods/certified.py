@@ -1,4 +1,4 @@
-"""Ours: a learned ranking with a certificate."""
+"""Our own method, which learns a ranking and then certifies a prefix of it with an audit."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,9 +17,10 @@ from credflow.papers.credibility.task import Selection, Task
 def _before_credit(
     selected: np.ndarray, asked: np.ndarray, priority: np.ndarray, audited: np.ndarray
 ) -> np.ndarray:
-    """The unlabelled statements selected, and the labelled ones, true or not, that rank above the last of them.
+    """Return the audit's selection as it would be without credit for labels.
 
-    With credit for its labels this is `selected` again. `audited` is the audit's order, which breaks ties.
+    That is the selected statements without a label, and every labelled one, true or false, that ranks above the
+    last of them. Ties are broken by `audited`, the audit's order. Adding credit gives `selected` again.
     """
     members = np.zeros(len(asked), dtype=bool)
     members[selected] = ~asked[selected]
@@ -42,7 +43,7 @@ def select(
     confidence: float,
     seed: int,
 ) -> Iterator[Selection]:
-    """`budget` at every threshold, and the other budgets at `focus_tau` as selections that are not `final`."""
+    """Yield a final selection within `budget` at every threshold, and one within each other budget at `focus_tau`."""
     learner = Learner(task.graph)
     for draw in range(draws):
         draw_seed = int(np.random.SeedSequence([seed, draw, 2]).generate_state(1)[0])

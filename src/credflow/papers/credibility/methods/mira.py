@@ -1,4 +1,4 @@
-"""The paper's baseline, a linear classifier trained by MIRA, and a stronger one that also counts votes."""
+"""The paper's baseline, a linear classifier trained by MIRA, without and with vote counts as features."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,33 +7,34 @@ import numpy as np
 
 from credflow.claims.graph import ClaimGraph
 from credflow.papers.credibility.experiment.estimator import Searcher
-from credflow.papers.credibility.methods import MIRA, STRONG_MIRA
+from credflow.papers.credibility.methods import MIRA, MIRA_WITH_VOTES
 from credflow.papers.credibility.task import Selection, Task
 
 EPOCHS = 5
 AGGRESSIVENESS = 1.0
-PRIOR_POSTS = 2  # average posts that the stronger baseline adds to each statement's own
+PRIOR_POSTS = 2  # the weight of the overall mean, in posts, when a statement's mean is shrunk towards it
 
 
 def with_intercept(features: np.ndarray) -> np.ndarray:
-    """Standardised features and a column of ones."""
+    """Standardise the features and append a column of ones."""
     standard = (features - features.mean(axis=0)) / np.maximum(features.std(axis=0), 1e-9)
     return np.column_stack([standard, np.ones(len(features))])
 
 
 def baseline_features(graph: ClaimGraph) -> dict[str, np.ndarray]:
-    """The paper's are section 3's, averaged per statement. The stronger baseline has all of the graph's.
+    """Return each baseline's features: the user and post features of section 3, averaged per statement.
 
-    A mean over few posts is extreme by chance, so the stronger one draws it towards the overall mean.
+    The baseline with votes also gets the factor graph's statement features. Its averages are shrunk towards the
+    overall mean, since an average over few posts is extreme by chance.
     """
     support = graph.statement_features
     means = graph.averaged_features().drop(columns=support.columns).to_numpy(np.float64)
     shrunk = (means - means.mean(axis=0)) * (graph.posts / (graph.posts + PRIOR_POSTS))[:, None]
-    return {MIRA: with_intercept(means), STRONG_MIRA: with_intercept(np.column_stack([support, shrunk]))}
+    return {MIRA: with_intercept(means), MIRA_WITH_VOTES: with_intercept(np.column_stack([support, shrunk]))}
 
 
 def train_mira(features: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Averaged passive-aggressive (PA-I) weights. The last weights alone would follow the last example."""
+    """Train by passive-aggressive updates (PA-I), and return the mean of the weights over all updates."""
     weights, total = np.zeros(features.shape[1]), np.zeros(features.shape[1])
     signed = features * np.where(labels, 1.0, -1.0)[:, None]
     norms = (signed * signed).sum(axis=1)
@@ -47,7 +48,7 @@ def train_mira(features: np.ndarray, labels: np.ndarray, rng: np.random.Generato
 
 
 def linear_scores(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Not by BLAS, whose rounding depends on the CPU and on a row's place, and so would split equal rows."""
+    """Return `features @ weights` without BLAS, whose rounding can give equal rows different scores."""
     scores = np.zeros(len(features))
     for column, weight in zip(features.T, weights, strict=True):
         scores += weight * column
@@ -55,7 +56,7 @@ def linear_scores(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def select(task: Task, searcher: Searcher, draws: int, seed: int, *, mira_labels: int) -> Iterator[Selection]:
-    # Within a small budget, it trains on half of the labels.
+    # Where a budget is under twice `mira_labels`, the classifier trains on half of the budget.
     trainings = [(mira_labels, searcher)] + [
         (budget // 2, replace(searcher, thresholds=[], budgets=[budget]))
         for budget in searcher.budgets
