@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: all public report test lint wheel-test bench-setup
+.PHONY: all public report rule-graph test lint wheel-test bench-setup
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores all $(ARGS)
@@ -17,6 +17,11 @@ public: $(INSTALLED)
 
 report: all
 	$(BIN)/snakemake --report $(REPORT) $(ARGS)
+
+# The README's picture. It needs Graphviz, and leaves out the rule `all` (node 0) and edges that others imply.
+rule-graph: $(INSTALLED)
+	$(BIN)/snakemake --rulegraph | grep -v -e '^.0\[' -e '-> 0$$' | sed 's/color = "[^"]*", //' \
+		| tred | dot -Tsvg -Grankdir=LR -Gnodesep=0.08 -Granksep=0.7 -Nheight=0.25 -Npenwidth=1 -Epenwidth=0.7 >docs/rule-graph.svg
 
 test: lint
 	$(BIN)/mypy

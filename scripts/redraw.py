@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from credflow import InputError
-from credflow.papers.writing.redraw import redraw
+from credflow.papers.article.redraw import redraw
 
 try:
     for path in sys.argv[1:]:

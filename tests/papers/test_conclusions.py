@@ -1,37 +1,43 @@
+"""From a run's verdicts under each choice to what its article may say."""
+
 import pandas as pd
 
-from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
-from credflow.papers.verdicts import ERROR, EXTRA, FAILS, HOLDS, INCONCLUSIVE, PAPER, UNTESTABLE
+from credflow.papers import sensitivity
+from credflow.papers.article.conclusions import Conclusion, summary_table
+from credflow.papers.verdicts import FAILS, HOLDS, INCONCLUSIVE, MARKS, PAPER
 
-CLAIMS = {
-    "confirmed": (PAPER, HOLDS, UNTESTABLE),
-    "mixed": (PAPER, HOLDS, FAILS),
-    "refuted": (PAPER, INCONCLUSIVE, FAILS),
-    "unclear": (PAPER, INCONCLUSIVE, UNTESTABLE),
-    "out of reach": (PAPER, UNTESTABLE, UNTESTABLE),
-    "ours": (EXTRA, HOLDS, HOLDS),
-    "misprint": (ERROR, FAILS, FAILS),
-    "printed right": (ERROR, HOLDS, HOLDS),
+CHOICES = [("main", "main"), ("sample_size", "271"), ("votes", "neither")]
+VERDICTS = {
+    "steady": [HOLDS, HOLDS, HOLDS],
+    "fragile": [HOLDS, HOLDS, FAILS],
+    "weakened": [FAILS, INCONCLUSIVE, FAILS],
+    "false": [FAILS, FAILS, FAILS],
 }
-VERDICTS = pd.DataFrame(
-    {"paper": "one", "id": name, "claim": name, "kind": kind, "corpus": corpus, "verdict": verdict}
-    for name, (kind, *verdicts) in CLAIMS.items()
-    for corpus, verdict in zip("ab", verdicts, strict=True)
-)
+TABLE = pd.DataFrame(
+    {"corpus": corpus, "choice": choice, "value": value, "verdict": verdict, "facts": f'{{"size": {number}}}'}
+    for corpus, verdicts in VERDICTS.items()
+    for number, ((choice, value), verdict) in enumerate(zip(CHOICES, verdicts, strict=True))
+).assign(paper="first", id="it", kind=PAPER, claim="It is so")
 
 
-def test_only_the_papers_own_claims_are_tallied_and_each_once():
-    assert paper_conclusions("the paper", VERDICTS) == [
-        "We judge 5 claims of the paper on 2 corpora: 1 holds wherever the data decide, 1 holds on some corpora "
-        "and not on others, 1 does not hold on any corpus that decides and 2 stay open.",
-        "The data support “confirmed” (on a alone).",
-        "The data contradict “refuted” (on b alone).",
-        "Of those left open, 1 cannot be tested on this data and 1 can be tested but gave no clear answer.",
+def test_a_conclusion_is_robust_only_if_every_choice_gives_it():
+    conclusion = Conclusion(TABLE)
+    assert conclusion.where(HOLDS) == ["steady", "fragile"]
+    assert (conclusion.robust(HOLDS), conclusion.robust(FAILS)) == (["steady"], ["false"])
+    assert conclusion.decided_by("votes", VERDICTS) == ["fragile"]
+    assert conclusion.values("size", ["steady", "absent"], "votes", "neither") == [2]
+    assert summary_table(TABLE, "first").to_numpy().tolist() == [
+        ["It is so", "steady", "false", "votes (fragile); sample_size (weakened)"]
     ]
 
 
-def test_a_control_that_could_not_run_is_no_pass_and_one_that_fails_is_said():
-    controls = pd.DataFrame({"untestable": [0, 0, 1], "wrong": [0.1, 0.11, 0]})
-    text = " ".join(overall_conclusions(VERDICTS, controls))
-    assert "1 of the 2 controls" in text and "No verdict is given" in text
-    assert "1 check of our own, and find 1 error" in text
+def test_a_claim_that_the_run_lacks_supports_nothing():
+    assert Conclusion(TABLE[:0]).where(HOLDS, FAILS) == []
+
+
+def test_the_figure_has_each_verdict_in_its_own_cell():
+    panels = sensitivity.draw(TABLE).axes
+    drawn = {axes.get_title(): [text.get_text() for text in axes.texts] for axes in panels}
+    assert drawn == {
+        corpus: [MARKS[verdict] for verdict in verdicts] for corpus, verdicts in VERDICTS.items()
+    }

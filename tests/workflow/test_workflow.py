@@ -14,11 +14,10 @@ import yaml
 from lxml import html
 
 from credflow import InputError
-from credflow.papers.article.page import write_article
+from credflow.papers.article.page import PAGES, write_article
 from credflow.papers.article.publish import publish
-from credflow.papers.verdicts import FAILS, PAPER
+from credflow.papers.article.redraw import redraw
 from credflow.papers.writing.artifacts import read_numbers, write_numbers
-from credflow.papers.writing.redraw import redraw
 
 PROJECT = Path(__file__).parents[2]
 TINY = Path(__file__).with_name("tiny.yaml")
@@ -123,38 +122,49 @@ def test_an_artifact_is_redrawn_from_its_numbers_alone(finished, tmp_path):
         assert csv.with_suffix(f".{suffix}").read_bytes() == Path(f"{stored}.{suffix}").read_bytes()
 
 
-def article_of(run):
-    return html.parse(run / "article.html").getroot()
+def test_every_table_compiles_as_latex_and_fits_the_page(finished, compile_latex):
+    tables = [file.read_text(encoding="utf-8") for file in (finished / "results/tiny").rglob("*.tex")]
+    assert len(tables) >= len(TABLES) and "Overfull \\hbox" not in compile_latex(tables)
 
 
-def test_the_article_stands_alone_and_discusses_every_claim_and_artifact(finished):
-    run = finished / "results/tiny"
-    page, verdicts = article_of(run), read_numbers(run / "replication.csv")
+def page_of(run, name="article.html"):
+    return html.parse(run / name).getroot()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_stands_alone(finished, name):
+    page = page_of(finished / "results/tiny", name)
     assert "SIMULATED" in page.find(".//header").text_content()
-    assert all(link.startswith(("#", "data:")) for _, _, link, _ in page.iterlinks())
+    assert all(link.startswith(("#", "data:", *PAGES)) for _, _, link, _ in page.iterlinks())
     places = page.xpath("//@id")
-    assert len(places) == len(set(places)) and {link[1:] for link in page.xpath("//@href")} <= set(places)
-    for row in verdicts.itertuples():
+    assert len(places) == len(set(places))
+    assert {link[1:] for link in page.xpath("//@href") if link.startswith("#")} <= set(places)
+
+
+def test_the_supplement_has_every_claim_and_artifact(finished):
+    run = finished / "results/tiny"
+    page = page_of(run, "supplement.html")
+    for row in read_numbers(run / "replication.csv").itertuples():
         assert row.why in page.get_element_by_id(f"{row.paper}-{row.id}").text_content()
     assert len(page.findall(".//figure")) == len(
-        [*run.glob("flaws/*.json"), *run.glob("credibility/*/*.json")]
+        [*run.glob("flaws/*.json"), *run.glob("credibility/**/*.json")]
     )
     assert "--config run=tiny scale=0.01" in page.find(".//pre").text
 
 
-def test_a_published_run_is_redrawn_and_its_article_follows_its_verdicts(finished, tmp_path):
+def test_a_published_run_is_redrawn_and_keeps_text_as_text(finished, tmp_path):
     publish(finished / "results/tiny", published := tmp_path / "published")
     assert not [
         name for name, content in contents(published, "*").items() if str(finished).encode() in content
     ]
     redraw(published)
-    assert (published / "article.html").read_text() == (finished / "results/tiny/article.html").read_text()
+    for name in PAGES:
+        assert (published / name).read_text() == (finished / "results/tiny" / name).read_text()
 
     verdicts, markup = read_numbers(published / "replication.csv"), "<script>alert(1)</script>"
-    write_numbers(verdicts.assign(verdict=FAILS, why=markup), published / "replication.csv")
+    write_numbers(verdicts.assign(why=markup), published / "replication.csv")
     write_article(published)
-    page, claims = article_of(published), verdicts[verdicts["paper"].eq("flaws") & verdicts["kind"].eq(PAPER)]
-    assert f"of the flaw paper on the corpus “simulated”: {len(claims)} do not hold." in page.text_content()
+    page = page_of(published, "supplement.html")
     assert markup in page.text_content() and page.find(".//script") is None
 
     with pytest.raises(InputError, match="something other than a published run"):

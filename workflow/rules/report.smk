@@ -42,6 +42,12 @@ rule article:
             category="0. Verdict",
             subcategory="Article",
         ),
+        report(
+            f"{RESULTS}/supplement.html",
+            caption="../report/supplement.rst",
+            category="0. Verdict",
+            subcategory="Supplement",
+        ),
     log:
         f"{RESULTS}/logs/article.log",
     benchmark:

@@ -8,7 +8,7 @@ TAIL = 0.025
 
 
 def share_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The exact (Clopper-Pearson) interval of a share."""
+    """Return the exact (Clopper-Pearson) interval of a share."""
     yes = np.asarray(successes, dtype=float)
     no = np.asarray(trials, dtype=float) - yes
     low, high = special.betaincinv(yes, no + 1, TAIL), special.betaincinv(yes + 1, no, 1 - TAIL)
@@ -16,7 +16,7 @@ def share_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[np.ndarray,
 
 
 def clustered_share_interval(successes: np.ndarray, trials: np.ndarray) -> tuple[float, float, float]:
-    """A share and its interval, from counts in independent clusters whose own trials may go together.
+    """Return a share and its interval, from independent clusters within which trials may be correlated.
 
     It is the exact interval at the effective number of trials (Korn and Graubard).
     """
@@ -29,7 +29,7 @@ def clustered_share_interval(successes: np.ndarray, trials: np.ndarray) -> tuple
 
 
 def mean_interval(values: ArrayLike, tail: float = TAIL) -> tuple[float, float, float]:
-    """The mean of independent values and its Student interval, which one value leaves unbounded."""
+    """Return the mean of independent values and its Student interval. With one value the interval is unbounded."""
     sample = np.asarray(values, dtype=float)
     mean, count = sample.mean(), len(sample)
     half = special.stdtrit(count - 1, 1 - tail) * sample.std(ddof=1) / count**0.5 if count > 1 else np.inf
@@ -37,7 +37,7 @@ def mean_interval(values: ArrayLike, tail: float = TAIL) -> tuple[float, float, 
 
 
 def largest_mean_interval(columns: np.ndarray) -> tuple[float, float, float]:
-    """The largest of the columns' means, leaving out NaN.
+    """Return the largest of the columns' means and its interval, ignoring NaN.
 
     One column can stand out by chance, so the lower end allows for their number (Bonferroni).
     """

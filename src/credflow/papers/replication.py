@@ -33,7 +33,7 @@ def write_verdicts(
     corpus: Mapping[str, Any],
     output: Path,
 ) -> None:
-    """One paper's verdicts on one corpus, and beside them their controls."""
+    """Write one paper's verdicts on one corpus, and their controls beside them."""
     place = {"paper": corpus["paper"], "corpus": corpus["name"]}
     planted = controls.run_controls(paper_claims, measured, control_draws, seed)
     table = pd.DataFrame(
@@ -47,7 +47,7 @@ def write_verdicts(
 
 
 def tally(verdicts: pd.DataFrame) -> pd.DataFrame:
-    """The number of each verdict on the papers' own claims, by paper and corpus."""
+    """Count each verdict on the papers' own claims, by paper and corpus."""
     claims = verdicts[verdicts["kind"] == PAPER]
     counts = claims.groupby(["paper", "corpus"], sort=False)["verdict"].value_counts().unstack(fill_value=0)
     return counts.reindex(columns=[HOLDS, FAILS, INCONCLUSIVE, UNTESTABLE], fill_value=0)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -69,7 +69,7 @@ def verdicts(points: Sequence[Mapping[str, Any]], paths: Sequence[str]) -> pd.Da
 
 
 def panel_rows(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """The setting, label and data of each row of panels: a row per corpus, unless the corpora are the x axis."""
+    """Yield the setting, label and data of each row of panels. A corpus has its own, unless corpora are swept."""
     highest_tau = table.groupby(["combination", "paper"])["tau"].transform("max")
     table = table[~(table["tau"] < highest_tau)]
     swept = table.columns[1 : table.columns.get_loc("paper")]
@@ -86,34 +86,38 @@ def panel_rows(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 
 def _draw_panel(axes: Axes, rows: pd.DataFrame, setting: str, series: list[str]) -> None:
-    ticks = list(rows[setting].unique())
-    for name, of_series in rows.groupby("series", sort=False):
-        number = series.index(name)
-        mean, low, high = (
-            of_series.groupby(setting, sort=False)["value"].agg(["mean", "min", "max"]).T.to_numpy()
-        )
-        places = [ticks.index(value) + 0.05 * (number % 4 - 1.5) for value in of_series[setting].unique()]
-        style = series_style(number)
-        line = "none" if setting in CORPUS_SETTINGS else "-"
-        axes.errorbar(
-            places, mean, np.abs([mean - low, high - mean]), label=plain(name), linestyle=line, **style
-        )
-    labels = [f"{tick:g}" if isinstance(tick, float) else plain(str(tick)) for tick in ticks]
-    crowded = len(" ".join(labels)) > 10
-    axes.set_xticks(range(len(ticks)), labels, rotation=45 * crowded, ha="right" if crowded else "center")
-    axes.set(xlabel=setting, xlim=(-0.5, len(ticks) - 0.5))
+    ticks = rows[setting].map(lambda tick: f"{tick:g}" if isinstance(tick, float) else plain(str(tick)))
+    present = list(rows["series"].unique())
+    styles = [series_style(series.index(name)) for name in present]
+    sns.pointplot(
+        x=ticks,
+        y=rows["value"],
+        hue=rows["series"].map(plain),
+        palette=[style["color"] for style in styles],
+        markers=[style["marker"] for style in styles],
+        linestyles="none" if setting in CORPUS_SETTINGS else "-",
+        errorbar=("pi", 100),
+        dodge=0.15 * (len(present) > 1),
+        linewidth=1.4,
+        markersize=4,
+        ax=axes,
+    )
+    axes.get_legend().remove()
+    axes.set(xlabel=setting, ylabel="")
+    if len(" ".join(ticks.unique())) > 10:
+        axes.tick_params(axis="x", labelrotation=45)
 
 
 def draw(table: pd.DataFrame) -> Figure:
     layout, columns = list(panel_rows(table)), table.groupby("paper")["metric"].nunique().max()
     figure, grid = panels(len(layout), columns, height=1 + 1.8 * len(layout))
     for row_of_axes, (setting, label, rows) in zip(grid.reshape(-1, columns), layout, strict=True):
-        row_of_axes[0].set_ylabel(plain(label))
         for axes, (metric, values) in zip(row_of_axes, rows.groupby("metric", sort=False), strict=False):
             _draw_panel(axes, values, setting, list(table["series"].unique()))
             axes.set_title(AXIS_LABELS.get(metric, metric.replace("_", " ")))
             if metric.endswith("miss_rate"):
                 axes.set_ylim(-0.03, 1.03)
+        row_of_axes[0].set_ylabel(plain(label))
         for axes in row_of_axes[rows["metric"].nunique() :]:
             axes.set_visible(False)
     return shared_legend(figure, columns=4)

@@ -142,7 +142,7 @@ class Claim:
         return self.measure(measured)
 
     def decide(self, estimate: Estimate) -> str:
-        """Holds if the whole interval meets the rule, and fails if none of it does."""
+        """Return HOLDS if the whole interval meets the rule, FAILS if none of it does, and else INCONCLUSIVE."""
         if self.at_least <= estimate.low and estimate.high <= self.at_most:
             return HOLDS
         if estimate.high < self.at_least or estimate.low > self.at_most:
@@ -178,7 +178,7 @@ def _shown(value: float) -> str:
 
 
 def claims_in(modules: Iterable[ModuleType]) -> list[Claim]:
-    """The `CLAIMS` of these modules by kind, and within a kind those on figures and tables first."""
+    """Gather the `CLAIMS` of these modules, sorted by kind and otherwise in the order given."""
     claims = [
         replace(claim, artifact=claim.artifact or module.__name__.rpartition(".")[2])
         for module in modules
@@ -187,4 +187,4 @@ def claims_in(modules: Iterable[ModuleType]) -> list[Claim]:
     ids = [claim.id for claim in claims]
     if repeated := [name for name in ids if ids.count(name) > 1]:
         raise ValueError(f"two claims have the id {repeated[0]}")
-    return sorted(claims, key=lambda one: (KINDS.index(one.kind), not one.source[-1:].isdigit(), one.source))
+    return sorted(claims, key=lambda one: KINDS.index(one.kind))

@@ -1,96 +1,71 @@
-"""The article's conclusions, as sentences that follow from a run's verdicts."""
+"""What a run concludes about each claim: where its verdict survives every open choice, and what decides the rest."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
-from credflow.papers.controls import MOST_WRONG
-from credflow.papers.verdicts import ERROR, EXTRA, FAILS, HOLDS, INCONCLUSIVE, PAPER
-
-MIXED, OPEN = "mixed", "open"
+from credflow.papers.sensitivity import MAIN
+from credflow.papers.verdicts import ERROR, FAILS, HOLDS
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *others, last = list(words) or [""]
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+class Conclusion:
+    """One claim's rows of sensitivity.csv. Without rows it has no verdict on any corpus."""
 
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows
+        self.main = rows[rows["choice"] == MAIN].set_index("corpus")
+        self._changed = rows[rows["verdict"] != rows["corpus"].map(self.main["verdict"])]
 
-def outcome(verdicts: pd.Series) -> str:
-    """One claim over all corpora. Those that decide nothing do not count against those that do."""
-    decided = set(verdicts) & {HOLDS, FAILS}
-    return MIXED if len(decided) == 2 else decided.pop() if decided else OPEN
+    def where(self, *verdicts: str) -> list[str]:
+        """Return the corpora on which the main setting gives one of these verdicts."""
+        return list(self.main.index[self.main["verdict"].isin(verdicts)])
 
+    def robust(self, verdict: str) -> list[str]:
+        """Return the corpora on which every choice gives this verdict."""
+        return [corpus for corpus in self.where(verdict) if not self.deciders([corpus])]
 
-def outcomes(verdicts: pd.DataFrame, kind: str) -> dict[str, pd.DataFrame]:
-    """The claims of one kind by their outcome, a row each."""
-    rows = verdicts[verdicts["kind"] == kind]
-    found = rows.groupby("id", sort=False)["verdict"].transform(outcome)
-    return {name: rows[found == name].drop_duplicates("id") for name in (HOLDS, MIXED, FAILS, OPEN)}
+    def deciders(self, corpora: Iterable[str]) -> list[str]:
+        """Return the settings of which some value changes the verdict on one of these corpora."""
+        return list(self._changed.loc[self._changed["corpus"].isin(list(corpora)), "choice"].unique())
 
+    def decided_by(self, choice: str, corpora: Iterable[str]) -> list[str]:
+        """Return those of these corpora on which one setting changes the verdict."""
+        return [corpus for corpus in corpora if choice in self.deciders([corpus])]
 
-def _tally(by_outcome: dict[str, pd.DataFrame], several_corpora: bool) -> str:
-    wordings = {
-        HOLDS: ("holds", "hold", " wherever the data decide" * several_corpora),
-        MIXED: ("holds", "hold", " on some corpora and not on others"),
-        FAILS: ("does not hold", "do not hold", " on any corpus that decides" * several_corpora),
-        OPEN: ("stays open", "stay open", ""),
-    }
-    return listed(
-        [
-            counted(len(by_outcome[name]), one, many) + where
-            for name, (one, many, where) in wordings.items()
-            if len(by_outcome[name])
-        ]
-    )
+    def changes(self, corpus: str) -> list[dict[str, Any]]:
+        """Return the rows of one corpus whose verdict is not the main setting's."""
+        return self._changed[self._changed["corpus"] == corpus].to_dict("records")
 
+    def values(self, name: str, corpora: Iterable[str], choice: str = MAIN, value: str = MAIN) -> list[Any]:
+        """Return the `estimate`, the `verdict` or one of the facts, on those of these corpora that have it."""
+        rows = self.rows[(self.rows["choice"] == choice) & (self.rows["value"] == value)]
+        known = {row["corpus"]: json.loads(row["facts"]) | row for row in rows.to_dict("records")}
+        return [known[one][name] for one in corpora if pd.notna(known.get(one, {}).get(name))]
 
-def _on(corpora: list[str]) -> str:
-    return f"on {corpora[0]} alone" if len(corpora) == 1 else f"on {len(corpora)} corpora"
-
-
-def paper_conclusions(name: str, verdicts: pd.DataFrame) -> list[str]:
-    """For one paper's rows of replication.csv."""
-    corpora = list(verdicts["corpus"].unique())
-    claims, several = outcomes(verdicts, PAPER), len(corpora) > 1
-    where = counted(len(corpora), "corpus", "corpora") if several else f"the corpus “{corpora[0]}”"
-    total = counted(sum(map(len, claims.values())), "claim")
-    sentences = [f"We judge {total} of {name} on {where}: {_tally(claims, several)}."]
-    for found, lead in [(HOLDS, "The data support"), (FAILS, "The data contradict")]:
-        rows = verdicts[verdicts["id"].isin(claims[found]["id"]) & (verdicts["verdict"] == found)]
-        # A claim that one corpus decides must not read like one that all do.
-        deciding = sorted(rows.groupby("claim", sort=False)["corpus"], key=lambda claim: -len(claim[1]))
-        named = [f"“{claim}”" + f" ({_on(list(names))})" * several for claim, names in deciding]
-        sentences += [f"{lead} {'; '.join(named)}."] * bool(named)
-    if len(claims[OPEN]):
-        still_open = verdicts[verdicts["id"].isin(claims[OPEN]["id"])]
-        unclear = still_open.loc[still_open["verdict"] == INCONCLUSIVE, "id"].nunique()
-        reasons = {
-            "cannot be tested on this data": len(claims[OPEN]) - unclear,
-            "can be tested but gave no clear answer": unclear,
+    def summary(self) -> dict[str, str]:
+        """Return a row for a table of conclusions."""
+        open_on: dict[str, list[str]] = {}
+        for corpus in self.main.index:
+            if settings := self.deciders([corpus]):
+                open_on.setdefault(", ".join(settings), []).append(corpus)
+        return {
+            "claim": self.main["claim"].iloc[0],
+            "holds under every choice": ", ".join(self.robust(HOLDS)),
+            "fails under every choice": ", ".join(self.robust(FAILS)),
+            "depends on": "; ".join(
+                f"{settings} ({', '.join(corpora)})" for settings, corpora in open_on.items()
+            ),
         }
-        counts = [f"{count} {reason}" for reason, count in reasons.items() if count]
-        sentences.append(f"Of those left open, {listed(counts)}.")
-    return sentences
 
 
-def overall_conclusions(verdicts: pd.DataFrame, controls: pd.DataFrame) -> list[str]:
-    """What the controls showed, and what is kept out of the tallies."""
-    tried = controls[controls["untestable"] < 1]
-    passed = int((tried["wrong"] <= MOST_WRONG).sum())
-    sentences = [
-        "Each rule was also applied where its claim was planted as true, and as false: "
-        f"{passed:,} of the {len(tried):,} controls that could be run pass."
-    ]
-    if passed < len(tried):
-        sentences.append("No verdict is given where one fails.")
-    apart = verdicts.assign(id=verdicts["paper"] + "/" + verdicts["id"])
-    extra = sum(map(len, outcomes(apart, EXTRA).values()))
-    errors = len(outcomes(apart, ERROR)[FAILS])
-    sentences.append(
-        f"Outside the tallies we make {counted(extra, 'check')} of our own, "
-        f"and find {counted(errors, 'error')} in the papers as printed."
-    )
-    return sentences
+def summary_table(sensitivity: pd.DataFrame, paper: str) -> pd.DataFrame:
+    """Return a row for each claim of one paper. A corpus that decides it under no choice is not named."""
+    rows = sensitivity[(sensitivity["paper"] == paper) & (sensitivity["kind"] != ERROR)]
+    return pd.DataFrame(Conclusion(of_claim).summary() for _, of_claim in rows.groupby("id", sort=False))

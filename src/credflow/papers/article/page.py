@@ -1,12 +1,12 @@
-"""The reproduction written up: conclusions, every claim beside its figure or table, and how to run it again."""
+"""Writes article.html, which makes the argument, and supplement.html, which holds every verdict and artifact."""
 
 import base64
 import io
 import json
 import logging
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -16,51 +16,48 @@ from markupsafe import Markup
 from PIL import Image
 
 from credflow.papers import controls, replication, verdicts
-from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
-from credflow.papers.article.run import DATA, PaperRun, Run
-from credflow.papers.verdicts import MARKS, SHORT
-from credflow.papers.writing.artifacts import read_numbers
+from credflow.papers.article.conclusions import listed, summary_table
+from credflow.papers.article.run import PAPERS, Run
+from credflow.papers.writing.artifacts import artifact_module, read_numbers
 from credflow.papers.writing.table_formats import as_tables
 
-STYLES = dict(zip(SHORT, ["holds", "fails", "inconclusive", "untestable"], strict=True))
+TEMPLATES = Path(__file__).with_name("data")
+PAGES = ("article.html", "supplement.html")
 
 
 def _picture(png: Path) -> str:
-    """A palette makes a figure a third of the size."""
+    """Embed a figure with a palette of colours, which makes it a third of the size."""
     packed = io.BytesIO()
     with Image.open(png) as image:
         image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(packed, "PNG")
     return "data:image/png;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
-def _artifact(artifact: ModuleType, csv: Path) -> dict[str, Any]:
+def _exhibit(csv: Path) -> dict[str, Any]:
+    """Return an artifact's caption, with its picture or its tables."""
     caption = json.loads(csv.with_suffix(".json").read_text(encoding="utf-8"))
-    if hasattr(artifact, "draw"):
-        return caption | {"picture": _picture(csv.with_suffix(".png"))}
-    return caption | {"tables": as_tables(artifact.show(read_numbers(csv)))}
+    artifact = artifact_module(csv.stem)
+    if show := getattr(artifact, "show", None):
+        return caption | {"tables": as_tables(show(read_numbers(csv)))}
+    return caption | {"picture": _picture(csv.with_suffix(".png"))}
 
 
-def _departures(run: PaperRun) -> Markup:
-    text = (DATA / f"{run.name}_departures.md").read_text(encoding="utf-8")
-    return Markup(MarkdownIt("js-default").render(text))
+def _departures(paper: str) -> Markup:
+    return Markup(
+        MarkdownIt("js-default").render((TEMPLATES / f"{paper}_departures.md").read_text(encoding="utf-8"))
+    )
+
+
+def _span(values: Sequence[float], form: str) -> str:
+    """Write the range of some numbers, or the one number that they all round to."""
+    return " to ".join(dict.fromkeys(format(end, form) for end in (min(values), max(values))))
 
 
 def _control_summary(table: pd.DataFrame) -> pd.DataFrame:
-    """Per claim, over the corpora on which it could be planted."""
-    tried = table[table["untestable"] < 1]
-    true = tried["planted"] == "true"
-    claims = tried.assign(held=tried["holds"].where(true), failed=tried["fails"].where(~true)).groupby(
-        ["paper", "id", "claim"], sort=False
-    )
-    shares = pd.DataFrame(
-        {
-            "planted true: holds": claims["held"].mean(),
-            "planted false: does not hold": claims["failed"].mean(),
-            "wrong, at worst": claims["wrong"].max(),
-        }
-    )
-    shown = shares.map("{:.0%}".format, na_action="ignore").fillna("\u2013")
-    return shown.reset_index().drop(columns="id")
+    """Count the corpora on which each control passes, among those on which it could be run."""
+    passed = table[table["untestable"] < 1].groupby(["claim", "planted"], sort=False)["passed"]
+    counts = passed.sum().astype(str) + " of " + passed.size().astype(str)
+    return counts.unstack(sort=False).fillna("\u2013").add_prefix("planted as ").reset_index()
 
 
 def rerun_command(record: dict[str, Any]) -> str:
@@ -72,37 +69,29 @@ def rerun_command(record: dict[str, Any]) -> str:
 
 
 def write_article(folder: Path) -> None:
-    """Write article.html into the folder of a finished run."""
+    """Write both pages into the folder of a finished run."""
     run = Run(folder)
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters.update(listed=listed, span=_span, number=format)
     environment.globals.update(
-        PAPER=verdicts.PAPER,
-        EXTRA=verdicts.EXTRA,
-        ERROR=verdicts.ERROR,
-        FAILS=verdicts.FAILS,
-        UNTESTABLE=verdicts.UNTESTABLE,
-        SHORT=SHORT,
-        MARKS=MARKS,
-        STYLES=STYLES,
-        artifact=_artifact,
-    )
-    page = environment.get_template("article.html.jinja").render(
+        {name: value for name, value in vars(verdicts).items() if name.isupper()},
+        PAPERS=PAPERS,
         run=run,
-        conclusions=[paper_conclusions(paper.about["name"], paper.verdicts) for paper in run.papers],
-        overall=overall_conclusions(run.verdicts, run.controls),
-        judging=replication.METHOD,
-        controlling=controls.METHOD,
-        control_summary=_control_summary(run.controls),
+        exhibit=_exhibit,
+        numbers=lambda path: read_numbers(folder / path),
         departures=_departures,
+        summary_table=summary_table,
+        judging=replication.METHOD,
+        control_notes=controls.notes(run.controls),
+        control_summary=_control_summary(run.controls),
         command=rerun_command(run.record),
     )
-    (folder / "article.html").write_text(page, encoding="utf-8")
-    logging.getLogger(__name__).info(
-        "Wrote up %d verdicts and %d figures and tables", len(run.verdicts), len(run.artifacts)
-    )
+    for page in PAGES:
+        (folder / page).write_text(environment.get_template(f"{page}.jinja").render(), encoding="utf-8")
+        logging.getLogger(__name__).info("Wrote %s", folder / page)

@@ -5,31 +5,23 @@ import shutil
 from pathlib import Path
 
 from credflow.errors import InputError
-from credflow.papers.article.conclusions import overall_conclusions, paper_conclusions
-from credflow.papers.article.page import SHORT
-from credflow.papers.article.run import PaperRun, Run
-from credflow.papers.verdicts import PAPER
+from credflow.papers.article.conclusions import summary_table
+from credflow.papers.article.page import PAGES
+from credflow.papers.article.run import PAPERS, Run
 from credflow.papers.writing.table_formats import markdown_table
-
-
-def _grid(paper: PaperRun) -> str:
-    claims = paper.verdicts[paper.verdicts["kind"] == PAPER]
-    cells = claims.groupby(["source", "claim", "corpus"], sort=False)["verdict"].first().map(SHORT)
-    return markdown_table(cells.unstack(sort=False).reset_index())
 
 
 def _front_page(run: Run, place: Path) -> str:
     blocks = [
         f"# Results of the run `{run.record['settings']['run']}`\n",
-        "Open [article.html](article.html) in a browser for every figure and table, with the reason for each verdict. "
-        "Every figure and table also has its numbers here, and needs no corpus to be drawn again:\n",
-        f"```sh\npython scripts/redraw.py {place}/flaws/kernel_grid.csv   # one, beside its CSV\n"
-        f"python scripts/redraw.py {place}   # all, and the article\n```\n",
-        " ".join(overall_conclusions(run.verdicts, run.controls)) + "\n",
+        "Open [article.html](article.html) in a browser for the argument, and [supplement.html](supplement.html) for "
+        "every verdict, figure and table. Each has its numbers here, from which "
+        f"`python scripts/redraw.py {place}` draws them all again.\n",
+        "Every claim is judged under each choice that the papers leave open ([sensitivity.csv](sensitivity.csv)). "
+        "The tables leave out the corpora on which it stays undecided whatever we choose.\n",
     ]
-    for paper in run.papers:
-        tally = paper_conclusions(paper.about["name"], paper.verdicts)[0]
-        blocks += [f"## {paper.about['title']}\n", tally + "\n", _grid(paper)]
+    for paper, name in PAPERS.items():
+        blocks += [f"## {name}\n", markdown_table(summary_table(run.sensitivity, paper))]
     return "\n".join(blocks)
 
 
@@ -45,7 +37,7 @@ def publish(folder: Path, place: Path, *pictures: Path) -> None:
             raise InputError(f"{place} holds something other than a published run")
         shutil.rmtree(place)
     numbers = [csv.with_suffix(suffix) for csv in run.artifacts for suffix in (".csv", ".json")]
-    for file in [*numbers, folder / "article.html", *(folder / picture for picture in pictures)]:
+    for file in [*numbers, *(folder / name for name in [*PAGES, *map(str, pictures)])]:
         copy = place / file.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)

@@ -22,7 +22,7 @@ def _checksum(path: Path) -> str:
 
 
 def save(result: Any, path: Path) -> None:
-    """A data frame as .parquet, a dict of arrays as .npz, or anything as .pickle, which needs no pandas."""
+    """Save a data frame as .parquet, a dict of arrays as .npz, or any other object as .pickle."""
     _checksum_file(path).unlink(missing_ok=True)
     if path.suffix == ".parquet":
         result.to_parquet(path)
@@ -37,7 +37,7 @@ def save(result: Any, path: Path) -> None:
 
 
 def seal(path: Path) -> None:
-    """Mark a file as complete. A stage that writes its own output calls this."""
+    """Write the checksum of a complete file. A stage that writes its own output calls this."""
     _checksum_file(path).write_text(_checksum(path))
     logging.getLogger(__name__).info("Wrote %s", path)
 

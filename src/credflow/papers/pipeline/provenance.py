@@ -41,7 +41,7 @@ def write_about(
 
 
 def commit() -> dict[str, Any]:
-    """Of the checkout, or of the git URL that pip installed from. None where it is not known."""
+    """Return the commit of the checkout, or of the git URL that pip installed from. It is None if unknown."""
     # Without this check, git would describe any repository that the environment happens to lie in.
     if (CHECKOUT / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):

@@ -3,6 +3,8 @@
 import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -19,7 +21,7 @@ SIMULATED = "SIMULATED data"
 
 
 def cell(value: float, form: str) -> str:
-    """A number for a table of text, or a dash where there is none."""
+    """Format a number for a table of text. A missing number becomes a dash."""
     return "\u2013" if pd.isna(value) else format(value, form)
 
 
@@ -32,6 +34,19 @@ def read_numbers(path: Path | str) -> pd.DataFrame:
         ["corpus", "method", "series", "reported", "ours", "planted", "choice", "facts"], str
     )
     return pd.read_csv(path, keep_default_na=False, na_values=[UNDEFINED], dtype=text)
+
+
+def artifact_module(stem: str) -> ModuleType | None:
+    """Find the module that draws or shows the artifact whose files have this stem."""
+    for package in (
+        "credflow.papers.credibility.artifacts",
+        "credflow.papers.flaws.artifacts",
+        "credflow.papers",
+    ):
+        if stem.isidentifier() and find_spec(f"{package}.{stem}"):
+            module = import_module(f"{package}.{stem}")
+            return module if hasattr(module, "TITLE") else None
+    return None
 
 
 def write_artifact(

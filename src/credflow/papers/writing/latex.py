@@ -32,7 +32,7 @@ def latex_text(text: object) -> str:
 
 
 def _layout(shown: pd.DataFrame) -> tuple[str, np.ndarray]:
-    """The size of type and each column's share of the line. The type shrinks only if single words do not fit."""
+    """Choose the font size and each column's share of the line. The font shrinks only if single words do not fit."""
     columns = [[str(name), *map(str, cells)] for name, cells in shown.items()]
     longest_words = [max(map(len, " ".join(cells).split()), default=1) for cells in columns]
     narrowest = np.minimum(longest_words, LONGEST_WORD) + COLUMN_GAP
@@ -68,7 +68,7 @@ def _longtable(shown: pd.DataFrame, above: Sequence[str]) -> list[str]:
 
 
 def latex_tables(tables: Mapping[str, pd.DataFrame], caption: str, notes: Sequence[str]) -> str:
-    """Tables under one number and caption, each with its heading, and then the notes."""
+    """Write several tables under one number and caption, each with its heading, and then the notes."""
     lines = [f"% Needs {PACKAGES}"]
     for number, (heading, shown) in enumerate(tables.items()):
         above = [] if number else [rf"\caption{{{latex_text(caption)}}} \\"]

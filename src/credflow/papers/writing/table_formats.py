@@ -14,7 +14,7 @@ _CSS = ".credflow :is(td, th) {padding: 3px 8px; border-bottom: 1px solid #ccc; 
 
 
 def as_tables(shown: pd.DataFrame | Tables) -> Tables:
-    """What an artifact's `show` returns: one table, or several by their headings."""
+    """Return the tables by their headings, whether an artifact's `show` gave one or several."""
     return {"": shown} if isinstance(shown, pd.DataFrame) else shown
 
 

@@ -1,13 +1,11 @@
 """Figures and tables from stored numbers, with no corpus and no experiment."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from credflow.errors import InputError
 from credflow.papers.article.page import write_article
 from credflow.papers.article.run import Run
-from credflow.papers.writing.artifacts import render
+from credflow.papers.writing.artifacts import artifact_module, render
 
 
 def redraw(path: Path) -> None:
@@ -20,10 +18,7 @@ def redraw(path: Path) -> None:
 
 
 def _redraw_artifact(csv: Path) -> None:
-    packages = ["credflow.papers.credibility.artifacts", "credflow.papers.flaws.artifacts", "credflow.papers"]
-    modules = [
-        name for package in packages if csv.stem.isidentifier() and find_spec(name := f"{package}.{csv.stem}")
-    ]
-    if not (modules and csv.is_file() and csv.with_suffix(".json").is_file()):
+    artifact = artifact_module(csv.stem)
+    if not (artifact and csv.is_file() and csv.with_suffix(".json").is_file()):
         raise InputError(f"{csv} is not the CSV of an artifact, with its .json beside it")
-    render(import_module(modules[0]), csv)
+    render(artifact, csv)
