@@ -44,6 +44,10 @@ POSTS = {
     "&gt; It got mites.\n\nIt never had mites.": "-mites",
     "<blockquote><p>mites</p><blockquote>rust</blockquote>mould</blockquote>No mites": "-mites",
     '<div class="bbcode_quote"><div>ann</div>mites</div>No mites': "-mites",
+    "&gt; It got mites.<p>It never had mites.": "-mites",
+    "Hello<br>&gt; It got mites.<br>It never had mites.": "-mites",
+    "Ann said <blockquote>rust<br><br>mould</blockquote> but I got mites": "mites",
+    '<div class="post noquote">mites</div>': "mites",
     ">5 leaves have rust": "rust",
     # Addresses
     "See https://example.org/tips/mites-and-mould. It has rust": "rust",
@@ -121,6 +125,10 @@ def test_wrapping_a_sentence_at_any_space_changes_nothing(sentence):
 def test_nothing_runs_on_into_the_next_post():
     texts = ["It did not have any", "mites", "It did not get:", "\n- rust", "[quote]open", "<b>mould</b>"]
     assert stances(texts) == [set(), {"mites"}, set(), {"rust"}, set(), {"mould"}]
+
+
+def test_missing_posts_keep_their_place_among_those_with_markup():
+    assert stances([None, "<b>no</b> rust", None, "mites"]) == [set(), {"-rust"}, set(), {"mites"}]
 
 
 def test_a_quote_shows_the_plain_text_around_the_effect():

@@ -12,17 +12,20 @@ import pyarrow.compute as pc
 import pyromark
 from lxml import etree
 
-from credflow.claims.text.tokens import batches
 from credflow.claims.text.words import BULLET
 from credflow.tables.rows import TEXT
 
+_BATCH_POSTS = 10_000
 # Quoted and struck-out text is not what the author claims, and the other elements hold no prose.
-_LEFT_OUT = {"blockquote", "q", "s", "strike", "del", "script", "style", "figure", "head"}
+_LEFT_OUT = {"blockquote", "q", "s", "strike", "del", "script", "style", "head"}
+# Many forums mark a quotation only by one of these classes.
+_QUOTE_CLASSES = {"quote", "bbcode_quote", "quotecontent", "quotemain", "gmail_quote"}
 _BLOCKS = "p div pre blockquote ul ol dl dt table tr hr h1 h2 h3 h4 h5 h6 section article details summary"
 _AFTER_ELEMENT = dict.fromkeys(_BLOCKS.split(), "\n\n") | {"td": " ", "th": " "}
 _BEFORE_ELEMENT = _AFTER_ELEMENT | {"br": "\n", "dd": "\n", "li": f"\n{BULLET} ", "img": " "}
 
-# What may follow a BBCode tag's name, as in [quote=ann], [quote name="ann"] and phpBB's [b:1x2y].
+# The bbcode library on PyPI misses common tags such as [quote=O'Brien], so the tags are only renamed here.
+# This is what may follow a BBCode tag's name, as in [quote=ann], [quote name="ann"] and phpBB's [b:1x2y].
 _OPTIONS = r'(?:[=:]|[ ]\w+=)(?:"[^"\n]*"|[^\[\]\n])*'
 _BBCODE_STYLES = "b|i|u|url|email|color|colour|size|font|highlight|sub|sup|code|spoiler|user|mention"
 _BBCODE = [
@@ -38,10 +41,11 @@ _BBCODE = [
     (rf"(?i)\[/?(?:{_BBCODE_STYLES})(?:{_OPTIONS})?\]", ""),
 ]
 _BEFORE_MARKDOWN = [
+    (r"(?i)<br ?/?>(?:\r?\n)?", "\n"),  # A quotation with ">" may also start or end at an HTML line break.
+    (r"(?i)</?p>", "\n\n"),
     (r"(?m)^[ \t]+", ""),  # Markdown would take an indented line for code.
     (r"(?m)^>(\d)", r"&gt;\1"),  # ">5 days" is no quotation.
     (r"(?m)^(>.*\n)([^>])", "\\1\n\\2"),  # Markdown would add a reply on the next line to the quotation.
-    (r"(?i)(<br ?/?>)\r?\n", r"\1"),
 ]
 _LIST_ITEM = rf"\s*\n[ \t]*(?:(?:[-*+\x{{2013}}]|\d\d?[.)])[ \t]|[{BULLET}\x{{00b7}}\x{{25e6}}]|-\b)\s*"
 # Posts without these signs need no parser. Markdown's emphasis and headings do not disturb the matching.
@@ -58,8 +62,8 @@ class _TextCollector:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if not self._hidden_depth:
             self._parts.append(_BEFORE_ELEMENT.get(tag, ""))
-        # Many forums mark a quotation only by a class, such as "quote" or "bbcode_quote".
-        if self._hidden_depth or tag in _LEFT_OUT or (attributes and "quote" in attributes.get("class", "")):
+        is_quote = attributes and _QUOTE_CLASSES.intersection(attributes.get("class", "").split())
+        if self._hidden_depth or tag in _LEFT_OUT or is_quote:
             self._hidden_depth += 1
 
     def end(self, tag: str) -> None:
@@ -83,6 +87,7 @@ def _replaced(texts: pa.Array, replacements: list[tuple[str, str]]) -> pa.Array:
 
 
 def _parsed(texts: pa.Array) -> pa.Array:
+    """Return the text of each post as a browser would show it, without the elements in `_LEFT_OUT`."""
     # Many exports escape a post's markup, and some do so twice.
     texts = _replaced(texts, [("&(?:amp;)?lt;", "<"), ("&(?:amp;)?gt;", ">"), ("&(?:amp;)?quot;", '"')])
     texts = _where(texts, r"\[", lambda some: _replaced(some, _BBCODE))
@@ -101,10 +106,14 @@ def _where(texts: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]
 
 
 def _plain(texts: pa.Array) -> pa.Array:
+    """Parse the texts that have markup, and give all lists the same bullet."""
     return pc.replace_substring_regex(_where(texts, _HAS_MARKUP, _parsed), _LIST_ITEM, f"\n{BULLET} ")
 
 
 def plain_text(texts: pd.Series) -> pd.Series:
     """Return the posts without markup, quotations and struck-out text. Each list item starts with `BULLET`."""
-    plain = [_where(batch, r"[\n<>\[~&]", _plain) for _, batch in batches(texts)]
+    column = pa.chunked_array(pa.array(texts.astype("str").array, TEXT))
+    # These batches share the column's memory, so posts in plain text are not copied.
+    batches = pa.table({"text": column}).to_batches(_BATCH_POSTS)
+    plain = [_where(batch["text"], r"[\n<>\[~&]", _plain) for batch in batches]
     return pd.Series(pa.chunked_array(plain, TEXT), dtype="str")
