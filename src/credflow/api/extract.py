@@ -1,6 +1,6 @@
 """`extract`: learn a ranking of statements and certify it, from one budget of labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -63,6 +63,8 @@ def extract(
     abstain: int | str | None = None,
     recall: float | None = None,
     groups: str | Mapping[Any, Any] | pd.Series | None = None,
+    learn: str | Sequence[str] = (),
+    embeddings: str | PathLike[str] | None = None,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
     batches: int | None = None,
@@ -84,6 +86,7 @@ def extract(
         exclusive: whether at most one statement of a subject is true.
         abstain: the stance that takes no side. It must be given if the stances include both 0 and -1.
         groups: a column of `mentions` or `statements`, or a group by statement id.
+        learn: the names of columns of `statements` or `mentions`, such as their text, to learn from too.
 
     The other arguments are those of `certify`.
     """
@@ -99,6 +102,7 @@ def extract(
     task = mentions_task(
         as_frame(mentions, "the mentions"), features, exclusive=bool(exclusive), group=column, abstain=abstain
     )
+    task.learn_from([learn] if isinstance(learn, str) else learn, embeddings)
     naming = ByIds(task.ids)
     if groups is not None and column is None:
         task.groups = naming.per_item(groups, "groups")

@@ -68,6 +68,11 @@ class Certified(Result):
         order = np.argsort(at, kind="stable")
         self.selected, self.verified, self.curve = at[order], outcome.verified[order], outcome.curve
 
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """Each item's score, which is the learned one if `learn` was given."""
+        return self._finished.by_position(len(self._call.task.ids))[0]
+
 
 class Estimated(Result):
     """With the stated confidence, the precision lies from `low` to `high`."""

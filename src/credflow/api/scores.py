@@ -13,10 +13,11 @@ from credflow.api.naming import ByIds, ByPosition
 from credflow.api.results import Certified, Estimated
 from credflow.errors import InputError
 from credflow.labelling.task import Input, Task
+from credflow.learning.task import check_embeddings, learning, table_to_learn
 
 
 def certify(
-    scores: ArrayLike,
+    scores: ArrayLike | None,
     oracle: Oracle,
     precision: float | None = None,
     confidence: float | None = None,
@@ -26,6 +27,8 @@ def certify(
     *,
     recall: float | None = None,
     groups: Any = None,
+    learn: Any = None,
+    embeddings: str | PathLike[str] | None = None,
     low_is_best: bool | None = None,
     folder: str | PathLike[str] | None = None,
     question: str | None = None,
@@ -37,7 +40,7 @@ def certify(
     The promise holds for any data and any scores; better scores give a larger selection.
 
     Args:
-        scores: one number per item, higher for items likelier to be true.
+        scores: one number per item, higher for items likelier to be true. With `learn` it may be None.
         oracle: takes an array of positions and returns their labels. A missing value means "can't tell".
             It is never asked about an item twice.
         precision: the share of the selection that must be true; 0.9 unless `recall` is given.
@@ -48,25 +51,39 @@ def certify(
         recall: the share of all true items that the selection must hold.
         groups: a group for each item. The target then holds within every group at once.
         low_is_best: whether low scores are the best ones, as with ranks or p-values.
+        learn: a table of text, numbers or categories with a row for each item, to learn the ranking from.
+        embeddings: the hub name or folder of a sentence-embedding model for the text in `learn`.
         folder: stores the audit as the commands do, so that it resumes. Settings left out are as before.
         question: what the labels answer. A folder never uses a label for another question.
         batches: the most calls to the oracle for each budget; 10. Fewer return a somewhat smaller selection.
         same_items: your word that the items in `folder` are today's, although the input has changed.
     """
     options = options_among(locals())
-    values = _checked_scores(scores)
-    indexed = isinstance(scores, pd.Series)
-    index: pd.Index = pd.Series(scores).index if indexed else pd.RangeIndex(len(values))
+    check_embeddings(learn, embeddings)
+    if scores is None and learn is None:
+        raise InputError("give scores, or a table to learn them from as learn=")
+    values = None if scores is None else _checked_scores(scores)
+    table = None if learn is None else table_to_learn(learn)
+    # The scores name the items. Without scores, the table does.
+    given: Any = learn if scores is None else scores
+    rows: Any = table if scores is None else values
+    indexed = isinstance(given, (pd.Series, pd.DataFrame))
+    index: pd.Index = given.index if indexed else pd.RangeIndex(len(rows))
     naming = ByPosition(index, scores_have_index=indexed)
     task = Task(
         command="certify",
         ids=index
         if folder is not None and index.is_unique and index.nlevels == 1
-        else pd.RangeIndex(len(values)),
+        else pd.RangeIndex(len(index)),
         scores=values,
         groups=None if groups is None else naming.per_item(groups, "groups"),
-        inputs={"scores": Input(None)},
+        inputs={"items" if values is None else "scores": Input(None)},
     )
+    if table is not None:
+        rows = np.arange(len(table))
+        by_index = indexed and isinstance(learn, (pd.Series, pd.DataFrame))
+        table = table.iloc[naming.per_item(pd.Series(rows, table.index) if by_index else rows, "learn")]
+        task = learning(task, table.reset_index(drop=True), embeddings)
     call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Certified(call, call.run(oracle))
 

@@ -1,1 +1,1 @@
-"""Mention tables: readers, text features, statement extraction and the simulated forum."""
+"""Statements and who made them: reading mentions, finding them in posts, and ranking them."""

@@ -1,4 +1,4 @@
-"""Ids as small integers that do not depend on the order of the rows, made with few large copies."""
+"""Encode ids as small integers that do not depend on the order of the rows, without many large copies."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ def _blank_as_missing(column: pd.Series) -> pd.Series:
 
 
 def id_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Each row's position among the sorted ids, or BLANK, and those ids."""
+    """Return each row's position among the sorted ids, or BLANK where it has none, and those ids."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, names = column.array.codes, column.array.categories
         used = np.zeros(len(names) + 1, dtype=bool)
@@ -28,7 +28,7 @@ def id_codes(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
 
 
 def content_codes(column: pd.Series) -> np.ndarray:
-    """A number for each row's content, or BLANK. Where the ids are not needed, hashes sort far faster than text."""
+    """Return a code for each row's content, or BLANK. It sorts hashes, which is far faster than sorting text."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return np.append(content_codes(pd.Series(column.array.categories)), np.int32(BLANK))[
             column.array.codes
@@ -43,7 +43,7 @@ def content_codes(column: pd.Series) -> np.ndarray:
 
 
 def dense_ranks(keys: np.ndarray) -> np.ndarray:
-    """Each key's position among the sorted distinct keys."""
+    """Return each key's position among the sorted distinct keys."""
     order = np.argsort(keys)
     ascending = _opens_run(keys[order]).astype(np.int32)
     np.cumsum(ascending, out=ascending)
@@ -54,7 +54,7 @@ def dense_ranks(keys: np.ndarray) -> np.ndarray:
 
 
 def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """One integer for each pair of codes, ordered by the first and then the second."""
+    """Return one integer for each pair of codes, which sorts by the first code and then by the second."""
     keys = first.astype(np.int64)
     keys <<= 32
     keys |= second
@@ -62,7 +62,7 @@ def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of codes, sorted and without repeats."""
+    """Return the pairs of codes, sorted and without repeats."""
     keys = pair_keys(first, second)
     keys.sort()
     distinct = _opens_run(keys)
@@ -78,7 +78,7 @@ def _opens_run(keys: np.ndarray) -> np.ndarray:
 
 
 def group_sum(group: np.ndarray, values: np.ndarray | float, size: int) -> np.ndarray:
-    """`np.bincount`, without its 64-bit copies of both arguments."""
+    """Sum the values by group, as `np.bincount` does, but without 64-bit copies of the whole arguments."""
     values = np.asarray(values)
     total = np.zeros(size)
     step = max(size, 1 << 20)

@@ -1,4 +1,4 @@
-"""The reasons behind statements: who supports and who denies each, and in what words."""
+"""Build the evidence table, which says who supports and who denies each statement, and in what words."""
 
 import numpy as np
 import pandas as pd
@@ -8,18 +8,17 @@ import pyarrow.compute as pc
 from credflow.claims.codes import BLANK, content_codes, id_codes, pair_keys
 from credflow.claims.graph import ClaimGraph
 from credflow.tables import as_frame, parse_stances
-from credflow.tables.blocks import blocks
 from credflow.tables.lookup import cells_at, is_filled
 
 NAMES_SHOWN = 5
 LONGEST_QUOTE = 300
-VOTES_AT_ONCE = 1 << 20
+VOTES_AT_ONCE, QUOTES_AT_ONCE = 1 << 20, 20_000
 
 
 def _names(
     graph: ClaimGraph, user: np.ndarray, statement: np.ndarray, place: np.ndarray, by_trust: np.ndarray
 ) -> pa.Array:
-    """For each statement that has a `place`, its most trusted named users."""
+    """Return the names of the most trusted users of each statement that has a `place`."""
     standing, keys, count = np.argsort(by_trust), np.empty(len(user), np.int64), 0
     for start in range(0, len(user), VOTES_AT_ONCE):
         users, places = user[start : start + VOTES_AT_ONCE], place[statement[start : start + VOTES_AT_ONCE]]
@@ -40,7 +39,7 @@ def _names(
 def _quotes(
     graph: ClaimGraph, mentions: pd.DataFrame, positions: np.ndarray, place: np.ndarray, by_trust: np.ndarray
 ) -> pd.Series:
-    """For each of the `positions`, words from the most trusted supporter who wrote any."""
+    """Return a quote for each of the `positions`, from the most trusted supporter who wrote any text."""
     place = place[id_codes(mentions["statement"])[0]]
     user = graph.users.get_indexer(mentions["user"]) if "user" in mentions else np.full(len(place), BLANK)
     standing = np.append(np.argsort(by_trust), len(by_trust))[user]
@@ -56,13 +55,12 @@ def _quotes(
         {name: cells_at(mentions[name], kept).array for name in ("text", "offset") if name in mentions}
     )
     text = content_codes(rows["text"])
-    matched = "offset" in rows and rows["offset"].dtype.kind in "iu"  # as `extract_mentions` leaves it
+    matched = "offset" in rows and rows["offset"].dtype.kind in "iu"  # `extract_mentions` adds the offsets.
     order = np.lexsort((rows["offset"] if matched else text, text, place))
     best = order[np.diff(place[order], prepend=-1) > 0]
     best.sort()
-    shortened = [
-        _shortened(some, matched) for some in blocks(rows if len(best) == len(rows) else rows.iloc[best])
-    ]
+    starts = range(0, max(len(best), 1), QUOTES_AT_ONCE)
+    shortened = [_shortened(rows.iloc[best[start : start + QUOTES_AT_ONCE]], matched) for start in starts]
     del rows
     return pd.concat(shortened).set_axis(place[best]).reindex(range(len(positions)), fill_value="")
 
@@ -82,7 +80,7 @@ def _shortened(rows: pd.DataFrame, matched: bool) -> pd.Series:
 def evidence_table(
     graph: ClaimGraph, mentions: pd.DataFrame, positions: np.ndarray, trust: pd.DataFrame
 ) -> pd.DataFrame:
-    """A row for each statement at these distinct `positions`, in their order.
+    """Return a row for each statement at these distinct `positions`, in their order.
 
     `supporters` and `deniers` are counts. `supported_by` and `denied_by` name the most trusted of them, and
     `quote` is there if the mentions have text. `trust` is from `trust_table`, in any order.

@@ -1,4 +1,4 @@
-"""The features that users give for users, posts and statements."""
+"""Align and scale the optional feature tables for users, posts and statements."""
 
 from dataclasses import dataclass, field
 
@@ -11,12 +11,12 @@ from credflow.errors import InputError
 
 @dataclass(frozen=True)
 class Features:
-    numbers: dict[str, np.ndarray] = field(default_factory=dict)  # the median stands in for a missing one
-    categories: dict[str, np.ndarray] = field(default_factory=dict)  # codes, BLANK where missing
+    numbers: dict[str, np.ndarray] = field(default_factory=dict)  # A missing number takes the median.
+    categories: dict[str, np.ndarray] = field(default_factory=dict)  # A missing category has the code BLANK.
 
 
 def given_features(table: pd.DataFrame | None, key: str, ids: pd.Index, nameless: int = 0) -> Features:
-    """The columns of a feature table in the order of `ids`, and then for `nameless` rows that have no id."""
+    """Return a feature table's columns in the order of `ids`, followed by `nameless` rows of missing values."""
     features = Features()
     if table is None:
         return features
@@ -43,10 +43,10 @@ def given_features(table: pd.DataFrame | None, key: str, ids: pd.Index, nameless
 
 
 def unit_features(columns: dict[str, np.ndarray], rows: int) -> pd.DataFrame:
-    """Features in [0, 1], after log1p for those that exceed it. Constant ones say nothing and are dropped."""
+    """Scale features to [0, 1], after log1p for those whose magnitude exceeds 1, and drop the constant ones."""
     scaled = {}
     for name in list(columns):
-        values = columns.pop(name)  # frees each column as it goes
+        values = columns.pop(name)  # This frees each column once it is scaled.
         if np.abs(values).max(initial=0) > 1:
             values = np.sign(values) * np.log1p(np.abs(values))
         if rows and np.ptp(values) > 1e-9:

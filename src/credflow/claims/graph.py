@@ -1,4 +1,4 @@
-"""Mentions as integer arrays, with the features of every user, post and statement."""
+"""Hold the mentions as integer arrays, with the features of every user, post and statement."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,29 +27,39 @@ COLUMNS = ("user", "statement", "post", "subject", "value", "stance", "text", "o
 
 @dataclass(frozen=True)
 class ClaimGraph:
-    """Distinct mentions, sorted by user, post and statement. Nothing in it depends on the input's row order.
+    """The distinct mentions, sorted by user, post and statement, whatever the order of the input's rows.
 
     Each anonymous post has a user of its own, numbered after those in `users`.
+
+    Attributes:
+        author: the user of each post.
+        post, statement: the post and the statement of each supporting mention.
+        voter, voted: each distinct pair of a user and a statement that the user supports.
+        denier, denied: each distinct pair of a user and a statement that the user denies.
+        subject: each statement's subject. A statement without one has a subject to itself.
+        value: a code for each statement's answer, or BLANK.
+        numbers: the number that each value code stands for, or NaN.
+        unused: the columns of the mentions that were not read.
     """
 
     users: pd.Index
     statements: pd.Index
-    author: np.ndarray  # per post
-    post: np.ndarray  # this and the next: one entry per supporting mention
+    author: np.ndarray
+    post: np.ndarray
     statement: np.ndarray
-    voter: np.ndarray  # this and the next: one entry per user and statement that they support
+    voter: np.ndarray
     voted: np.ndarray
-    denier: np.ndarray  # this and the next: one entry per user and statement that they deny
+    denier: np.ndarray
     denied: np.ndarray
-    subject: np.ndarray  # per statement; a statement without a subject has one to itself
+    subject: np.ndarray
     has_subjects: bool
-    value: np.ndarray  # per statement: a code for its answer, or BLANK
-    numbers: np.ndarray  # per value code: its number, or NaN
+    value: np.ndarray
+    numbers: np.ndarray
     post_features: pd.DataFrame
     post_categories: dict[str, np.ndarray]
     given_for_users: Features
     given_for_statements: Features
-    unused: tuple[str, ...]  # columns of the mentions that were not read
+    unused: tuple[str, ...]
 
     @property
     def user(self) -> np.ndarray:
@@ -58,7 +68,7 @@ class ClaimGraph:
 
     @property
     def user_count(self) -> int:
-        """Users, named or not."""
+        """The number of users, including the anonymous ones."""
         return int(self.author[-1]) + 1
 
     @cached_property
@@ -71,17 +81,17 @@ class ClaimGraph:
 
     @cached_property
     def posts(self) -> np.ndarray:
-        """Supporting posts, per statement."""
+        """The number of posts that support each statement."""
         return group_sum(self.statement, 1, len(self.statements))
 
     @cached_property
     def subject_votes(self) -> np.ndarray:
-        """Per statement, the votes for it and its rivals."""
+        """For each statement, the number of votes for it and for its rivals."""
         return np.bincount(self.subject, self.supporters)[self.subject]
 
     @cached_property
     def user_features(self) -> pd.DataFrame:
-        """The factor graph's: activity, agreement and the given numbers."""
+        """The user features of the paper's factor graph: activity, agreement and the given numbers."""
         # Agreement leaves out the user's own vote. Without rivals, it is how often others say the same.
         has_rivals = self.subject.max() + 1 < len(self.subject)
         others = self.subject_votes - 1 if has_rivals else self.supporters
@@ -94,21 +104,21 @@ class ClaimGraph:
 
     @cached_property
     def statement_features(self) -> pd.DataFrame:
-        """The factor graph's: distinct users, posts, and share of the subject's votes."""
+        """The statement features of the paper's factor graph: users, posts and share of the subject's votes."""
         share = self.supporters / np.maximum(self.subject_votes, 1)
         support = {"users": self.supporters, "posts": self.posts, "share": share}
         return unit_features(support, len(self.statements))
 
     def per_statement(self, post_values: np.ndarray) -> np.ndarray:
-        """The mean, for each statement, of a value that its supporting posts have."""
+        """Return each statement's mean of a value over its supporting posts."""
         return group_mean(self.statement, post_values[self.post], len(self.statements))
 
     def over_voters(self, user_values: np.ndarray) -> np.ndarray:
-        """The mean, for each statement, of a value that its supporters have."""
+        """Return each statement's mean of a value over its supporters."""
         return group_mean(self.voted, user_values[self.voter], len(self.statements))
 
     def averaged_features(self) -> pd.DataFrame:
-        """Every feature of the factor graph, with a row per statement."""
+        """Return every feature of the factor graph, with a row per statement."""
         columns = {f"user_{name}": self.over_voters(v.to_numpy()) for name, v in self.user_features.items()}
         columns |= {
             f"post_{name}": self.per_statement(v.to_numpy()) for name, v in self.post_features.items()
@@ -122,7 +132,7 @@ def group_mean(group: np.ndarray, values: np.ndarray, size: int | None = None) -
 
 
 def supporting(mentions: pd.DataFrame) -> pd.DataFrame:
-    """The rows that support their statement: all that the paper's factor graph has a place for."""
+    """Return the rows that support their statement. The paper's factor graph cannot represent denials."""
     return mentions[parse_stances(mentions["stance"]) > 0] if "stance" in mentions else mentions
 
 
@@ -147,7 +157,7 @@ def _statement_codes(mentions: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
 def _one_per_statement(
     kind: str, codes: np.ndarray, names: pd.Index, statement: np.ndarray, statements: pd.Index
 ) -> np.ndarray:
-    """The subject or value of each statement, which some of its rows may leave blank."""
+    """Return each statement's subject or value. Some of its rows may leave it blank, but none may differ."""
     chosen = np.full(len(statements), BLANK, dtype=np.int32)
     if len(names):
         np.maximum.at(chosen, statement, codes)
@@ -186,11 +196,11 @@ def _posts(
     statement: np.ndarray,
     stance: np.ndarray,
 ) -> np.ndarray:
-    """Posts, numbered user by user. Without an id, a post is a user's text, or else a user's statement."""
+    """Number the posts, user by user. A post without an id is identified by its text, or else its statement."""
     key = named = content_codes(mentions["post"]) if "post" in mentions else np.full(len(user), BLANK)
     if named.min() == BLANK:
         key = statement if text is None else np.where(text != BLANK, statement.max() + 1 + text, statement)
-        # Nothing tells two bare anonymous rows apart, so each is a post.
+        # Anonymous rows with neither a post id nor text cannot be matched, so each is a post of its own.
         bare = np.flatnonzero((user == BLANK) & (named == BLANK) & (key == statement))
         key = np.where(named != BLANK, key.max() + 1 + named, key)
         bare = bare[np.argsort(pair_keys(statement[bare], stance[bare] + 1))]
@@ -240,7 +250,7 @@ def build_graph(
     posts: pd.DataFrame | None = None,
     statements: pd.DataFrame | None = None,
 ) -> ClaimGraph:
-    """The graph of `mentions`, which has `statement` and optionally the other `COLUMNS`.
+    """Build the graph of `mentions`, which has `statement` and optionally the other `COLUMNS`.
 
     The other tables hold numeric or categorical features, by `user`, `post` and `statement`.
     """

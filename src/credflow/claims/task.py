@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.certification.target import DEFAULT_PRECISION, Target
 from credflow.claims.evidence import evidence_table
 from credflow.claims.graph import COLUMNS, ClaimGraph, build_graph
+from credflow.claims.learned_columns import statement_columns
 from credflow.claims.ranking.items import statement_items
 from credflow.claims.ranking.trust import trust_table
 from credflow.errors import InputError
@@ -21,11 +23,13 @@ from credflow.labelling.file_tasks import Reading, find_column, require_rows
 from credflow.labelling.folder import EVIDENCE, TRUST
 from credflow.labelling.shown_columns import shown_columns
 from credflow.labelling.task import Input, Ranked, Task
+from credflow.learning.task import LEARNED, check_embeddings
 from credflow.tables import MissingColumnError, read_table
 from credflow.tables.reading import Rename
 from credflow.tables.stances import without_abstentions
 
 MENTIONS = "mentions.csv"
+UNUSED = "The ranking does not use these columns"
 # Who said it, and with what stance, is for the ranking to weigh and not the labeller.
 NOT_SHOWN = ["statement", "user", "post", "stance"]
 FOUND_IN_POSTS = ["value", "offset"]
@@ -46,6 +50,19 @@ class MentionsTask(Task):
     exclusive: bool = False
     show: Sequence[str] = ()
     from_posts: bool = False
+    learned: pd.DataFrame | None = None
+    embeddings: str | None = None
+
+    def learn_from(self, names: Any, embeddings: Any) -> None:
+        """Have the ranking also learn from these columns of the statement features or the mentions."""
+        features = getattr(self.inputs.get("statement features"), "table", None)
+        self.learned = statement_columns(self.ids, self.mentions, features, names)
+        check_embeddings(self.learned, embeddings)
+        if self.learned is not None:
+            self.notes = [note for note in self.notes if not note.startswith(UNUSED)]
+            self.embeddings = embeddings and str(embeddings)
+            record = self.learned.assign(**{"(id)": self.names, "(embeddings)": self.embeddings or ""})
+            self.inputs[LEARNED] = Input(record, next(iter(self.inputs.values())).path)
 
     @cached_property
     def content(self) -> Content:
@@ -69,12 +86,18 @@ class MentionsTask(Task):
         return {name: (values.to_numpy() >> 28).astype(float) for name, values in hashes.items()}
 
     def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
-        from credflow.claims.ranking.learner import (
-            Learner,  # Later rounds have the ranking, and need no SciPy.
-        )
+        # Later rounds have the ranking, and start faster without these imports.
+        from credflow.claims.ranking.learner import Learner
+        from credflow.learning.columns import learned_columns
 
-        learner, precision = Learner(self.graph, self.exclusive), target.precision or DEFAULT_PRECISION
-        ranking = learner.learn(oracle, seed, np.arange(len(self.ids)), precision, target.confidence)
+        columns = (
+            [] if self.learned is None else learned_columns(self.learned, True, self.embeddings, self.cache)
+        )
+        learner, precision = (
+            Learner(self.graph, self.exclusive, columns),
+            target.precision or DEFAULT_PRECISION,
+        )
+        ranking = learner.learn(oracle, seed, None, precision, target.confidence, target.recall)
         return Ranked(ranking.scores, ranking.priority)
 
     def items(self, ranked: Ranked, rows: np.ndarray) -> Items:
@@ -158,9 +181,7 @@ def mentions_task(
         groups=groups,
         exclusive=exclusive,
         inputs={"mentions": used} | {f"{key} features": given for key, given in features.items()},
-        notes=[f"The ranking does not use these columns: {', '.join(unused)}. It reads {', '.join(COLUMNS)}."]
-        if unused
-        else [],
+        notes=[f"{UNUSED}: {', '.join(unused)}. It reads {', '.join(COLUMNS)}."] if unused else [],
         graph=graph,
         mentions=mentions,
         show=show,

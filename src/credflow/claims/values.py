@@ -1,4 +1,4 @@
-"""The answer that each statement gives for its subject: from the `value` column, or else from its id."""
+"""Read the answer that each statement gives for its subject, from the `value` column or else from its id."""
 
 import re
 
@@ -12,7 +12,10 @@ PADDING = " \t:=|;,/_#()'\""
 
 
 def distinct_values(written: pd.Index) -> tuple[np.ndarray, np.ndarray]:
-    """A code for each spelling, and each code's number or NaN. `48` and `48.0` are one, as are `Yes` and `yes`."""
+    """Return a code for each spelling, and each code's number or NaN.
+
+    `48` and `48.0` share a code, and so do `Yes` and `yes`.
+    """
     text = pd.Series(written).astype(str).str.strip().str.lower()
     number = pd.to_numeric(text, errors="coerce").astype(float)
     number = number.where(np.isfinite(number))
@@ -35,9 +38,9 @@ def _value_in_id(statement: str, subject: str) -> str:
 def values_in_ids(
     statements: pd.Index, subjects: pd.Index, subject: np.ndarray
 ) -> tuple[np.ndarray, pd.Index]:
-    """Codes and spellings of what ids such as "item 7: cat" say beside their subject.
+    """Return the codes and spellings of the values in statement ids, such as "cat" in "item 7: cat".
 
-    A wrong reading costs little: values that do not recur among subjects go unused.
+    A wrong reading does little harm, because the ranking ignores values that do not recur among subjects.
     """
     names = np.append(subjects.astype(str).to_numpy(object), "")
 

@@ -9,7 +9,9 @@ from credflow.cli import options
 
 
 def certify(
-    table: Annotated[Path, Argument(metavar="SCORES", help="Table with columns id and score.")],
+    table: Annotated[
+        Path, Argument(metavar="ITEMS", help="Table with a column id, and score or the --learn columns.")
+    ],
     out: options.Out,
     precision: options.Precision = None,
     recall: options.Recall = None,
@@ -19,6 +21,8 @@ def certify(
     seed: options.Seed = None,
     question: options.Question = None,
     group: options.Group = None,
+    learn: options.Learn = None,
+    embeddings: options.Embeddings = None,
     low_is_best: options.LowIsBest = None,
     answers: options.Answers = None,
     complete: options.Complete = False,
@@ -34,7 +38,7 @@ def certify(
     show: options.Show = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Select from any model's scores, with a guaranteed precision or recall.
+    """Select by any model's scores, or by a learned ranking, with a guaranteed precision or recall.
 
     When it needs labels it writes DIR/to_label.csv and exits with status 3. Fill in the label column and run
     the same command again, until it writes DIR/selected.csv and DIR/certificate.json.
@@ -66,6 +70,8 @@ def extract(
     seed: options.Seed = None,
     question: options.Question = None,
     group: options.Group = None,
+    learn: options.Learn = None,
+    embeddings: options.Embeddings = None,
     answers: options.Answers = None,
     complete: options.Complete = False,
     known: options.Known = None,
@@ -156,6 +162,8 @@ def plan(
         list[int] | None, Option(min=1, help="A total budget to add to the table. Repeatable.")
     ] = None,
     group: options.Group = None,
+    learn: options.Learn = None,
+    embeddings: options.Embeddings = None,
     low_is_best: options.LowIsBest = None,
     exclusive: options.Exclusive = None,
     abstain: options.Abstain = None,

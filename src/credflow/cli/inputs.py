@@ -9,6 +9,7 @@ from typing import Any
 from credflow.errors import InputError
 from credflow.labelling.file_tasks import Reading, read_items_task
 from credflow.labelling.task import Input, Task
+from credflow.learning.task import LEARNED, check_embeddings, learning, named_columns
 from credflow.outputs import checksum
 from credflow.tables import MissingColumnError, read_table
 
@@ -16,7 +17,7 @@ Options = dict[str, Any]
 FEATURES = {"user": "users", "post": "posts", "statement": "statements"}
 FILES = ("table", "vocabulary", *FEATURES.values())
 # Never where labels come from: a folder must not be able to name a program to run.
-REMEMBERED = (*FILES, "group", "exclusive", "column", "show", "encoding", "abstain")
+REMEMBERED = (*FILES, "group", "learn", "embeddings", "exclusive", "column", "show", "encoding", "abstain")
 KEYS = ("id", "statement")
 COLUMNS = {
     "certify": ["id", "score", "label"],
@@ -98,6 +99,8 @@ def reading_of(command: str, options: Options) -> Reading:
         options.get("show") or (),
         options.get("group") or None,
         options.get("abstain"),
+        options.get("learn") or (),
+        options.get("embeddings"),
     )
 
 
@@ -127,7 +130,8 @@ def advising_columns(is_ours: Sequence[Path | None]) -> Iterator[None]:
         if error.path not in is_ours or not error.found:
             raise
         each = ", once for each name that your files use" if error.column in KEYS else ""
-        raise InputError(f"{error} or give --column {error.column}=NAME{each}") from error
+        learn = "; with no score, --learn COLUMN learns one" if error.column == "score" else ""
+        raise InputError(f"{error} or give --column {error.column}=NAME{each}{learn}") from error
 
 
 def read_task(command: str, options: Options) -> Task:
@@ -137,14 +141,22 @@ def read_task(command: str, options: Options) -> Task:
             from credflow.claims.task import read_mentions_task
 
             features = {key: options[name] for key, name in FEATURES.items() if options[name]}
-            task: Task = read_mentions_task(
+            mentions = read_mentions_task(
                 options["table"], reading, options["vocabulary"], features, bool(options["exclusive"])
             )
+            mentions.learn_from(reading.learn, reading.embeddings)
+            task: Task = mentions
         else:
             task = read_items_task(command, options["table"], reading)
+            check_embeddings(reading.learn or None, reading.embeddings)
+            if reading.learn:
+                columns = named_columns(task.content.rows, reading.learn, options["table"])
+                task = learning(task, columns, reading.embeddings)
     # An input that is merely left out counts as unchanged, so a dropped one is named as empty.
     for key, name in FEATURES.items():
         if name in (options.get("forget") or ()):
             task.inputs.setdefault(f"{key} features", Input(None))
+    if "learn" in (options.get("forget") or ()):
+        task.inputs.setdefault(LEARNED, Input(None))
     task.read_as = {name: options[name] for name in REMEMBERED if name not in FILES and options.get(name)}
     return task

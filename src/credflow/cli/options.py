@@ -30,6 +30,17 @@ Question = Annotated[
 Group = Annotated[
     str | None, Option(metavar="COLUMN", help="Meet the target within every group of this column.")
 ]
+Learn = Annotated[
+    list[str] | None,
+    Option(
+        metavar="COLUMN",
+        help="Learn the ranking from this column of text, numbers or categories. Repeatable.",
+    ),
+]
+Embeddings = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="Sentence-embedding model for the --learn text: a hub name or a folder."),
+]
 Answers = Annotated[
     Path | None,
     Option(metavar="FILE", help="Answer sheet (id or statement, label), used only for what is drawn."),

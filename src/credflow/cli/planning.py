@@ -22,7 +22,7 @@ from credflow.tables import MissingColumnError, read_table, write_sheet
 
 
 def _command_for(options: inputs.Options) -> str:
-    """certify for a table with scores, and extract for any other."""
+    """Return extract for a table of mentions or raw posts, and certify for any other."""
     pairs = (pair.partition("=") for pair in options["column"] or ())
     rename = {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
     try:
@@ -30,7 +30,9 @@ def _command_for(options: inputs.Options) -> str:
             options["table"], ["score"], rename=rename, may_be_blank=["score"], encoding=options["encoding"]
         )
     except MissingColumnError as error:
-        if any(name in rename or error.has(name) for name in ("statement", "text", "subject", "task")):
+        learns_items = options["learn"] and not options["vocabulary"]
+        signs = ["statement", "task"] if learns_items else ["statement", "task", "subject", "text"]
+        if any(name in rename or error.has(name) for name in signs):
             return "extract"
     return "certify"
 

@@ -24,6 +24,8 @@ class Reading:
     show: Sequence[str] = ()
     group: str | None = None
     abstain: str | None = None
+    learn: Sequence[str] = ()
+    embeddings: str | None = None
 
 
 def require_rows(path: Path, table: pd.DataFrame) -> None:
@@ -40,10 +42,14 @@ def read_items_task(command: str, path: Path, reading: Reading) -> Task:
     """For certify, items with a score from any model. For estimate, any list of ids."""
     numbers = ["score"] if command == "certify" else []
     rename = {"id": ["id", "statement"], **reading.rename}
+    required, optional = (["id"], numbers) if reading.learn else (["id", *numbers], [])
     table = read_table(
-        path, ["id", *numbers], (), rename, numbers=numbers, others="text", encoding=reading.encoding
+        path, required, optional, rename, numbers=numbers, others="text", encoding=reading.encoding
     )
     require_rows(path, table)
+    numbers = [name for name in numbers if name in table]
+    if numbers and table["score"].isna().any():
+        raise InputError(f"{path}, row {table['score'].isna().idxmax()}: the score is empty")
     group = reading.group and find_column(table, reading.group)
     if reading.group and not group:
         raise InputError(f"--group {reading.group}: {path} has only {', '.join(table)}")

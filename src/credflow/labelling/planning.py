@@ -3,6 +3,7 @@
 import numpy as np
 
 from credflow.certification.oracle import CountedOracle
+from credflow.errors import InputError
 from credflow.labelling import replay
 from credflow.labelling.folder import Folder
 from credflow.labelling.label_book import LabelBook
@@ -22,13 +23,13 @@ def stored_runs(folder: Folder) -> list[replay.Run]:
 
 def unstarted_run(task: Task, settings: AuditSettings, labels: dict[str, str]) -> replay.Run:
     """Return an audit of the task that has only these labels."""
+    if task.command == "certify" and task.scores is None and not labels:
+        raise InputError(
+            "with no score and no labels there is nothing to forecast from; label a few sheets first"
+        )
     task.low_is_best = settings.low_is_best
     oracle = CountedOracle(list, len(task.ids), 0, replay.by_position(task.names, labels))
     ranking = replay.ranking_table(
         task, task.names, task.rank(oracle, settings.target, 0), np.arange(len(task.ids))
     )
-    scores = ranking["priority"]
-    # With few labels, given scores that look like chances are the best guide that there is.
-    if not task.learns and 0 <= scores.min() < scores.max() <= 1:
-        return replay.resume(Part(0, list(labels)), settings, ranking.assign(chance=scores), labels)
     return replay.resume(Part(0, list(labels)), settings, ranking, labels, task, task.names)

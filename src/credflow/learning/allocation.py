@@ -1,4 +1,4 @@
-"""Whether more labels should go to training, and which: a forecast of what the audit would then return.
+"""Divide the budget between training and the audit, by forecasting what the audit would return after training.
 
 Nothing here bears on the guarantee. A poor forecast only costs output.
 """
@@ -12,28 +12,34 @@ from scipy.special import expit
 
 from credflow.learning.logistic import Posterior, label_variance
 
-DRAWS = 24  # of the true weights, from the posterior
-SHARES = (0.06, 0.15, 0.35)  # of the remaining budget: the amounts of training that are compared
+DRAWS = 24  # The forecast averages over this many posterior draws of the weights.
+SHARES = (0.06, 0.15, 0.35)  # It compares training on these shares of the remaining budget with no training.
 MOST_FORECAST_LABELS = 250
-# Measured on the audit: a test takes this many times the draws of the normal approximation, give or take a
-# factor DRAWS_SPREAD, and locating the cut costs up to OVERHEAD_LABELS.
+# These were measured on the audit. A test takes DRAWS_FACTOR times the draws of the normal approximation, within
+# a factor of DRAWS_SPREAD, and locating the cut costs up to OVERHEAD_LABELS.
 DRAWS_FACTOR, DRAWS_SPREAD, OVERHEAD_LABELS = 1.6, 1.6, 80
 
 
 @dataclass(frozen=True)
 class Pool:
-    """A sample of the unlabelled statements, which stands for them all."""
+    """A weighted sample of the unlabelled items.
 
-    scores: np.ndarray  # log-odds
-    slopes: sparse.csr_array  # of the scores, by weight
+    Attributes:
+        scores: their log-odds.
+        slopes: the derivatives of the log-odds with respect to the weights.
+        stands_for: the number of items that each represents.
+    """
+
+    scores: np.ndarray
+    slopes: sparse.csr_array
     stands_for: np.ndarray
 
 
 def sample_pool(scores: np.ndarray, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """About `size` positions, denser among the best scores, and how many positions each stands for."""
+    """Return about `size` positions, denser among the best scores, and how many positions each stands for."""
     if len(scores) <= size:
         return np.arange(len(scores)), np.ones(len(scores))
-    # Edges one apart at the top, and growing quadratically.
+    # The strata hold one item each at the top, and grow toward the bottom.
     steps = np.arange(size + 1)
     edges = steps + np.rint((len(scores) - size) * (steps / size) ** 2).astype(np.int64)
     order = np.argsort(-scores, kind="stable")
@@ -48,7 +54,7 @@ def forecast_yield(
     precision: float,
     confidence: float,
 ) -> np.ndarray:
-    """Per row, the true statements that an audit of `scores` would return if their chances were `truth`."""
+    """Forecast the true items that an audit of `scores` returns, for each row of probabilities in `truth`."""
     order = np.argsort(-np.broadcast_to(scores, truth.shape), axis=1)
     size = np.maximum(np.cumsum(counts[order], axis=1), 1e-9)
     true = np.cumsum(np.take_along_axis(truth, order, axis=1) * counts[order], axis=1)
@@ -72,7 +78,7 @@ def plan_training(
     confidence: float,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, int]:
-    """Places in the pool in the order to ask, and how many promise more than the audit would make of them."""
+    """Return positions in the pool in the order to ask, and the number of them that maximises the forecast."""
     truth = expit(pool.scores + (pool.slopes @ posterior.draw_errors(DRAWS, rng)).T)
     # A label teaches most where the draws disagree, and one that comes out true is output too.
     merit = truth.var(axis=0) * truth.mean(axis=0) ** 2 + 1e-100
@@ -87,11 +93,11 @@ def plan_training(
     noise = 1 / np.clip(spread, 1e-3, label_variance(pool.scores[shown]))
 
     def worth(count: int) -> float:
-        """The mean log of the output, after one Newton step on each draw's imagined labels."""
+        """Return the mean logarithm of the output, after one Newton step on each draw's simulated labels."""
         some = min(count, len(shown))
         repeats = max(count, 1) / max(some, 1)
         surprise = (labels[:, :some] - expected[:some]) * noise[:some]
-        if repeats > 1:  # the labels shown stand for the rest, as if each were asked several times
+        if repeats > 1:  # The simulated labels stand for the rest, as if each were asked several times.
             exact = (truth[:, shown] - expected) * noise
             surprise = exact + (surprise - exact) / np.sqrt(repeats)
         pull = np.linalg.solve(covariance[shown[:some], :some] + np.diag(noise[:some] / repeats), surprise.T)

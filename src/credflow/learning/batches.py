@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_expit
+from scipy.special import expit, log_expit
 
 from credflow.certification.oracle import TRUE, CountedOracle
 from credflow.certification.target import DEFAULT_PRECISION, Target
-from credflow.learning.allocation import Pool, plan_training, sample_pool
+from credflow.learning.allocation import Pool, forecast_yield, plan_training, sample_pool
 from credflow.learning.logistic import Posterior, gram
 from credflow.learning.regression import Regression
 
@@ -18,6 +18,9 @@ USUAL_BATCH = 40  # A batch is larger only if the forecast asks for many labels.
 LEAST_TRAINING = 100  # With no score, the forecast is not trusted until there are this many labels.
 # The forecast uses a sample of the items, with three for each label of the budget, within these limits.
 SMALLEST_POOL, POOL_PER_LABEL, LARGEST_POOL = 1500, 3, 8000
+# Beside a given ranking, the columns may be useless. Training goes on while the labels favour them. It also goes on
+# while the log Bayes factor is above LEAST_EVIDENCE, if the ranking promises under POOR_YIELD true items per label.
+LEAST_EVIDENCE, POOR_YIELD = -3.0, 4.0
 CANDIDATES = 500  # A diverse batch is chosen among at most this many items.
 # Candidates are drawn in proportion to p ** a * (1 - p) ** b. That peaks at p = 0.75 for a precision, where the
 # selection will end, and at p = 0.5 for a recall.
@@ -31,12 +34,14 @@ class Round:
     Attributes:
         rows: the rows of the regression that may be asked about.
         log_odds: the posterior log-odds of those rows.
+        evidence: the log Bayes factor in favour of the regression's optional columns.
     """
 
     regression: Regression
     posterior: Posterior
     rows: np.ndarray
     log_odds: np.ndarray
+    evidence: float
     oracle: CountedOracle
     target: Target
     rng: np.random.Generator
@@ -61,6 +66,16 @@ class Round:
         precision, confidence = self.target.precision or DEFAULT_PRECISION, self.target.confidence
         queue, count = plan_training(pool, self.posterior, budget, precision, confidence, self.rng)
         return places[queue], count
+
+    def yield_per_label(self) -> float:
+        """Forecast the true items that an audit of today's ranking would return for each remaining label."""
+        places, stands_for = sample_pool(self.log_odds, SMALLEST_POOL, self.rng)
+        log_odds, budget = self.log_odds[places], self.oracle.remaining
+        precision, confidence = self.target.precision or DEFAULT_PRECISION, self.target.confidence
+        return (
+            forecast_yield(log_odds, expit(log_odds)[None], stands_for, budget, precision, confidence)[0]
+            / budget
+        )
 
     def top(self, count: int) -> np.ndarray:
         """Return the `count` likeliest positions."""
@@ -115,6 +130,8 @@ def item_batch(now: Round) -> np.ndarray:
         return now.at_every_scale(count)  # Only the order of the scores is given, so this calibrates them.
     if finding:
         return now.top(count)
+    if now.evidence < LEAST_EVIDENCE or (now.evidence < 0 and now.yield_per_label() > POOR_YIELD):
+        return NO_ITEMS
     if scored or oracle.labels_used + oracle.labels_known >= LEAST_TRAINING:
         paying = now.forecast()[1]
         if not paying:

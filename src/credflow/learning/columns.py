@@ -1,6 +1,7 @@
 """Turn a user's columns of text, numbers or categories into the columns of a regression."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,17 +10,18 @@ from scipy.special import ndtri
 
 from credflow.errors import InputError, quoted
 from credflow.learning.regression import Columns, Regression, one_hot
+from credflow.tables import as_features
 from credflow.tables.writing import replacing
 
 LONGEST_TEXT = 5_000  # Only this many leading characters of a text are read.
 # A column holds categories, and not text, if its values are short and each fills several rows on average.
 LONGEST_CATEGORY, ROWS_PER_CATEGORY = 25, 5
-NUMBER_BINS = 8
+NUMBER_BINS, MOST_BINNED = 8, 20  # More columns of numbers than this get only a slope each.
 VECTORS_VERSION = 1  # Raise this when the vectors are computed differently, so that stored ones are not used.
 
 # These are prior standard deviations of the weights, in log-odds. The labels widen or narrow each of them.
-TEXT_SPREAD, NUMBER_SPREAD, BIN_SPREAD, CATEGORY_SPREAD, INTERCEPT_SPREAD = 4.5, 1.5, 0.5, 1.5, 2.0
-BESIDE_A_SCORE = 0.4  # The columns' spreads are multiplied by this where a ranking is already given.
+TEXT_SPREAD, NUMBER_SPREAD, BIN_SPREAD, CATEGORY_SPREAD, INTERCEPT_SPREAD = 4.5, 2.5, 1.0, 1.5, 2.0
+BESIDE_A_SCORE = 0.6  # The columns' spreads are multiplied by this where a ranking is already given.
 # A given score starts at log-odds of SCORE_SLOPE * (z - 1), where z is the normal quantile of its rank.
 SCORE_SLOPE, SCORE_SLOPE_SPREAD = 3.0, 1.5
 
@@ -32,12 +34,11 @@ def normal_scores(values: pd.Series) -> np.ndarray:
 def _number_columns(numbers: list[pd.Series], scale: float) -> list[Columns]:
     """Return a slope for each number, and steps that allow for a curve and for missing values."""
     scale /= np.sqrt(len(numbers))
-    slopes = np.column_stack([normal_scores(values) for values in numbers])
-    bins = (np.ceil(values.rank(pct=True) * NUMBER_BINS).fillna(0).to_numpy(int) for values in numbers)
-    return [
-        Columns(slopes, scale * NUMBER_SPREAD),
-        *(Columns(one_hot(codes), scale * BIN_SPREAD, alike=True) for codes in bins),
-    ]
+    columns = [Columns(np.column_stack([normal_scores(values) for values in numbers]), scale * NUMBER_SPREAD)]
+    for values in numbers if len(numbers) <= MOST_BINNED else ():
+        bins = np.ceil(values.rank(pct=True) * NUMBER_BINS).fillna(0).to_numpy(int)
+        columns.append(Columns(one_hot(bins), scale * BIN_SPREAD, alike=True))
+    return columns
 
 
 def _text_vectors(texts: np.ndarray, embeddings: str | None, cache: Path | None) -> np.ndarray:
@@ -67,14 +68,14 @@ def _text_vectors(texts: np.ndarray, embeddings: str | None, cache: Path | None)
 def learned_columns(
     table: pd.DataFrame, beside_a_score: bool, embeddings: str | None = None, cache: Path | None = None
 ) -> list[Columns]:
-    """Return the regression's columns for a table whose numbers are floats and whose other cells are text."""
+    """Return the regression's columns for a table with a row for each item. Numbers may be written as text."""
     numbers, categories, texts = [], [], []
-    for name, column in table.items():
+    for name, column in as_features(table, "", "the columns to learn from").items():
         if column.dtype.kind == "f":
             codes, distinct = pd.factorize(column, use_na_sentinel=False)
         else:
             column = column.astype("str").fillna("").str.strip().str.slice(0, LONGEST_TEXT)
-            codes, distinct = pd.factorize(column, sort=True)
+            codes, distinct = pd.factorize(column)
         if len(distinct) < 2 <= len(table):
             raise InputError(f"the column {quoted(name)} is the same for every item, so it cannot rank them")
         if column.dtype.kind == "f":
@@ -95,7 +96,8 @@ def learned_columns(
     columns = _number_columns(numbers, scale) if numbers else []
     columns += [Columns(one_hot(codes), scale * CATEGORY_SPREAD) for codes in categories]
     vectors = (_text_vectors(column.to_numpy(object), embeddings, cache) for column in texts)
-    return columns + [Columns(matrix, scale * TEXT_SPREAD, alike=True) for matrix in vectors]
+    columns += [Columns(matrix, scale * TEXT_SPREAD, alike=True) for matrix in vectors]
+    return [replace(part, optional=beside_a_score) for part in columns]
 
 
 def item_regression(size: int, scores: np.ndarray | None, columns: list[Columns]) -> Regression:

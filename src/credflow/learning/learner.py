@@ -4,6 +4,7 @@ Each decision depends only on the state of the oracle and on the seed. Training 
 which its earlier batches have been replayed. Nothing here bears on the guarantee.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +13,14 @@ from scipy.special import expit, logit
 from credflow.certification.oracle import FALSE, TRUE, UNLABELLED, CountedOracle
 from credflow.certification.target import DEFAULT_CONFIDENCE, DEFAULT_PRECISION, Target
 from credflow.learning.batches import Round, item_batch
-from credflow.learning.logistic import Posterior, fit_posterior
+from credflow.learning.logistic import evenly, fit_posterior, fit_weights, log_evidence
 from credflow.learning.regression import Excerpt, Regression
 
 TIED_SHARE = 0.25  # This share of the items that are well above the target precision is tied at the top.
 WIDEST_SHIFT = 6.0  # This limits the prior standard deviation of the known labels' intercept, in log-odds.
+NEGLIGIBLE = 1e-9  # A prior variance this small leaves a weight out.
+
+ModelOf = Callable[[np.ndarray], Excerpt]
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def _priority(log_odds: np.ndarray, labels: np.ndarray, precision: float) -> np.
 class ActiveLearner:
     """Fits a Bayesian logistic regression to labels that it chooses in batches.
 
-    A subclass may override `posterior`, `open_rows`, `next_batch` and `final_log_odds`. Their arrays have one entry
+    A subclass may override `likelihood`, `open_rows`, `next_batch` and `final_log_odds`. Their arrays have one entry
     for each row of the regression.
     """
 
@@ -67,23 +71,42 @@ class ActiveLearner:
         known[rows] = oracle.known
         while True:
             labels[rows] = oracle.labels
-            posterior = self.posterior(labels, known)
+            model_of, true = self.likelihood(labels, known)
+            posterior = fit_posterior(model_of, true, self.regression.group, self.regression.alike)
+            evidence = self._evidence(model_of, true)
             log_odds = self.regression.scores(posterior.weights)
             items = np.flatnonzero(self.open_rows(labels)[rows])
             if not (oracle.batches_left and 0 < oracle.remaining < len(items)):
                 break
             rng = np.random.default_rng([seed, 1, oracle.batches])
-            now = Round(self.regression, posterior, rows[items], log_odds[rows[items]], oracle, target, rng)
+            now = Round(
+                self.regression, posterior, rows[items], log_odds[rows[items]], evidence, oracle, target, rng
+            )
             batch = items[self.next_batch(now)]
             if not len(batch):
                 break
             oracle(batch)
+        if evidence < 0:
+            variances = np.where(self.regression.optional, NEGLIGIBLE, posterior.variances)
+            weights = fit_weights(model_of(np.arange(len(true))), true, variances, np.zeros(len(variances)))
+            log_odds = self.regression.scores(np.where(self.regression.optional, 0, weights))
         log_odds = self.final_log_odds(log_odds, labels)[rows]
         scores = np.select([oracle.labels == TRUE, oracle.labels == FALSE], [1.0, 0.0], expit(log_odds))
         return Ranking(scores, _priority(log_odds, oracle.labels, precision))
 
-    def posterior(self, labels: np.ndarray, known: np.ndarray) -> Posterior:
-        """Fit the regression to the labels.
+    def _evidence(self, model_of: ModelOf, true: np.ndarray) -> float:
+        """Return the log Bayes factor of the regression with its optional columns against the one without."""
+        optional, some = self.regression.optional, evenly(len(true))
+        if not (optional.any() and len(some)):
+            return 0.0
+        full, without = (
+            log_evidence(model_of(some), true[some], np.where(optional, variance, 1.0))
+            for variance in (1, NEGLIGIBLE)
+        )
+        return full - without
+
+    def likelihood(self, labels: np.ndarray, known: np.ndarray) -> tuple[ModelOf, np.ndarray]:
+        """Return a function that gives the model for some of the labelled rows, and those rows' labels.
 
         Known labels may have been picked for their outcome, which in a logistic model shifts only the intercept.
         They therefore get an intercept of their own, whose prior is wider the more their balance surprises.
@@ -98,7 +121,7 @@ class ActiveLearner:
         def model_of(some: np.ndarray) -> Excerpt:
             return self.regression.excerpt(labelled[some]).with_column(shift * in_hand[some])
 
-        return fit_posterior(model_of, true.astype(float), self.regression.group, self.regression.alike)
+        return model_of, true.astype(float)
 
     def open_rows(self, labels: np.ndarray) -> np.ndarray:
         """Return a mask of the rows whose label is still worth asking for."""

@@ -1,4 +1,4 @@
-"""Bayesian logistic regression by Laplace's approximation, with learned prior variances."""
+"""Fit a Bayesian logistic regression by Laplace's approximation, and learn its prior variances."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,29 +14,31 @@ from threadpoolctl import ThreadpoolController
 
 from credflow.kernels.quadratic import quadratic_forms
 
-MOST_EXACT_LABELS = 500  # the variances and the uncertainty come from this many labels, the weights from all
-# A weight's variance is its group's times a factor of its own, so that one source can differ from all the
-# rest. Each starts at 1, which counts for this many well-measured weights.
+MOST_EXACT_LABELS = (
+    500  # The weights use every label, but the variances and the covariance use at most this many.
+)
+# A weight's variance is its group's variance times a factor of its own, so that one source can differ from the
+# rest. Both are shrunk toward 1 with these degrees of freedom.
 GROUP_DEGREES, OWN_DEGREES = 3.0, 1.0
 HEDGE = 0.06
 VARIANCE_STEPS = 4
-LEAST_GAIN = 0.01  # in log-likelihood, for another Newton step
+LEAST_GAIN = 0.01  # Newton's method stops when a step gains less log-likelihood than this.
 _BLAS = ThreadpoolController().select(user_api="blas")
 
 
 def hedged(scores: np.ndarray, fallback: np.ndarray) -> np.ndarray:
-    """Log-odds if the model behind `scores` fails for a share HEDGE of statements, where `fallback` holds."""
+    """Return the log-odds of a mixture that gives `fallback` the weight HEDGE and `scores` the rest."""
     true, false = ((1 - HEDGE) * expit(side * scores) + HEDGE * expit(side * fallback) for side in (1, -1))
     return np.log(true / false)
 
 
 def label_variance(scores: np.ndarray) -> np.ndarray:
-    """The variance of a label with these log-odds, which is also its weight in Newton's method."""
+    """Return the variance of a label with these log-odds, which is also its weight in Newton's method."""
     return np.maximum(expit(scores) * expit(-scores), 1e-3)
 
 
 class Model(Protocol):
-    """The log-odds of some statements, as a function of the weights."""
+    """Gives the log-odds of some items as a function of the weights, and their derivatives."""
 
     def scores(self, weights: np.ndarray) -> np.ndarray: ...
 
@@ -55,7 +57,7 @@ class Linear:
 
 
 def _used_columns(rows: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """The columns that have an entry, and the matrix of those alone."""
+    """Return the columns that have an entry, and the matrix of those alone."""
     present = np.zeros(rows.shape[1], dtype=bool)
     present[rows.indices] = True
     used, renumbered = np.flatnonzero(present), np.cumsum(present, dtype=rows.indices.dtype) - 1
@@ -80,7 +82,7 @@ def _newton_step(
 
 
 def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """The most probable weights under zero-mean normal priors, by Gauss-Newton. Targets may be chances."""
+    """Find the most probable weights under zero-mean normal priors, by Gauss-Newton. Targets may be fractions."""
     spread = np.sqrt(variances)
 
     def loss(whitened: np.ndarray) -> tuple[float, np.ndarray]:
@@ -102,7 +104,7 @@ def fit_weights(model: Model, targets: np.ndarray, variances: np.ndarray, start:
 
 
 def gram(first: sparse.csr_array, second: sparse.csr_array, variances: np.ndarray) -> np.ndarray:
-    """The prior covariance of the scores of two sets of rows."""
+    """Return the prior covariance of the scores of two sets of rows."""
     # Columns that many rows share are faster as dense arrays.
     common = np.bincount(second.indices, minlength=len(variances)) > second.shape[0] / 8
     scaled = (second * variances).tocsr()
@@ -112,21 +114,31 @@ def gram(first: sparse.csr_array, second: sparse.csr_array, variances: np.ndarra
 
 @dataclass(frozen=True)
 class Posterior:
+    """A normal approximation to the posterior of the weights.
+
+    Attributes:
+        weights: the posterior mode.
+        variances: each weight's prior variance.
+        rows: the derivatives of the labelled items' log-odds.
+        noise: for each labelled item, the variance with which its label measures its log-odds.
+        inverse: the inverse of the labelled items' prior covariance plus that noise.
+    """
+
     weights: np.ndarray
-    variances: np.ndarray  # of the prior, per column
-    rows: sparse.csr_array  # labelled ones
-    noise: np.ndarray  # per labelled row: the variance of what its label says of its score
-    inverse: np.ndarray  # of the labelled rows' prior covariance plus that noise
+    variances: np.ndarray
+    rows: sparse.csr_array
+    noise: np.ndarray
+    inverse: np.ndarray
 
     def covariance(self, first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
-        """Of the scores of two sets of rows."""
+        """Return the posterior covariance of the scores of two sets of rows."""
         explained = gram(first, self.rows, self.variances) @ (
             self.inverse @ gram(self.rows, second, self.variances)
         )
         return gram(first, second, self.variances) - explained
 
     def draw_errors(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Columns of plausible differences between the true weights and `weights`, by Matheron's rule."""
+        """Draw `count` columns of differences between the true weights and `weights`, by Matheron's rule."""
         prior = np.sqrt(self.variances)[:, None] * rng.standard_normal((len(self.variances), count))
         seen = self.rows @ prior + np.sqrt(self.noise)[:, None] * rng.standard_normal(
             (len(self.noise), count)
@@ -134,7 +146,7 @@ class Posterior:
         return prior - self.variances[:, None] * (self.rows.T @ (self.inverse @ seen))
 
     def measured(self) -> np.ndarray:
-        """Per weight, the share of its prior variance that the labels remove."""
+        """Return, for each weight, the share of its prior variance that the labels remove."""
         columns, removed = self.rows.tocsc(), np.empty(len(self.variances))
         starts, places = (indices.astype(np.int64) for indices in (columns.indptr, columns.indices))
         quadratic_forms(starts, places, columns.data, self.inverse, removed)
@@ -150,21 +162,35 @@ def _laplace(model: Model, weights: np.ndarray, variances: np.ndarray, repeats: 
     return Posterior(weights, variances, rows, noise, np.ascontiguousarray(half + np.tril(half, -1).T))
 
 
+def evenly(count: int) -> np.ndarray:
+    """Return at most MOST_EXACT_LABELS evenly spaced positions among `count` labels."""
+    return np.linspace(0, count - 1, min(count, MOST_EXACT_LABELS)).astype(int)
+
+
+def log_evidence(model: Model, labels: np.ndarray, variances: np.ndarray) -> float:
+    """Return the log marginal likelihood of the labels under these prior variances, by Laplace's approximation."""
+    weights = fit_weights(model, labels, variances, np.zeros(len(variances)))
+    scores, fit = model.scores(weights), _laplace(model, weights, variances)
+    loss = (np.logaddexp(0, scores) - labels * scores).sum() + (weights**2 / variances).sum() / 2
+    return float(-loss + (np.linalg.slogdet(fit.inverse)[1] + np.log(fit.noise).sum()) / 2)
+
+
 def fit_posterior(
     model_of: Callable[[np.ndarray], Model],
     labels: np.ndarray,
     group: np.ndarray,
     alike: np.ndarray | bool = False,
 ) -> Posterior:
-    """Weights start with unit variance. MacKay's update then widens those that the labels call for.
+    """Fit the posterior. The prior variances start at 1 and are then learned by MacKay's update.
 
-    `model_of` takes positions among the labels. `group` numbers each weight's group.
+    `model_of` takes positions among the labels. `group` numbers each weight's group, and `alike` marks
+    the weights that keep their group's variance without a factor of their own.
     """
     weights, variances, own = np.zeros(len(group)), np.ones(len(group)), np.ones(len(group))
     if not len(labels):
         nothing = sparse.csr_array((0, len(group)))
         return Posterior(weights, variances, nothing, np.empty(0), np.empty((0, 0)))
-    some = np.linspace(0, len(labels) - 1, min(len(labels), MOST_EXACT_LABELS)).astype(int)
+    some = evenly(len(labels))
     model = model_of(some)
     for _ in range(VARIANCE_STEPS):
         weights = fit_weights(model, labels[some], variances, weights)

@@ -1,4 +1,4 @@
-"""The one-coin model: each source is right with a chance of its own, learned from agreement by EM."""
+"""Fit the one-coin model by EM. It gives each source one probability of being right, learned from agreement."""
 
 import numpy as np
 from scipy.special import expit, logit
@@ -7,15 +7,18 @@ from credflow.claims.ranking.copying import independent_votes
 from credflow.claims.ranking.votes import Votes
 from credflow.learning.regression import times
 
-PRIOR_VOTES = 6  # how many votes the average source's accuracy counts for in each source's own
-UNSAID_ANSWERS = 0.3  # the least that answers which nobody gave weigh together, against 1 for one given
+PRIOR_VOTES = 6  # Each source's accuracy is shrunk toward the mean with the weight of this many votes.
+UNSAID_ANSWERS = (
+    0.3  # The answers that nobody gave have at least this prior weight, where a given answer has 1.
+)
 STEPS = 20
-COPYING_STEPS = (0, 3, 10)  # from the first, before EM has taken the copiers for the best sources
-LEAST_DISCOUNT = 0.02  # of all votes; a smaller one is not worth a second fit
+# Copying is estimated at these steps. It must start at once, before EM takes the copiers for the best sources.
+COPYING_STEPS = (0, 3, 10)
+LEAST_DISCOUNT = 0.02  # A second fit checks the copying only if it removes more than this share of the votes.
 
 
 def rival_log_odds(scores: np.ndarray, subject: np.ndarray, unsaid: np.ndarray) -> np.ndarray:
-    """Log-odds under a softmax over each subject's answers, and `unsaid`, the score of all other answers."""
+    """Return the log-odds under a softmax over each subject's answers. `unsaid` scores those that nobody gave."""
     top = unsaid.copy()
     np.maximum.at(top, subject, scores)
     scores = scores - top[subject]
@@ -28,7 +31,7 @@ def rival_log_odds(scores: np.ndarray, subject: np.ndarray, unsaid: np.ndarray) 
 
 
 def _collision_rate(votes: Votes, belief: np.ndarray) -> float:
-    """The chance that two wrong votes on one subject are for the same answer."""
+    """Estimate the probability that two wrong votes on one subject are for the same answer."""
     own, total = votes.counts, votes.subject_counts
     same = (1 - belief) @ (own * (own - 1))
     with_a_right_vote = belief @ (own * (2 * total - own - 1))
@@ -36,7 +39,7 @@ def _collision_rate(votes: Votes, belief: np.ndarray) -> float:
 
 
 def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Votes]:
-    contested = votes.subject_counts > 1  # a lone vote says nothing of its source
+    contested = votes.subject_counts > 1  # A subject's only vote says nothing about its source.
     answers = np.bincount(votes.subject)
     belief = votes.counts / np.maximum(votes.subject_counts, 1)
     tested = times(votes.matrix.T, contested)
@@ -52,7 +55,7 @@ def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Vote
         average = (right.sum() + 1.5) / (tested.sum() + 2)
         accuracy = (right + PRIOR_VOTES * average) / (tested + PRIOR_VOTES)
         collision = max(_collision_rate(votes, belief), least_collision)
-        # Agreement cannot tell a crowd that is mostly right from its mirror image, so assume the first.
+        # A crowd that is mostly wrong agrees as much as one that is mostly right. The second is assumed.
         collision = min(collision, 0.9 * average / (1 - average))
         scores = times(counted.matrix, logit(accuracy) - np.log(collision))
         unsaid = np.maximum(1 / collision + 1 - answers, least_unsaid)
@@ -62,12 +65,12 @@ def _fit(votes: Votes, copying_steps: tuple[int, ...]) -> tuple[np.ndarray, Vote
 
 
 def one_coin(votes: Votes) -> tuple[np.ndarray, Votes]:
-    """Each answer's log-odds, and the votes with copies discounted."""
+    """Return each answer's log-odds, and the votes with less weight on those that seem copied."""
     wary, counted = _fit(votes, COPYING_STEPS)
     discount = (votes.counts - counted.counts).sum()
     if discount > LEAST_DISCOUNT * votes.counts.sum():
-        # A few good sources among poor ones look like copiers at first. If they are, trusting them makes
-        # the other sources err together. If it does not, they were simply right.
+        # A few good sources among poor ones look like copiers at first. If they do copy, a fit that trusts
+        # them makes the other sources seem to err together. If that does not happen, they are simply right.
         trusting = _fit(votes, ())[0]
         if (votes.counts - independent_votes(votes, expit(trusting), 0.25).counts).sum() < discount / 4:
             return trusting, votes

@@ -1,6 +1,6 @@
-"""Dawid and Skene's model, for answers that recur: each source confuses the classes in its own way.
+"""Fit Dawid and Skene's model, which gives each source a confusion matrix over a few recurring classes.
 
-A source's matrix is shrunk toward the pooled one, tilted by that source's accuracy and its liking for each answer.
+Each matrix is shrunk toward the pooled matrix, adjusted for the source's accuracy and its bias toward each answer.
 """
 
 import numpy as np
@@ -10,8 +10,8 @@ from scipy.special import expit
 from credflow.claims.ranking.accuracy import PRIOR_VOTES, STEPS, rival_log_odds
 from credflow.claims.ranking.votes import Votes
 
-# Left alone, EM lets the classes drift toward whatever splits the sources best. This share of the
-# one-coin model's belief keeps each class to its meaning.
+# EM can let the latent classes drift away from the answers that name them. To prevent that, each step mixes in
+# up to this share of the one-coin model's posterior.
 ANCHOR = 0.3
 
 
@@ -20,7 +20,7 @@ def _normalised(values: np.ndarray, axis: int = 0) -> np.ndarray:
 
 
 def _confusions(counts: np.ndarray) -> np.ndarray:
-    """The chance of each answer given each class, from counts. The axes are answer, class and source."""
+    """Estimate the probability of each answer given each class. The axes are answer, class and source."""
     classes = len(counts)
     seen = counts.sum(axis=0)
     pooled = _normalised(counts.sum(axis=2) + 1 / classes + np.eye(classes))
@@ -33,7 +33,7 @@ def _confusions(counts: np.ndarray) -> np.ndarray:
 
 
 def _gain_over_one_coin(counts: np.ndarray, confusions: np.ndarray) -> float:
-    """The log-likelihood of the votes, beyond what one accuracy for each source gives."""
+    """Return the log-likelihood ratio of the votes under the confusion matrices and under the one-coin model."""
     classes = len(counts)
     accuracy = (np.trace(counts) + 1) / (counts.sum(axis=(0, 1)) + 2)
     simple = np.where(np.eye(classes)[:, :, None], accuracy, (1 - accuracy) / (classes - 1))
@@ -41,9 +41,9 @@ def _gain_over_one_coin(counts: np.ndarray, confusions: np.ndarray) -> float:
 
 
 def confusion_model(votes: Votes, one_coin_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each answer's log-odds, the one-coin model's with the classes' shares added, and that model's say.
+    """Return this model's log-odds, the one-coin log-odds with class priors added, and the weight of the latter.
 
-    The say is its likelihood ratio for the votes on a typical subject: near 0 where sources lean strongly.
+    The weight is the one-coin model's likelihood ratio per subject. It is near 0 where sources are strongly biased.
     """
     classes, subjects = int(votes.value.max()) + 1, int(votes.subject.max()) + 1
     sources = votes.matrix.shape[1]
@@ -66,15 +66,15 @@ def confusion_model(votes: Votes, one_coin_odds: np.ndarray) -> tuple[np.ndarray
         counts = (by_source @ belief.T).reshape(classes, sources, classes).transpose(0, 2, 1)
         counts = np.ascontiguousarray(counts, np.float64)
         confusions = _confusions(counts)
-        say = float(np.exp(-max(_gain_over_one_coin(counts, confusions), 0) / subjects))
+        weight = float(np.exp(-max(_gain_over_one_coin(counts, confusions), 0) / subjects))
         evidence = np.log(confusions, dtype=np.float32)
         shares = _normalised(belief.sum(axis=1) + 1)[:, None]
         scores = np.ascontiguousarray((said @ evidence.transpose(0, 2, 1).reshape(-1, classes)).T)
         scores += np.log(shares)
         scores -= scores.max(axis=0)
-        held = ANCHOR * say
+        held = ANCHOR * weight
         belief = (1 - held) * _normalised(np.exp(scores)) + held * _normalised(anchor * shares)
     unsaid = np.logaddexp.reduce(np.where(given, -1e4, scores), axis=0).astype(np.float64)
     by_class = rival_log_odds(scores[votes.value, votes.subject].astype(np.float64), votes.subject, unsaid)
     commonness = np.log(shares / np.maximum(1 - shares, 1e-7) * (classes - 1))[votes.value, 0]
-    return by_class, one_coin_odds + commonness, say
+    return by_class, one_coin_odds + commonness, weight

@@ -1,4 +1,4 @@
-"""Sources that err together, as copiers do, share one vote between them."""
+"""Detect sources that make the same errors, as copiers do, and reduce the weight of their votes."""
 
 from dataclasses import replace
 
@@ -8,19 +8,19 @@ from scipy import sparse
 from credflow.claims.ranking.votes import Votes
 from credflow.learning.regression import one_hot
 
-MOST_SOURCES = 64  # the busiest; the others have too little in common to tell
+MOST_SOURCES = 64  # Only the busiest sources are compared, since the others overlap too little.
 MOST_ANSWERS = 50_000
-STANDARD_ERRORS = 3.0  # among two thousand pairs, a smaller excess is chance
+STANDARD_ERRORS = 3.0  # Among two thousand pairs of sources, a smaller excess occurs by chance.
 
 
 def _dependence(
     said: np.ndarray, subject: np.ndarray, kind: np.ndarray, wrong: np.ndarray, quantile: float
 ) -> np.ndarray:
-    """Per pair of sources, the share of errors that they make together beyond what the typical pair does."""
+    """Return, for each pair of sources, their share of joint errors in excess of the typical pair's."""
     errors = said * wrong.astype(np.float32)[:, None]
     answered = (one_hot(subject).T @ said)[subject]
     together = errors.T @ said
-    chances = errors.T @ answered  # the first erred, and the second answered
+    chances = errors.T @ answered  # This counts where the first source erred and the second answered.
     # Two sources that merely like the same class are not copying.
     kinds = one_hot(kind).T
     liking = (kinds @ errors + 0.5) / (kinds @ (answered * wrong.astype(np.float32)[:, None]) + 1)
@@ -40,7 +40,7 @@ def _dependence(
 
 
 def independent_votes(votes: Votes, belief: np.ndarray, quantile: float = 0.5) -> Votes:
-    """The votes, each divided by one plus its dependence on the other votes for that answer.
+    """Return the votes, each divided by one plus its dependence on the other votes for that answer.
 
     The pair of sources at this `quantile` of erring together is taken to be independent.
     """

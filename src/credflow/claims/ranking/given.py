@@ -1,4 +1,4 @@
-"""The features of posts, users and statements as columns with a row per statement."""
+"""Turn the features of posts, users and statements into columns with a row for each statement."""
 
 import numpy as np
 from scipy import sparse
@@ -11,11 +11,11 @@ from credflow.learning.logistic import Linear, fit_weights
 from credflow.learning.regression import times
 
 MOST_TEACHERS = 20_000
-RAREST_CATEGORY = 3  # statements; a rarer one would only learn its own statements by heart
+RAREST_CATEGORY = 3  # A category with fewer statements than this would only be overfitted.
 
 
 def numeric_columns(graph: ClaimGraph) -> np.ndarray:
-    """Standard scores. An average over many voters is more telling than one over few, and is scaled up."""
+    """Return the numeric features as standard scores. A mean over n supporters is first scaled by sqrt(n)."""
     of_users = unit_features(dict(graph.given_for_users.numbers), graph.user_count)
     of_statements = unit_features(dict(graph.given_for_statements.numbers), len(graph.statements))
     sources = [
@@ -35,7 +35,7 @@ def numeric_columns(graph: ClaimGraph) -> np.ndarray:
 
 
 def category_columns(graph: ClaimGraph) -> list[sparse.csr_array]:
-    """For each categorical feature, a column per category."""
+    """Return a matrix for each categorical feature, with a column for each category."""
     everything, root = np.arange(len(graph.statements)), np.sqrt(graph.supporters)
     sources = [
         (graph.post_categories, graph.statement, graph.post, root / np.maximum(graph.posts, 1)),
@@ -60,9 +60,9 @@ def taught_by_agreement(
     teachers: np.ndarray,
     steps: int,
 ) -> np.ndarray:
-    """What the features add to the log-odds `prior`, judging by the statements at `teachers`.
+    """Return what the features add to the log-odds `prior`, fitted on the statements at `teachers`.
 
-    Each step of EM regresses the beliefs so far on the features alone. It needs no labels.
+    Each step of EM regresses the current probabilities on the features alone, so no labels are needed.
     """
     teachers = teachers[:: len(teachers) // MOST_TEACHERS + 1]
     parts = [np.ones((len(teachers), 1)), *(part[teachers] for part in (numbers, *categories))]

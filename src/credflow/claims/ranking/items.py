@@ -1,4 +1,4 @@
-"""A learned ranking as the items of an audit."""
+"""Describe ranked statements as the items of an audit."""
 
 from functools import partial
 
@@ -13,11 +13,15 @@ from credflow.claims.ranking.rivalry import rivals_exclude, users_choose_one
 def statement_items(
     graph: ClaimGraph,
     priority: np.ndarray,
-    chances: np.ndarray,
+    scores: np.ndarray,
     exclusive: bool = False,
     rows: np.ndarray | slice = slice(None),
 ) -> Items:
-    """The graph's statements, or its `rows` alone."""
+    """Return the graph's statements, or only those at `rows`.
+
+    Where a subject has one answer, agreement calibrates the scores, so the audit may read them as probabilities.
+    On a forum nothing does, and the audit and its forecasts get only their order.
+    """
     chooses_one = users_choose_one(graph)
     shown = partial(_rivals_exclude, graph, chooses_one, rows) if graph.has_subjects else None
     return Items(
@@ -25,8 +29,7 @@ def statement_items(
         subject=graph.subject[rows],
         exclusive=exclusive,
         rivals_exclude=shown,
-        chances=chances,
-        # Where a subject has one answer, agreement fixes the level of the chances. On a forum nothing does.
+        chances=scores if chooses_one else None,
         calibrated=chooses_one,
     )
 

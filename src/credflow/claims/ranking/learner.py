@@ -10,8 +10,8 @@ from credflow.claims.ranking.predictors import build_regression, far_ahead
 from credflow.claims.ranking.rivalry import among_rivals, rivals_exclude, settled, users_choose_one
 from credflow.errors import InputError
 from credflow.learning.batches import NO_ITEMS, USUAL_BATCH, Round, item_batch
-from credflow.learning.learner import ActiveLearner
-from credflow.learning.logistic import Posterior, hedged
+from credflow.learning.learner import ActiveLearner, ModelOf
+from credflow.learning.logistic import hedged
 from credflow.learning.regression import Columns
 
 ROUNDS = 3  # Agreement gives a good start, so training takes at most this many batches.
@@ -41,13 +41,13 @@ class Learner(ActiveLearner):
         """Return whether rivals exclude each other, as the user says or as the data suggest."""
         return self.exclusive or rivals_exclude(self.graph, labels, self._chooses_one)
 
-    def posterior(self, labels: np.ndarray, known: np.ndarray) -> Posterior:
+    def likelihood(self, labels: np.ndarray, known: np.ndarray) -> tuple[ModelOf, np.ndarray]:
         if known.any() and self.excludes(labels):
             # A list of true answers alone would teach nothing, but it also says that their rivals are false.
             answered = settled(self.graph.subject, np.where(known, labels, UNLABELLED))
             implied = answered & (labels == UNLABELLED)
             labels, known = np.where(implied, FALSE, labels), known | implied
-        return super().posterior(labels, known)
+        return super().likelihood(labels, known)
 
     def open_rows(self, labels: np.ndarray) -> np.ndarray:
         return (labels == UNLABELLED) & ~(settled(self.graph.subject, labels) & self.excludes(labels))

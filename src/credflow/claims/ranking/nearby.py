@@ -1,15 +1,15 @@
-"""Numeric answers: nearby numbers support each other."""
+"""Let numeric answers gain support from the nearby numbers that others gave for the same subject."""
 
 import numpy as np
 
 from credflow.claims.ranking.votes import Votes
 
-NEIGHBOURS = 6  # on each side
-MOST_GRADES = 11  # on a scale this coarse, each grade is learned as a class
+NEIGHBOURS = 6  # An answer is compared with this many on each side.
+MOST_GRADES = 11  # On a scale with no more distinct numbers than this, each is treated as a class.
 
 
 def are_readings(subject: np.ndarray, number: np.ndarray) -> bool:
-    """Whether the numbers lie on a fine scale, where rivals fall close together, and are not codes of classes."""
+    """Return whether the numbers are measurements, which lie close together within a subject, and not class codes."""
     if not np.isfinite(number).all() or len(np.unique(number[:100_000])) <= MOST_GRADES:
         return False
     number = np.clip(number, -1e150, 1e150)
@@ -19,10 +19,10 @@ def are_readings(subject: np.ndarray, number: np.ndarray) -> bool:
 
 
 def nearby_support(votes: Votes, number: np.ndarray) -> np.ndarray:
-    """Per answer, how central it is among its subject's numbers, in that subject's own scale.
+    """Measure how central each answer is among its subject's numbers, in that subject's own scale.
 
-    Returns three rows, with the mean where an answer is no number:
-        nearby: the share of the subject's votes that went to rivals, each fading with its distance.
+    The result has three rows. An answer that is not a number gets each row's mean.
+        nearby: the share of the subject's votes that went to rivals, weighted down by their distance.
         central: near 1 at the median vote, and near 0 for the lowest and highest.
         high: from -1 for the lowest to 1 for the highest.
     """
@@ -35,7 +35,7 @@ def nearby_support(votes: Votes, number: np.ndarray) -> np.ndarray:
     x = np.clip(number[order], -1e150, 1e150)
     median = np.zeros(len(totals))
     np.put(median, subject[below < 0.5], x[below < 0.5])
-    # A mean of roots, so that one wild number does not set the scale.
+    # The scale averages the square roots of the deviations, so that one outlier cannot dominate it.
     scale = 2 * np.bincount(subject, share * np.sqrt(np.abs(x - median[subject])))[subject] ** 2 + 1e-100
     nearby = np.zeros(len(order))
     for gap in range(1, NEIGHBOURS + 1):

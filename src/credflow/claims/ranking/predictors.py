@@ -1,4 +1,4 @@
-"""The ranking that stands before any label, and the columns through which labels may change it."""
+"""Build the statements' regression: the log-odds before any label, and the columns whose weights labels fit."""
 
 from collections.abc import Sequence
 
@@ -18,21 +18,21 @@ from credflow.claims.ranking.votes import Votes, stance_votes, vote_matrix
 from credflow.learning.logistic import hedged
 from credflow.learning.regression import Columns, Regression, one_hot
 
-# Prior standard deviations of the weights, in log-odds. The labels widen or narrow each.
+# These are prior standard deviations of the weights, in log-odds. The labels widen or narrow each of them.
 INTERCEPT_SPREAD, SLOPE_SPREAD, SIGNAL_SPREAD = 0.5, 0.3, 0.2
 GIVEN_SPREAD, CATEGORY_SPREAD, VALUE_SPREAD, SUBJECT_SPREAD = 0.3, 0.4, 0.6, 0.3
 SUPPORT_SPREAD, FAR_SUPPORT_SPREAD = 0.4, 2.0
 SOURCE_SPREAD, SOURCE_VALUE_SPREAD = 0.7, 0.3
-OPEN_SOURCE_SPREAD = 2.0  # open-ended values get copied, so agreement vouches less for their sources
-LISTING_DOUBT = 2.5  # popularity says less of truth than agreement on a question does
+OPEN_SOURCE_SPREAD = 2.0  # Open-ended values are often copied, so agreement says less about their sources.
+LISTING_DOUBT = 2.5  # Priors are this much wider where the ranking rests on popularity and not on a vote.
 
-# Votes on one subject share its difficulty, so n of them say as much as n ** (1 - VOTES_POWER) independent
-# ones. Past SURE log-odds, errors in the model and in the labels outweigh further votes.
+# Votes on one subject share its difficulty, so n of them count as n ** (1 - VOTES_POWER) independent
+# ones. Log-odds beyond SURE are compressed, because errors in the model then outweigh further votes.
 VOTES_POWER, SURE = 0.4, 4.0
-# Log-odds per standard deviation, before any label, where any number of statements can be true.
+# Where any number of statements can be true, each standard deviation of a signal adds these log-odds.
 POPULARITY_WEIGHT, RECORD_WEIGHT, ELSEWHERE_WEIGHT = 0.8, 0.5, 0.3
-UNANIMOUS_DENIAL = 3.0  # log-odds, where denials are rare
-COMMON_DENIALS = 0.2  # per supporting vote; from here on the mentions are votes for and against
+UNANIMOUS_DENIAL = 3.0  # Where denials are rare, a statement that everyone denies loses these log-odds.
+COMMON_DENIALS = 0.2  # With this many denials per supporting vote, mentions count as votes for and against.
 TEACHING_STEPS = 3
 
 Signals = list[np.ndarray]
@@ -43,17 +43,20 @@ def _tempered(log_odds: np.ndarray, votes: Votes) -> np.ndarray:
 
 
 def consensus(votes: Votes) -> tuple[np.ndarray, Signals, Votes]:
-    """Each answer's log-odds, how the two models differ where both apply, and the votes as they counted."""
+    """Return each answer's log-odds, the difference between the two vote models, and the votes less copies.
+
+    Where both models apply, they are averaged, weighted by likelihood.
+    """
     simple, counted = one_coin(votes)
     if not votes.answers_recur:
         return _tempered(simple, votes), [], counted
-    by_class, simple, say = confusion_model(counted, simple)
+    by_class, simple, weight = confusion_model(counted, simple)
     by_class, simple = _tempered(by_class, votes), _tempered(simple, votes)
-    return (by_class + say * simple) / (1 + say), [2 * (by_class - simple)], counted
+    return (by_class + weight * simple) / (1 + weight), [2 * (by_class - simple)], counted
 
 
 def _among_numbers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray | float, Signals]:
-    """Log-odds for lying among a subject's other numbers, and for coming from sources that usually do."""
+    """Return the log-odds that an answer gains from lying near its subject's other numbers, and their signals."""
     number = np.append(graph.numbers, np.nan)[graph.value]
     if not np.isfinite(number[graph.supporters > 0]).any():
         return 0.0, []
@@ -67,9 +70,9 @@ def _among_numbers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray | float,
 
 
 def _among_answers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals, list[Columns]]:
-    """For subjects with one true answer."""
+    """Return the prior log-odds, signals and columns for subjects that have one true answer."""
     prior, signals, counted = consensus(votes)
-    # An answer that some gave is never so unlikely that a few labels could not redeem it.
+    # Mixing in the share of the votes keeps every answer likely enough for a few labels to raise it.
     prior = hedged(prior, logit((counted.counts + 0.1) / (counted.subject_counts + 0.5)))
     signals.append(standardised(np.log(np.bincount(graph.subject))[graph.subject]))
     per_vote = 1 / np.sqrt(np.maximum(graph.subject_votes, 1))
@@ -86,7 +89,7 @@ def _among_answers(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals
 
 
 def _among_listings(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signals, list[Columns]]:
-    """For statements of which any number can be true."""
+    """Return the prior log-odds, signals and columns where any number of a subject's statements can be true."""
     popularity = standardised(np.log1p(graph.supporters))
     records = [supporters_record(votes.matrix, graph.supporters, popularity)]
     for _ in range(2):
@@ -103,7 +106,7 @@ def _among_listings(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signal
     elsewhere = standardised(np.sqrt(np.bincount(value, share)[value] - share))
     prior = POPULARITY_WEIGHT * popularity + RECORD_WEIGHT * records[0] + ELSEWHERE_WEIGHT * elsewhere
     signals = [records[0], records[-1], elsewhere]
-    if np.isfinite(graph.numbers).any() and users_answer_once(graph):  # measurements, too fine to coincide
+    if np.isfinite(graph.numbers).any() and users_answer_once(graph):  # Measurements seldom coincide exactly.
         closeness, of_numbers = _among_numbers(graph, votes)
         prior, signals = prior / 2 + 3 * closeness, signals + of_numbers
     return prior, signals, columns
@@ -112,7 +115,7 @@ def _among_listings(graph: ClaimGraph, votes: Votes) -> tuple[np.ndarray, Signal
 def _with_denials(
     graph: ClaimGraph, votes: Votes, prior: np.ndarray, kept: float
 ) -> tuple[np.ndarray, Signals, Columns]:
-    """Where denials are common, each statement is a question with the answers yes and no."""
+    """Add the denials to the prior. Where they are common, each statement is treated as a yes-or-no question."""
     denials = vote_matrix(graph, graph.denier, graph.denied)
     heard = np.maximum(graph.supporters + graph.deniers, 1)
     verdict = consensus(stance_votes(votes.matrix, denials))[0][: len(prior)]
@@ -135,12 +138,12 @@ def _support_signals(graph: ClaimGraph) -> Signals:
 
 
 def far_ahead(graph: ClaimGraph) -> np.ndarray:
-    """Per statement, whether it has far more supporters than most: a plain truth, or else a campaign."""
+    """Return which statements have far more supporters than most. They are either obvious or a campaign's work."""
     return graph.supporters > 4 * max(np.quantile(graph.supporters, 0.9), 2)
 
 
 def build_regression(graph: ClaimGraph, one_answer: bool, learned: Sequence[Columns] = ()) -> Regression:
-    """`one_answer` says whether a subject's statements are taken for rival answers to a question."""
+    """Return the regression. `one_answer` says whether a subject's statements are rival answers to a question."""
     readings = are_readings(graph.subject, np.append(graph.numbers, np.nan)[graph.value])
     classes = np.full_like(graph.value, BLANK) if readings else graph.value
     votes = Votes(vote_matrix(graph, graph.voter, graph.voted), graph.subject, classes)
@@ -151,7 +154,7 @@ def build_regression(graph: ClaimGraph, one_answer: bool, learned: Sequence[Colu
         columns.append(deniers)
 
     numbers, categories = numeric_columns(graph), category_columns(graph)
-    # Agreement teaches only where a statement could have been contradicted.
+    # Features are fitted to agreement only on statements that could have been contradicted.
     voting = one_answer or len(graph.denied) > COMMON_DENIALS * len(graph.voted)
     teachers = np.flatnonzero(graph.subject_votes + graph.deniers > voting)
     if len(teachers) and (numbers.shape[1] or (voting and categories)):

@@ -1,4 +1,4 @@
-"""Who voted for what, as a sparse matrix."""
+"""Hold the votes as a sparse matrix of statements by sources."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +10,14 @@ from credflow.claims.graph import ClaimGraph
 from credflow.learning.regression import times
 
 MOST_CLASSES = 50
-SUBJECTS_PER_CLASS = 8  # fewer, and the answers hardly recur
+SUBJECTS_PER_CLASS = (
+    8  # With fewer subjects for each distinct answer, the answers are not treated as classes.
+)
 MOST_CELLS = 30_000_000
 
 
 def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> sparse.csc_array:
-    """Statements by sources. A source is a named user, and the last is all anonymous users together."""
+    """Return a matrix of statements by sources. Each named user is a source, and all anonymous users share the last."""
     sources = len(graph.users) + (graph.user_count > len(graph.users))
     starts = np.append(np.searchsorted(user, np.arange(sources, dtype=user.dtype)), len(user))
     cells = (np.ones(len(user), np.float32), statement, starts.astype(np.int32))
@@ -24,20 +26,26 @@ def vote_matrix(graph: ClaimGraph, user: np.ndarray, statement: np.ndarray) -> s
 
 @dataclass(frozen=True)
 class Votes:
-    """Votes for rival answers, of which one at most is true for each subject."""
+    """Votes for rival answers, of which at most one is true for each subject.
 
-    matrix: sparse.csc_array  # answers by sources
-    subject: np.ndarray  # per answer
-    value: np.ndarray  # per answer: a code shared across subjects, or -1
+    Attributes:
+        matrix: answers by sources.
+        subject: each answer's subject.
+        value: each answer's value, as a code that all subjects share, or -1.
+    """
+
+    matrix: sparse.csc_array
+    subject: np.ndarray
+    value: np.ndarray
 
     @cached_property
     def counts(self) -> np.ndarray:
-        """Per answer, its votes."""
+        """The number of votes for each answer."""
         return times(self.matrix, np.ones(self.matrix.shape[1]))
 
     @cached_property
     def subject_counts(self) -> np.ndarray:
-        """Per answer, the votes on its subject."""
+        """The number of votes on each answer's subject."""
         return self.over_subject(self.counts)
 
     @cached_property
@@ -51,12 +59,12 @@ class Votes:
         )
 
     def over_subject(self, values: np.ndarray) -> np.ndarray:
-        """Per answer, the sum over it and its rivals."""
+        """Return, for each answer, the sum of the values over it and its rivals."""
         return np.bincount(self.subject, values)[self.subject]
 
 
 def stance_votes(supports: sparse.csc_array, denials: sparse.csc_array) -> Votes:
-    """Each statement as a subject of its own, with the answers yes (the first half) and no."""
+    """Make each statement a subject with the answers yes and no. The first half of the rows are the yeses."""
     count = supports.shape[0]
     both = sparse.vstack([supports, denials], format="csc")
     return Votes(both, np.tile(np.arange(count), 2), np.repeat([0, 1], count))
