@@ -34,6 +34,10 @@ def test_quotes_in_an_unquoted_export_are_text(delimiter, changes, saved):
     assert read_table(saved(content), COLUMNS)["text"].tolist() == texts
 
 
+def test_nor_do_they_join_two_rows_of_two_cells(saved):
+    assert read_table(saved('id\ttext\na\t"Best\nb\t12"\n'), ["text"])["text"].tolist() == ['"Best', '12"']
+
+
 def test_nor_do_they_swallow_rows_that_lack_their_last_cells(saved):
     content = 'id\tscore\ttext\na\t1\t"Best\n' + "b\t2\n" * 5 + 'c\t3\t12"\n'
     assert len(read_table(saved(content), ["id"])) == 7

@@ -93,7 +93,7 @@ def test_polars_lists_and_structs(tmp_path):
         'ResponseId,Q1\nResponse ID,"Which\npest?"\n"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"\n',
         "V1,Q1\nResponseID,Which pest?\n{'ImportId': 'responseId'},{'ImportId': 'QID1'}\n",
         "ResponseId,Q1\nResponse ID,Which pest?\n",
-        "Respondent ID,Q1\n,Open-Ended Response\n",
+        "Collector ID,Q1\n,Open-Ended Response\n",
     ],
 )
 def test_the_further_header_rows_of_a_survey_are_skipped(headers, saved):

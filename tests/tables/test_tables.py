@@ -106,6 +106,7 @@ def test_renamed_and_other_columns(saved):
     ("content", "message"),
     [
         ("", "is empty"),
+        ('id,score,"text\na,1,x\n', "line 1: a quote opens a column's name"),
         ("Title\n\nid,value\na,1\n", "row 3: no column named 'score' among 'id', 'value'"),
         ("id,score,Score\na,1,2\n", "two columns are named 'score'"),
         ("Title\nid,score\n\na,1\n,2\n", "row 5: the id is empty"),

@@ -22,7 +22,7 @@ _INNER_GUARD = re.compile(rb"'(?<=[;\r\n]')")
 _SURVEY_HEADINGS = {
     (1, "ResponseId", "Response ID"),
     (1, "StartDate", "Start Date"),
-    (1, "Respondent ID", ""),
+    (1, "Collector ID", ""),
 }
 
 
@@ -92,6 +92,8 @@ def collect(raw: RawTable, positions: Mapping[str, int], categories: Collection[
         cells = columns[name].filter(~dropped) if dropped.any() else columns[name]
         if name not in categories:
             return pd.array(cells, dtype="str")
+        if not len(cells):
+            return pd.Categorical(pd.array(cells, dtype="str"))
         coded = cells.dictionary_encode().combine_chunks()
         return categorical(coded.indices.to_numpy(), coded.dictionary)
 

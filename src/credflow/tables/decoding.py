@@ -58,12 +58,12 @@ def as_utf8(content: bytes, path: Path, encoding: str | None, lossy: bool = Fals
         raise InputError(f"{path} is not a text table; name it for its format, such as .xlsx or .csv.gz")
     try:
         return content.decode(encoding or "utf-8").encode()
-    except UnicodeDecodeError as error:
+    except (UnicodeDecodeError, UnicodeEncodeError) as error:
         line = len(content[: error.start + 1].splitlines())
         raise EncodingError(
             f"{path}, line {line}: this is not {encoding or 'UTF-8'} text. Save the file as UTF-8, or name its "
             "encoding with --encoding. In Western languages, Excel writes cp1252 on Windows and mac_roman on a "
-            f"Mac. An unsure guess for this file is {guess['encoding']}"
+            "Mac; other languages have their own, such as cp1250, cp1251, cp932 or gb18030"
         ) from error
 
 
@@ -71,7 +71,7 @@ def _is_multibyte(encoding: str | None) -> bool:
     """Return whether the encoding has characters of several bytes, a few of which can pass for UTF-8."""
     try:
         return encoding is not None and len(bytes(range(128, 256)).decode(encoding, "replace")) != 128
-    except LookupError as error:
+    except (LookupError, UnicodeError) as error:
         raise InputError(f"there is no text encoding named {encoding!r}") from error
 
 

@@ -36,6 +36,8 @@ def read_delimited(text: bytes, request: ColumnRequest) -> RawTable:
     top = list(islice(io.TextIOWrapper(io.BytesIO(text), "utf-8-sig", newline=""), HEADER_SEARCH_ROWS))
     delimiter, start, header = _find_header(top, request)
     header_lines = 1 + len(re.findall("\r\n|\r|\n", "".join(header)))
+    if header_lines > 1 and "".join(top[start : start + header_lines]).count('"') % 2:
+        raise InputError(f"{request.path}, line {start + 1}: a quote opens a column's name and is not closed")
     offset = len("".join(top[: start + header_lines]).encode()) + 3 * text.startswith(codecs.BOM_UTF8)
     quoted_header = any(cell.lstrip().startswith('"') for cell in top[start].split(delimiter))
     rows, quoted = checked_rows(text, offset, delimiter, len(header), quoted_header, request.path)

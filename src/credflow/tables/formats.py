@@ -84,6 +84,8 @@ def _json_records(text: bytes, path: Path) -> Iterator[Any]:
                 f"{path}, line {number + error.lineno}: {error.msg.lower()}; "
                 "a JSON table is an array of objects, or one whole object on each line"
             ) from error
+        except RecursionError as error:
+            raise InputError(f"{path}, line {number + 1}: the JSON is nested too deeply") from error
         yield from value if is_array else [value]
 
 
@@ -107,7 +109,7 @@ def _json(text: bytes, path: Path) -> RawTable:
         except UnicodeError as error:
             raise InputError(f"{path}: a \\u escape holds half of a character") from error
         done += len(some)
-    if not parts:
+    if all(part.num_columns == 1 for part in parts):
         raise InputError(f"{path} is empty")
     table = pa.concat_tables(parts, promote_options="default").drop_columns("\0")
     return RawTable(table.column_names, table.columns, 1)

@@ -43,8 +43,9 @@ def _faults(text: bytes, start: int, delimiter: str, width: int) -> Iterator[tup
             start = cell.end()
             if cell_start < quote:
                 yield "after spaces", cell_start, quote
-            # One line break and one comma in a cell are ordinary.
-            if is_over_rows(text, quote) and cell[0].count(delimiter.encode()) > 1:
+            # A line break and a comma in a cell are ordinary, but a line break and a tab are not.
+            ordinary = 0 if delimiter in OFTEN_UNQUOTED else 1
+            if is_over_rows(text, quote) and cell[0].count(delimiter.encode()) > ordinary:
                 yield "spans rows", quote, start
         else:
             yield "unclosed", quote, start
