@@ -23,7 +23,7 @@ class Command:
     def __init__(self, folder):
         self.folder, self.out, self.process = folder, folder / "out", None
         texts = [f"{MARKUP}\nSee {LINK}. javascript:1 {'x' * 900} end of {item}" for item in IS_TRUE]
-        table = pd.DataFrame({"id": list(IS_TRUE), "score": range(300), "text": texts, "label": "secret"})
+        table = pd.DataFrame({"id": list(IS_TRUE), "score": range(300), "text": texts, "gold": "secret"})
         table.to_csv(folder / "items.csv", index=False)
 
     def arguments(self):
