@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python=3.12
   - filelock>=4
+  - flask>=3.1
   - jinja2>=3.1
   - joblib>=1.4
   - llvmlite
@@ -27,6 +28,7 @@ dependencies:
   - threadpoolctl>=3.1
   - tqdm>=4.66
   - urllib3>=2
+  - werkzeug>=3.1
   - xopen>=2
   - pip
   - pip:
