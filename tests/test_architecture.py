@@ -26,4 +26,6 @@ def test_the_conda_environment_has_every_dependency_of_the_jobs():
         "grimp",
         "snakemake",
         "typer",
+        "flask",
+        "werkzeug",
     }

@@ -169,7 +169,31 @@ def test_changed_mentions_without_text_need_the_users_word(desk, tmp_path):
     desk.command = ["extract", desk.examples / "mentions.csv"]
     desk.run(*desk.answers, "--budget", 40)
     labels, desk.command = desk.stored, ["extract", tmp_path / "mentions.csv"]
-    mentions[:-100].to_csv(tmp_path / "mentions.csv", index=False)
+    mentions.drop(mentions.index[mentions.duplicated("statement")][:100]).to_csv(
+        tmp_path / "mentions.csv", index=False
+    )
     assert desk.run("--budget", 40) == 2
     assert desk.run("--budget", 40, "--same-items") == 3
     assert desk.stored == labels
+
+
+def test_new_scores_for_many_rows_are_a_second_try(desk, audit):
+    table = export(1)
+    audit(table, "--budget", 80)
+    table.loc[::3, "score"] /= 2
+    assert audit(table) == 0
+    assert (desk.certificate["parts"], desk.certificate["summed_error_probability"]) == (None, 0.2)
+
+
+def test_statements_from_new_posts_form_a_part(desk, tmp_path):
+    posts = pd.read_csv(desk.examples / "posts.csv")
+    (tmp_path / "true.txt").write_text("\n".join(item for item, label in desk.truth.items() if label == "1"))
+    desk.command = ["extract", tmp_path / "posts.csv", "--vocabulary", desk.examples / "vocabulary.csv"]
+    for count, budget in ((2000, 150), (3000, 200)):
+        posts[:count].to_csv(tmp_path / "posts.csv", index=False)
+        assert desk.run("--answers", tmp_path / "true.txt", "--answers-complete", "--budget", budget) == 0
+    certificate = desk.certificate
+    assert [part["labels_used"] for part in certificate["parts"]] == [150, 50]
+    assert certificate["summed_error_probability"] == 0.1
+    assert len(desk.rows_of(desk.out / "scores.csv")) == certificate["items"]
+    assert len(desk.rows_of(desk.out / "evidence.csv")) == certificate["selected"]

@@ -103,7 +103,7 @@ def result_of(runs: Sequence[Run], first_risk: float) -> Any:
     procedures: list[Any] = [run.procedure for run in runs]
     results = [conclude(own) if isinstance(own, Audit) else own.interval() for own in procedures]
     starts = np.cumsum([0, *(len(run.at) for run in runs)])
-    risks = [first_risk, *(own.target.risk for own in procedures[1:])]
+    risks = [first_risk, *(0 if own.tests is None else own.target.risk for own in procedures[1:])]
     return join(results, list(map(np.arange, starts[:-1], starts[1:])), risks)
 
 
@@ -133,10 +133,13 @@ def advice(runs: Sequence[Run], result: Any) -> str:
         if isinstance(run.procedure, Estimation) and len(
             blanks := run.names[run.procedure.blanks()].tolist()
         ):
-            return f"The row of {quoted(blanks[0])} is the first of {len(blanks):,} blanks, which widen the interval."
+            return f"The row of {quoted(blanks[0])} is blank, and widens the interval (blank rows: {len(blanks):,})."
     if isinstance(result, Outcome) and len(result.certificate.proved) == 2:
         return "Both targets are proved, so no more labels are needed."
     if len(runs) > 1:
+        for number, run in enumerate(runs, start=1):
+            if isinstance(run.procedure, Audit) and run.procedure.labels_to_repair():
+                return f"Part {number}: {outlook.advice(run.procedure, result.certificate.parts[number - 1].selected)}"
         return "A larger budget goes first to the parts that have the fewest labels for their size."
     return outlook.advice(runs[0].procedure, len(result.selected) if isinstance(result, Outcome) else 0)
 

@@ -22,8 +22,8 @@ from credflow.tables.lookup import positions_in
 WAYS_ON = (
     "If the ids still name the same items, add --same-items (same_items=True); otherwise use a new folder"
 )
-# Only these commands can audit new rows apart from the old. The others rank or judge all rows together.
-IN_PARTS = ("certify", "estimate")
+# If more than this share of the rows has new scores, the input is a new ranking, and not one with edited rows.
+MOST_RESCORED = 0.1
 
 
 @dataclass
@@ -202,7 +202,9 @@ def _compare_part(
     return alike, alike & ~(ranked_alike & equal(GROUP))
 
 
-def _place_items(folder: Folder, task: Task, ignored: set[str], labels_before: dict[str, str]) -> Changes:
+def _place_items(
+    folder: Folder, task: Task, ignored: set[str], labels_before: dict[str, str], in_parts: bool
+) -> Changes:
     """Find each of today's items in the first part that has it unchanged, and mark the parts' other rows removed."""
     state, attempt = folder.state, folder.state.attempts[-1]
     changed = Changes([f"the {next(iter(task.inputs))} changed"])
@@ -224,9 +226,11 @@ def _place_items(folder: Folder, task: Task, ignored: set[str], labels_before: d
         rows.tolist() for _, rows in removed
     ]:
         return Changes()
-    # Before any test has a label, a new attempt is free. New scores for most rows are a second try on them.
-    in_parts = task.command in IN_PARTS and attempt.charged and attempt.extendable
-    if not in_parts or np.count_nonzero(~is_new) <= np.count_nonzero(rescored & is_new):
+    # Before any test has a label, a new attempt is free.
+    in_parts = in_parts and attempt.charged and attempt.extendable and not is_new.all()
+    if not in_parts or np.count_nonzero(rescored & is_new) > MOST_RESCORED * np.count_nonzero(
+        rescored | ~is_new
+    ):
         return changed
     attempt.certified = None
     for part, (ids, rows) in zip(attempt.parts, removed, strict=True):
@@ -266,7 +270,14 @@ def admit(folder: Folder, task: Task, question: str | None, same_items: bool) ->
         for name, given in task.inputs.items()
         if given.content != attempt.inputs.get(name, {}).get("content")
     ]
-    changes = Changes(reasons) if reasons else _place_items(folder, task, ignored, labels_before)
+    # A statement's mentions change as data comes in, so it stays in its part only if its id is known to name it.
+    named = (same_items or task.content.named_by_text) and not attempt.settings.exclusive
+    in_parts = task.command in ("certify", "estimate") or (task.command == "extract" and named)
+    if reasons and not (in_parts and reasons[0] == f"the {next(iter(task.inputs))} changed"):
+        return Changes(reasons)
+    changes = _place_items(folder, task, ignored, labels_before, in_parts)
+    if reasons and changes.new is None:  # Other evidence on the same items makes a new ranking of them.
+        return Changes(reasons)
     if not changes.reasons:
         attempt.inputs |= {name: given.record() for name, given in task.inputs.items()}
     return changes

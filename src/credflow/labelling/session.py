@@ -66,8 +66,8 @@ class Session:
         state.options["read_as"] = task.read_as
         if retired := len(state.unused.keys() - unused):
             say(
-                f"{retired:,} labels were given for another question, or for items that have changed. They are kept "
-                f"in {folder.path / UNUSED_LABELS} and not used."
+                f"The question or the item has changed for {retired:,} of the labels. Those are kept in "
+                f"{folder.path / UNUSED_LABELS} and not used."
             )
         files = LabelFiles(book, task, settings.question, sources.same_items, say)
         files.take_edits()
