@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from credflow import InputError
 from credflow.claims.graph import build_graph
 from credflow.kernels.bitsets import first_members
 from credflow.kernels.gibbs import RUN, START_ONES, START_ZEROS
 from credflow.papers.credibility.corpora.simulate import simulate_forum
 from credflow.papers.credibility.experiment.factor_graph import CONSISTENCY, FactorGraph, penalties
 from credflow.papers.credibility.experiment.gibbs_layout import FULL_SHARE, whole_shares
-from credflow.papers.credibility.experiment.grid import check_convergence, compute_grid
+from credflow.papers.credibility.experiment.grid import compute_grid
 from credflow.papers.credibility.task import Task
 
 SCALE = np.array([1.5, 0.8, 0.6], dtype=np.float32)
@@ -157,15 +158,19 @@ def test_a_point_depends_on_neither_its_neighbours_nor_the_threads(forum):
     assert np.array_equal(one["bits"], two["bits"])
 
 
-def test_extreme_starts_bracket_the_default_and_the_check_sees_a_stuck_chain(forum):
+def test_extreme_starts_bracket_the_default_and_a_stuck_chain_is_left_out(forum):
     model = FactorGraph(forum)
     penalty = penalties(np.full((1, 4), 0.2))
     low, middle, high = (
         model.marginals(penalty, 200, 0, 3, 0, start) for start in (START_ZEROS, 0.0, START_ONES)
     )
     assert (low <= middle).all() and (middle <= high).all() and (low < high).any()
-    report = check_convergence(model, **GIBBS | {"strengths": [2, 200]}).query("cause == 'start'")
-    assert report["mean_changed"].iloc[0] < 0.001 < 0.1 < report["mean_changed"].iloc[1]
+    task = Task(forum, np.arange(50), None)
+    grid = compute_grid(task, "prose", **GIBBS | {"strengths": [2, 200]})
+    assert grid["unmixed"][0, 1] < 0.001 < 0.1 < grid["unmixed"][1, 1]
+    assert grid["strengths"].tolist() == [2] and len(grid["bits"]) == 1
+    with pytest.raises(InputError, match="mix at none of the strengths"):
+        compute_grid(task, "prose", **GIBBS | {"strengths": [200]})
 
 
 @pytest.mark.parametrize("count", [0, 1, 10, 500])

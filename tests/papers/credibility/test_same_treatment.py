@@ -8,6 +8,7 @@ import pytest
 from credflow.certification.report import conclude
 from credflow.papers.credibility.corpora.simulate import simulate_forum
 from credflow.papers.credibility.experiment.estimator import Searcher
+from credflow.papers.credibility.experiment.factor_graph import FactorGraph
 from credflow.papers.credibility.experiment.grid import compute_grid
 from credflow.papers.credibility.experiment.trials import combine, score, with_credit
 from credflow.papers.credibility.methods import certified, mira, paper_search
@@ -40,13 +41,29 @@ def test_with_credit_ours_is_scored_on_what_the_tool_returns(labelled, monkeypat
 
 
 def test_the_search_and_both_baselines_use_exactly_each_budget(labelled):
-    task = hide_labels(labelled)
+    task = hide_labels(labelled, compute_grid(hide_labels(labelled), "prose", [0, 2], 16, 2, 4, 0))
     searcher = Searcher(task, [0.8], 0.8, [100, 500], 271, 2000)
-    grid = compute_grid(task, "prose", [0, 8], 16, 2, 4, 0)
-    methods = [paper_search.select(task, searcher, grid, 2, 0), mira.select(task, searcher, 2, 200, 0)]
+    methods = [paper_search.select(task, searcher, 2, 0), mira.select(task, searcher, 2, 0, mira_labels=200)]
     runs = combine([score(labelled, method, [0.8], 2) for method in methods]).dropna(subset="budget")
     assert runs["method"].value_counts().to_dict() == {"paper search": 4, "MIRA": 4, "MIRA with votes": 4}
     assert (runs["labels"] == runs["budget"]).all()
+
+
+def test_the_baseline_samples_in_order_of_importance_when_the_search_does(labelled):
+    task = hide_labels(labelled)
+    searcher = Searcher(task, [0.1], 0.9, [], 20, 2000, "importance")
+    (selection,) = searcher.over_scores(
+        "all", 0, np.zeros(len(task.graph.statements)), np.random.default_rng(0)
+    )
+    assert sorted(task.importance[selection.asked]) == sorted(task.importance)[-20:]
+
+
+def test_without_votes_the_graph_has_no_statement_factor(labelled):
+    model = FactorGraph(labelled.graph, votes=False)
+    assert [group.name for group in model.groups] == ["users", "posts"]
+    assert model.marginals(np.ones((1, 2)), 0, 0, 1, 0) == pytest.approx(0.5)
+    grid = compute_grid(hide_labels(labelled), "prose", [0, 2], 16, 2, 4, 0, votes="neither")
+    assert not grid["size"][0].any() and grid["size"][1, 0, 0] == len(labelled.truth)
 
 
 def test_only_the_stronger_baseline_sees_votes(labelled):

@@ -13,8 +13,9 @@ from credflow.papers.credibility.experiment.sampling import (
     BY_IMPORTANCE,
     GUIDED,
     RANDOM,
+    SAMPLINGS,
     Sampler,
-    grid_samplers,
+    grid_sampler,
 )
 from credflow.papers.credibility.experiment.search import lowest_passing, minimal_points
 from credflow.papers.credibility.methods.mira import train_mira, with_intercept
@@ -80,7 +81,9 @@ def test_each_reading_of_section_4_3_samples_as_it_says():
     grid, model = compute_grid(task, "prose", [8], 16, 4, 16, 0), FactorGraph(task.graph)
     # The second point of this grid has its last weight at 1 and the others at 0.
     marginals = model.marginals(penalties(np.array([[0.0, 0, 0, 1]])), 8, 4, 16, 0)[task.candidates, 0]
-    samplers = [grid_samplers(task, grid, 10, 0, draw) for draw in range(400)]
+    samplers = [
+        {name: grid_sampler(task, grid, name, 10, 0, draw) for name in SAMPLINGS} for draw in range(400)
+    ]
     members = samplers[0][RANDOM].members(1)
     assert (members == (marginals > 0.5)).all()
     samples = {name: np.array([each[name].estimate(1)[0] for each in samplers]) for name in samplers[0]}

@@ -27,7 +27,7 @@ def trials():
     ]
     table = pd.DataFrame(rows, columns=["method", "draw", "size", "true", "labels", "final"])
     stronger = table[table["method"] == "MIRA"].assign(method="MIRA with votes", size=40, true=40)
-    table = pd.concat([table, stronger]).eval("credited_size = true\ncredited_true = true")
+    table = pd.concat([table, stronger]).eval("credited_size = true\ncredited_true = true\nunlabelled = size")
     corpus = {"labelled": 1000, "labelled_true": 200, "statements": 1000}
     return combine(
         [table.assign(tau=0.9, budget=np.nan, size_overall=0, estimates=1, capped=False, **corpus)]
@@ -76,9 +76,7 @@ def test_scoring_counts_a_statement_once_and_refuses_a_missing_threshold_or_a_sh
 )
 def test_a_verdict_follows_the_whole_interval(low, high, verdict):
     assert (
-        Claim("", "", "", "", lambda planted: planted, 1, 2)
-        .judge({"planted": Estimate(1, low, high)})
-        .verdict
+        Claim("", "", "", "", lambda estimate: estimate, 1, 2).judge(Estimate(1, low, high)).verdict
         == verdict
     )
 
