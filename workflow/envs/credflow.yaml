@@ -24,6 +24,7 @@ dependencies:
   - rich>=13
   - scikit-learn>=1.6
   - scipy>=1.14
+  - seaborn-base>=0.13.2
   - tabulate>=0.9
   - threadpoolctl>=3.1
   - tqdm>=4.66
