@@ -12,6 +12,8 @@ sensitivity:  # the choices that the papers leave open
   sampling: [random, guided, importance]
   votes: [both, neither]
   consistency: [prose, first_case]
+  gamma_by: [recall, f1, slides]
+  scaling: [log_minmax, minmax, log_standard]
 
 # Credibility
 claims: simulated  # one or a list of: simulated, book, weather, snopes, healthboards, polls, perception, a folder
@@ -45,11 +47,14 @@ untagged_ratio: 5  # untagged articles in a block per training positive; a train
 test_positives: 110  # tagged articles set aside for the test, per flaw
 outer_folds: 5  # folds that the test rotates through where a flaw has too few articles to set one aside
 kernels: [rbf, linear]  # of the SVM: Tables 2, 3 and 5 are RBF, Table 4 is linear
+scaling: log_minmax  # of the features: log_minmax, minmax or log_standard. "log" takes log1p of the counts first
+gamma_by: recall  # what chooses gamma on validation articles: recall or f1; slides takes the values of Table 5
 gammas: [2^-15, 2^-13, 2^-11, 2^-9, 2^-7, 2^-5, 2^-3, 2^-1, 2^1, 2^3]  # of the RBF grid; plain numbers will do too
 costs: [2^-5, 2^-3, 2^-1, 2^1, 2^3, 2^5, 2^7, 2^9, 2^11, 2^13, 2^15]  # its values of C; Tables 2 and 3 use the highest
 tuning_sets: [U1.1, U5.2]  # training sets on which gamma and C are tuned: any of U1.0 to U10.3
 tuning_strategies: [2, 3, 4]  # strategies that share the tuned gamma; each other one gets its own
 full_grid: false  # true tunes on all 40 sets and all four strategies
+flaws_per_job: 10  # flaws whose RBF models one job fits; fewer spread a large corpus over more cores
 
 # Beyond the paper
 learners: [two_stage, two_stage_2014, ensemble]  # modules of papers/flaws/methods/, or paths of your own

@@ -10,18 +10,12 @@ import pandas as pd
 
 from credflow.flaws.protocol import LOG2_GAMMAS, RBF_COST, TEST_POSITIVES
 from credflow.papers.flaws.corpora.simulate import simulate_articles
-from credflow.papers.flaws.experiment.design import (
-    BALANCED_STRATEGIES,
-    BLOCK_RATIO,
-    TRAINING_POSITIVES,
-    TRAINING_SETS,
-    balanced_models,
-    model,
-)
-from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES, BLOCK_RATIO, TRAINING_POSITIVES
+from credflow.papers.flaws.experiment.evidence import balanced_mean, gather
 from credflow.papers.flaws.experiment.fits import fit_linear, fit_rbf
 from credflow.papers.flaws.experiment.resampling import interval
 from credflow.papers.flaws.experiment.splits import Sizes, split_articles
+from credflow.papers.flaws.experiment.tuning import tune
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--trials", type=int, default=30)
@@ -31,25 +25,27 @@ parser.add_argument(
 )
 parser.add_argument("--flaws", nargs="+", default=["advert", "orphan", "refimprove", "wikify"])
 arguments = parser.parse_args()
-LARGE, SMALL = (tuple(name for name, (_, j) in TRAINING_SETS.items() if (j > 1) == large) for large in (1, 0))
 
 
 def quantities(evidence, flaws):
-    def of(metric, models, sets=None):
-        return evidence.draws(metric, models, flaws, sets)
+    def of(rate, kernel, **sets):
+        return {one: rows.mean(axis=0) for one, rows in evidence.draws(rate, kernel, flaws, **sets).items()}
 
-    rbf, linear, by_f1 = balanced_models("rbf"), balanced_models("linear"), balanced_models("rbf", "f1")
+    rbf, linear = of("recall", "rbf"), of("recall", "linear")
+    large, small = (
+        sum(balanced_mean(of("recall", kernel, js=js)) for kernel in evidence.kernels) / 2
+        for js in ([2, 3], [0, 1])
+    )
     return {
-        "recall, strategy 1": of("recall", [model("rbf", 1)]),
-        "recall, strategy 2": of("recall", rbf[:1]),
-        "recall, strategy 3": of("recall", rbf[1:2]),
-        "recall, linear strategy 2": of("recall", linear[:1]),
-        "flagged, strategy 2": of("flagged", rbf[:1]),
-        "F1, strategy 2 tuned by F1": of("f1", by_f1[:1]),
-        "recall, strategy 2 less 4": of("recall", rbf[:1]) - of("recall", rbf[2:]),
-        "recall, RBF less linear": of("recall", rbf) - of("recall", linear),
-        "recall, large sets less small": of("recall", rbf + linear, LARGE)
-        - of("recall", rbf + linear, SMALL),
+        "recall, strategy 1": rbf[1],
+        "recall, strategy 2": rbf[2],
+        "recall, strategy 3": rbf[3],
+        "recall, linear strategy 2": linear[2],
+        "flagged, strategies 2 to 4": balanced_mean(of("flagged", "rbf")),
+        "recall, strategy 3 less 1": rbf[3] - rbf[1],
+        "recall, strategy 2 less 3": rbf[2] - rbf[3],
+        "recall, RBF less linear": balanced_mean(rbf) - balanced_mean(linear),
+        "recall, large sets less small": large - small,
     }
 
 
@@ -59,9 +55,11 @@ for seed in range(arguments.trials):
     for flaw in arguments.flaws if arguments.tagged else []:
         table[flaw] &= table[flaw].cumsum() <= arguments.tagged
     splits = split_articles(table, Sizes(arguments.positives, BLOCK_RATIO, TEST_POSITIVES, 5), seed)
-    grid = (np.exp2(LOG2_GAMMAS), [RBF_COST], ["U1.1", "U5.2"], BALANCED_STRATEGIES)
-    rbf_fits = [fit_rbf(splits, flaw, *grid) for flaw in arguments.flaws]
-    evidence = gather_both(splits, arguments.flaws, rbf_fits, fit_linear(splits, arguments.flaws))
+    search = (BALANCED_STRATEGIES, ["U1.1", "U5.2"], np.exp2(LOG2_GAMMAS), [RBF_COST])
+    rbf_fits = [fit_rbf(splits, flaw, tune(splits, flaw, *search), "recall") for flaw in arguments.flaws]
+    evidence = gather(
+        splits, arguments.flaws, rbf_fits, [fit_linear(splits, flaw) for flaw in arguments.flaws]
+    )
     for flaws in [*([flaw] for flaw in arguments.flaws), arguments.flaws]:
         for name, draws in quantities(evidence, flaws).items():
             rows.append(("one flaw" if len(flaws) == 1 else "pooled", str(flaws), name, *interval(draws)))

@@ -5,3 +5,4 @@ articles: data/enwiki  # a folder with the pages-articles*.xml-p*.bz2 files of o
 # More than the protocol uses, since near-copies and namesakes are then left out.
 tagged_per_flaw: 1500
 untagged: 60000
+flaws_per_job: 1

@@ -8,7 +8,7 @@ stage(
     "flaws",
     script="split_articles",
     after=["articles"],
-    settings=["training_positives", "untagged_ratio", "test_positives", "outer_folds", "seed"],
+    settings=["training_positives", "untagged_ratio", "test_positives", "outer_folds", "scaling", "seed"],
 )
 
 
@@ -54,20 +54,45 @@ rule compile_solver:
 
 
 stage(
-    "rbf_fits",
+    "tuning",
     "flaws",
-    script="fit_rbf",
+    script="tune_rbf",
     after=["splits", "solver"],
-    each="rbf_flaws",
+    each="rbf_jobs",
     settings=["gammas", "costs", "tuned_sets", "tuned_strategies"],
 )
 
 
-rule fit_rbf:
-    """One flaw's RBF models on every training set, with gamma tuned on validation articles."""
+rule tune_rbf:
+    """The grid of gamma and C on a few training sets. Every way of choosing gamma reuses it."""
     input:
         splits=cached("splits/splits.pickle"),
         solver=cached("solver/solver.pickle"),
+    output:
+        "results/cache/tuning/{key}/grids.pickle",
+    log:
+        "results/cache/tuning/{key}/tuning.log",
+    benchmark:
+        "results/cache/tuning/{key}/tuning.benchmark.tsv"
+    conda:
+        "../envs/credflow.yaml"
+    resources:
+        mem_mb=1500,
+        runtime=240,
+    params:
+        settings=stage_settings,
+    script:
+        "../scripts/tune_rbf.py"
+
+
+stage("rbf_fits", "flaws", script="fit_rbf", after=["splits", "tuning"], each="rbf_jobs", settings=["gamma_by"])
+
+
+rule fit_rbf:
+    """The RBF models on every training set, with the gamma that the setting gamma_by chooses."""
+    input:
+        splits=cached("splits/splits.pickle"),
+        grids=cached("tuning/grids.pickle"),
     output:
         "results/cache/rbf_fits/{key}/fits.pickle",
     log:
@@ -115,7 +140,7 @@ stage(
     "flaws",
     script="fit_learning_curve",
     after=["splits", "solver"],
-    settings=["flaws", "kernels", "gammas", "costs"],
+    settings=["flaws", "kernels", "gammas", "costs", "gamma_by"],
 )
 
 
@@ -191,7 +216,7 @@ rule table2_rbf:
     resources:
         **LIGHT,
     params:
-        settings=settings("flaws", "gammas", "costs", "tuned_sets", "tuned_strategies"),
+        settings=settings("flaws"),
         code=code("table2_rbf"),
     script:
         "../scripts/table2_rbf.py"
@@ -219,7 +244,7 @@ rule table3_per_flaw:
     resources:
         **LIGHT,
     params:
-        settings=settings("flaws", "gammas", "costs", "tuned_sets", "tuned_strategies"),
+        settings=settings("flaws"),
         code=code("table3_per_flaw"),
     script:
         "../scripts/table3_per_flaw.py"
@@ -275,7 +300,7 @@ rule table5_gamma:
     resources:
         **LIGHT,
     params:
-        settings=settings("flaws", "gammas", "costs", "tuned_sets", "tuned_strategies"),
+        settings=settings("flaws"),
         code=code("table5_gamma"),
     script:
         "../scripts/table5_gamma.py"
@@ -332,7 +357,7 @@ rule draw_kernel_grid:
     resources:
         **LIGHT,
     params:
-        settings=settings("flaws", "gammas", "costs", "tuned_sets", "tuned_strategies"),
+        settings=settings("flaws"),
         code=code("draw_kernel_grid"),
     script:
         "../scripts/draw_kernel_grid.py"
@@ -405,7 +430,7 @@ stage(
     "flaws",
     script="judge_flaws",
     after=["splits", "rbf_fits", "linear_fits", "articles"],
-    settings=["flaws", "untagged_ratio", "gammas", "costs", "control_draws", "seed"],
+    settings=["flaws", "control_draws", "seed"],
 )
 
 

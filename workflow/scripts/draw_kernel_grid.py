@@ -1,13 +1,11 @@
 from job import output, read, settings
 
 from credflow.papers.flaws.artifacts import kernel_grid
-from credflow.papers.flaws.artifacts.summaries import describe_corpus
-from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.artifacts.summaries import run_notes
+from credflow.papers.flaws.experiment.evidence import gather
 from credflow.papers.writing.artifacts import write_artifact
 
-splits, about = read("splits"), read("about")
-evidence = gather_both(splits, settings.flaws, read("rbf"), [])
-corpus_notes = describe_corpus(splits, settings.flaws, about["simulated"], about["summary"]["partial"])
-table = kernel_grid.numbers(evidence, settings.gammas, settings.costs)
-notes = kernel_grid.notes(evidence, settings.tuned_sets, settings.tuned_strategies, corpus_notes)
+evidence, about = gather(read("splits"), settings.flaws, *read("rbf")), read("about")
+table = kernel_grid.numbers(evidence)
+notes = kernel_grid.NOTES + run_notes(evidence, about, "rbf")
 write_artifact(kernel_grid, table, notes, [about], output)

@@ -2,4 +2,5 @@ from job import read, save, settings
 
 from credflow.papers.flaws.experiment.fits import fit_linear
 
-save(fit_linear(read("splits"), settings.linear_flaws))
+splits = read("splits")
+save([fit_linear(splits, flaw) for flaw in splits.studied(settings.linear_flaws)])

@@ -1,14 +1,11 @@
 from job import output, read, settings
 
 from credflow.papers.flaws.artifacts import table3_recall_per_flaw
-from credflow.papers.flaws.artifacts.summaries import describe_corpus, describe_tuning
-from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.artifacts.summaries import run_notes
+from credflow.papers.flaws.experiment.evidence import gather
 from credflow.papers.writing.artifacts import write_artifact
 
-splits, about = read("splits"), read("about")
-evidence = gather_both(splits, settings.flaws, read("rbf"), [])
-corpus_notes = describe_corpus(splits, settings.flaws, about["simulated"], about["summary"]["partial"])
-gamma_note = describe_tuning(settings.gammas, settings.costs, settings.tuned_sets, settings.tuned_strategies)
-table = table3_recall_per_flaw.numbers(splits, evidence)
-notes = table3_recall_per_flaw.notes(evidence, gamma_note, corpus_notes)
+evidence, about = gather(read("splits"), settings.flaws, *read("rbf")), read("about")
+table = table3_recall_per_flaw.numbers(evidence)
+notes = table3_recall_per_flaw.NOTES + run_notes(evidence, about, "rbf")
 write_artifact(table3_recall_per_flaw, table, notes, [about], output)

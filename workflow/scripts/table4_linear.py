@@ -1,13 +1,11 @@
 from job import output, read, settings
 
 from credflow.papers.flaws.artifacts import table4_strategies_linear
-from credflow.papers.flaws.artifacts.summaries import describe_corpus
-from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.artifacts.summaries import run_notes
+from credflow.papers.flaws.experiment.evidence import gather
 from credflow.papers.writing.artifacts import write_artifact
 
-splits, about = read("splits"), read("about")
-evidence = gather_both(splits, settings.flaws, [], read("linear"))
-corpus_notes = describe_corpus(splits, settings.flaws, about["simulated"], about["summary"]["partial"])
+evidence, about = gather(read("splits"), settings.flaws, read("linear")), read("about")
 table = table4_strategies_linear.numbers(evidence)
-notes = table4_strategies_linear.notes(evidence, corpus_notes)
+notes = table4_strategies_linear.NOTES + run_notes(evidence, about, "linear")
 write_artifact(table4_strategies_linear, table, notes, [about], output)

@@ -1,16 +1,11 @@
 from job import output, read, settings
 
 from credflow.papers.flaws.artifacts import table5_best_gamma
-from credflow.papers.flaws.artifacts.summaries import describe_corpus, describe_tuning
-from credflow.papers.flaws.experiment.evidence import gather_both
+from credflow.papers.flaws.artifacts.summaries import run_notes
+from credflow.papers.flaws.experiment.evidence import gather
 from credflow.papers.writing.artifacts import write_artifact
 
-splits, about = read("splits"), read("about")
-evidence = gather_both(splits, settings.flaws, read("rbf"), [])
-corpus_notes = describe_corpus(splits, settings.flaws, about["simulated"], about["summary"]["partial"])
-gamma_note = describe_tuning(settings.gammas, settings.costs, settings.tuned_sets, settings.tuned_strategies)
-table = table5_best_gamma.numbers(
-    splits, evidence, settings.gammas, settings.costs, settings.tuned_strategies
-)
-notes = table5_best_gamma.notes(table, evidence, gamma_note, corpus_notes)
+evidence, about = gather(read("splits"), settings.flaws, *read("rbf")), read("about")
+table = table5_best_gamma.numbers(evidence)
+notes = table5_best_gamma.NOTES + run_notes(evidence, about, "rbf")
 write_artifact(table5_best_gamma, table, notes, [about], output)

@@ -6,42 +6,29 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from credflow.articles.schema import COUNT_FEATURES, FLAWS
 from credflow.errors import InputError
 from credflow.flaws.metrics import influences, margin, placements
 from credflow.flaws.pu.first_stage import NoReliableNegativesError
-from credflow.flaws.sampling import deal_folds, shortage
-from credflow.papers.flaws.corpora.corpus import Articles
+from credflow.flaws.sampling import at_most, deal_folds, shortage
 
-# Articles compared per flaw. A simulated corpus shrinks these with its scale, down to the least share.
+# At most this many articles are compared per flaw. A simulated corpus scales them, down to the least share.
 MAX_TAGGED, MAX_UNTAGGED, _LEAST_SHARE = 1000, 10_000, 0.1
 MEAN = "Mean"
-COLUMNS = [
-    "flaw",
-    "method",
-    "tagged",
-    "untagged",
-    "auc",
-    "low",
-    "high",
-    "gain",
-    "gain_low",
-    "gain_high",
-    "note",
-]
+_ESTIMATES = ["auc", "low", "high", "gain", "gain_low", "gain_high"]
+COLUMNS = ["flaw", "method", "tagged", "untagged", *_ESTIMATES, "note"]
 
 
 @dataclass(frozen=True)
 class Learner:
     features: list[str]
     make: Callable[[int], Any]
-    """From a seed to an unfitted estimator with a `decision_function`."""
+    """Takes a seed, and returns an unfitted estimator that has a `decision_function`."""
 
 
 def credflow_learner(method: str, features: list[str], **settings: object) -> Learner:
-    from credflow.flaws.classifier import PUClassifier  # summaries need no scikit-learn
+    from credflow.flaws.classifier import PUClassifier  # Summarising needs no scikit-learn.
 
     counts = np.isin(features, COUNT_FEATURES)
     return Learner(
@@ -58,7 +45,7 @@ class Outcome:
     shares: dict[str, np.ndarray]
 
 
-Outcomes = dict[str, Outcome | str]  # by flaw; a string says why there is none
+Outcomes = dict[str, Outcome | str]  # The key is the flaw. A string says why it has no outcome.
 
 
 def _cross_validate(
@@ -69,7 +56,7 @@ def _cross_validate(
     repeats: int,
     rng: np.random.Generator,
 ) -> Outcome | str:
-    """The outcome, or the reason that there is none."""
+    """Return the outcome, or the reason that there is none."""
     groups = rows["group"].to_numpy()
     if reason := shortage(y, groups, folds):
         return reason
@@ -84,14 +71,14 @@ def _cross_validate(
                     model = learner.make(seed).fit(values[name][~held], y[~held].astype(int))
                 except NoReliableNegativesError as error:
                     return f"{name}: {error}"
-                # Ranked within the fold, because two folds' models need not share a scale.
+                # Scores are ranked within the fold, because two folds' models need not share a scale.
                 scores = model.decision_function(values[name][held])
                 shares[name][held] += placements(y[held], scores) / repeats
     return Outcome(y, groups, shares)
 
 
 def _summarise(flaw: str, outcomes: list[Outcome]) -> list[dict[str, object]]:
-    """Each learner's AUC and gain, averaged over flaws that may share articles."""
+    """Return each learner's AUC and gain, averaged over flaws that may share articles."""
     groups = np.concatenate([outcome.groups for outcome in outcomes])
     estimates = {}
     for name in outcomes[0].shares:
@@ -101,11 +88,8 @@ def _summarise(flaw: str, outcomes: list[Outcome]) -> list[dict[str, object]]:
     sizes = [round(np.mean([np.sum(outcome.y == kind) for outcome in outcomes])) for kind in (True, False)]
     rows = []
     for name, (auc, influence) in estimates.items():
-        gain, half, paired_half = (
-            auc - paper_auc,
-            margin(influence, groups),
-            margin(influence - paper_influence, groups),
-        )
+        gain = auc - paper_auc
+        half, paired_half = margin(influence, groups), margin(influence - paper_influence, groups)
         numbers = [auc, max(auc - half, 0), min(auc + half, 1), gain, gain - paired_half, gain + paired_half]
         rows.append(dict(zip(COLUMNS, [flaw, name, *sizes, *numbers, "compared"], strict=True)))
     return rows
@@ -114,34 +98,26 @@ def _summarise(flaw: str, outcomes: list[Outcome]) -> list[dict[str, object]]:
 def cross_validate(
     table: pd.DataFrame,
     learners: Mapping[str, Learner],
-    *,
+    flaws: Collection[str],
     folds: int,
     repeats: int,
     seed: int,
-    max_tagged: int,
-    max_untagged: int,
-    workers: int = 1,
-    flaws: Collection[str] = FLAWS,
+    scale: float = 1.0,
 ) -> Outcomes:
-    """The articles and folds depend on none of `learners`, `workers` and `flaws`, so separate calls are paired."""
-    from credflow.flaws.sampling import at_most
-
-    tasks = {}
+    """Cross-validate each flaw. Its folds depend on neither `learners` nor `flaws`, so separate calls are paired."""
+    share, outcomes = min(max(scale, _LEAST_SHARE), 1.0), {}
     for flaw, rng in zip(FLAWS, np.random.default_rng(seed).spawn(len(FLAWS)), strict=True):
         if flaw not in flaws:
             continue
-        tagged = at_most(np.flatnonzero(table[flaw]), max_tagged, rng)
-        rows = table.iloc[
-            np.concatenate([tagged, at_most(np.flatnonzero(table["untagged"]), max_untagged, rng)])
-        ]
-        tasks[FLAWS[flaw]] = delayed(_cross_validate)(
-            rows, rows[flaw].to_numpy(), learners, folds, repeats, rng
-        )
-    return dict(zip(tasks, Parallel(workers, prefer="threads")(tasks.values()), strict=True))
+        tagged = at_most(np.flatnonzero(table[flaw]), round(share * MAX_TAGGED), rng)
+        untagged = at_most(np.flatnonzero(table["untagged"]), round(share * MAX_UNTAGGED), rng)
+        rows = table.iloc[np.concatenate([tagged, untagged])]
+        outcomes[FLAWS[flaw]] = _cross_validate(rows, rows[flaw].to_numpy(), learners, folds, repeats, rng)
+    return outcomes
 
 
 def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
-    """A row per flaw and learner, then the mean over flaws. Gains are over the first learner.
+    """Return a row per flaw and learner, then the mean over flaws. Gains are over the first learner.
 
     A flaw that cannot be compared has one row, whose `note` says why.
     """
@@ -162,28 +138,3 @@ def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
     if compared:
         rows += _summarise(MEAN, compared)
     return pd.DataFrame(rows, columns=COLUMNS).astype({"tagged": "Int64", "untagged": "Int64"})
-
-
-def compare_learners(table: pd.DataFrame, learners: Mapping[str, Learner], **options: Any) -> pd.DataFrame:
-    return summarise([cross_validate(table, learners, **options)])
-
-
-def validate_learners(
-    articles: Articles,
-    method: Mapping[str, Learner],
-    flaws: Sequence[str],
-    comparison_folds: int,
-    comparison_repeats: int,
-    seed: int,
-) -> Outcomes:
-    share = min(max(articles.scale, _LEAST_SHARE), 1.0)
-    sizes = {"max_tagged": round(MAX_TAGGED * share), "max_untagged": round(MAX_UNTAGGED * share)}
-    return cross_validate(
-        articles.table,
-        method,
-        folds=comparison_folds,
-        repeats=comparison_repeats,
-        seed=seed,
-        flaws=flaws,
-        **sizes,
-    )

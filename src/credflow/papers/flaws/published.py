@@ -1,19 +1,12 @@
-"""The numbers on the slides."""
-
-from typing import NamedTuple
+"""The numbers that the slides report."""
 
 from credflow.articles.schema import FLAWS
 
-HEADINGS = dict(
-    zip(
-        FLAWS,
-        ["Advert", "Empty", "No-foot", "Notab", "OR", "Orphan", "PS", "Ref", "Unref", "Wiki"],
-        strict=True,
-    )
-)
+_HEADINGS = ["Advert", "Empty", "No-foot", "Notab", "OR", "Orphan", "PS", "Ref", "Unref", "Wiki"]
+HEADINGS = dict(zip(FLAWS, _HEADINGS, strict=True))
 
-# Tables 2 (RBF) and 4 (linear), by strategy.
-STRATEGY_COLUMNS = ("fn_mean", "fn_median", "fn_min", "fn_max", "recall", "recall_median")
+# Tables 2 (RBF) and 4 (linear), by strategy. "fn" is the number of false negatives among 110 tagged articles.
+_STRATEGY_COLUMNS = ("fn_mean", "fn_median", "fn_min", "fn_max", "recall", "recall_median")
 _STRATEGY_ROWS: dict[str, dict[int, tuple[float, ...]]] = {
     "rbf": {
         1: (22.17, 3, 0, 110, 0.80, 0.97),
@@ -28,7 +21,7 @@ _STRATEGY_ROWS: dict[str, dict[int, tuple[float, ...]]] = {
     },
 }
 STRATEGY_TABLES = {
-    kernel: {strategy: dict(zip(STRATEGY_COLUMNS, row, strict=True)) for strategy, row in rows.items()}
+    kernel: {strategy: dict(zip(_STRATEGY_COLUMNS, row, strict=True)) for strategy, row in rows.items()}
     for kernel, rows in _STRATEGY_ROWS.items()
 }
 
@@ -45,21 +38,7 @@ RECALL_PER_FLAW = {
 
 # Table 5.
 LOG2_GAMMA = dict(zip(FLAWS, [-7, -7, -5, -11, -9, -9, -5, -9, -9, -9], strict=True))
-LEAST_LOG2_GAMMA, GREATEST_LOG2_GAMMA = min(LOG2_GAMMA.values()), max(LOG2_GAMMA.values())
 LOG2_COST = 15
 
-# The conclusions.
-BEST_BLOCK = {"rbf": 6, "linear": 4}
-BEST_BLOCK_SHARE = 0.6
+# The conclusions name the training sets U_i.j with these j as the best.
 BEST_J = (2, 3)
-
-
-class Slides(NamedTuple):
-    """The tables that are checked against each other."""
-
-    strategy_tables: dict[str, dict[int, dict[str, float]]]
-    recall_per_flaw: dict[int, dict[str, float]]
-
-
-def printed_tables() -> Slides:
-    return Slides(STRATEGY_TABLES, RECALL_PER_FLAW)

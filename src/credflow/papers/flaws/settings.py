@@ -1,7 +1,7 @@
 """The flaw paper's settings."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
@@ -16,7 +16,7 @@ LONGEST_GRID_AXIS = 40
 
 
 def _power_of_two(value: Any) -> Any:
-    """The grid is written as on the slides: 2^-15."""
+    """Read a power of two that is written as on the slides, such as 2^-15."""
     power = re.fullmatch(r"\s*2\s*(?:\^|\*\*)\s*([-+]?\d{1,3}(?:\.\d+)?)\s*", str(value))
     return 2.0 ** float(power[1]) if power else value
 
@@ -39,11 +39,14 @@ class FlawSettings(SettingsBlock):
     test_positives: Annotated[Count, Field(ge=5, le=5000)]
     outer_folds: Annotated[Count, Field(ge=3, le=20)]
     kernels: OneOrMore[Name]
+    scaling: Literal["log_minmax", "minmax", "log_standard"]
+    gamma_by: Literal["recall", "f1", "slides"]
     gammas: OneOrMore[GridValue]
     costs: OneOrMore[GridValue]
     tuning_sets: OneOrMore[str]
     tuning_strategies: OneOrMore[Annotated[Count, Field(le=len(STRATEGIES))]]
     full_grid: bool
+    flaws_per_job: Count
     learners: OneOrMore[str]
     comparison_folds: Annotated[Count, Field(ge=2)]
     comparison_repeats: Count
@@ -62,7 +65,7 @@ class FlawSettings(SettingsBlock):
     @field_validator("learners")
     @classmethod
     def _known_learners(cls, learners: list[str]) -> list[str]:
-        """The paper's comes first, since gains are measured from it."""
+        """Put the paper's learner first, since the others' gains are measured against it."""
         if "two_stage" not in learners:
             raise ValueError("should include two_stage, which the others are compared with")
         return list(dict.fromkeys(["two_stage", *map(METHODS.checked, learners)]))
@@ -102,10 +105,10 @@ class FlawSettings(SettingsBlock):
 
     @property
     def dumps(self) -> list[str]:
-        """What is scanned by a job each: a dump, an address, or a folder for whatever else it holds."""
+        """List the sources that get a scanning job each: dumps, addresses, and folders for their other files."""
         if CORPORA.file(self.articles[0]):
             return []
-        from credflow.articles.dumps.sources import list_dumps  # the other corpora need no XML parser
+        from credflow.articles.dumps.sources import list_dumps  # The other corpora need no XML parser.
 
         found = (
             [source] if source.startswith(("http://", "https://")) else list_dumps(source)
@@ -114,8 +117,10 @@ class FlawSettings(SettingsBlock):
         return list(dict.fromkeys(str(dump) for dumps in found for dump in dumps))
 
     @property
-    def rbf_flaws(self) -> list[str]:
-        return self.flaws if "rbf" in self.kernels else []
+    def rbf_jobs(self) -> list[list[str]]:
+        """List the flaws of each job that tunes or fits RBF models."""
+        starts = range(0, len(self.flaws), self.flaws_per_job) if "rbf" in self.kernels else []
+        return [self.flaws[start : start + self.flaws_per_job] for start in starts]
 
     @property
     def linear_flaws(self) -> list[str]:

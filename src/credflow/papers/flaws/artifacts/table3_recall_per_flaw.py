@@ -1,67 +1,37 @@
-"""Recall of each strategy on each flaw, with the RBF kernel, averaged over the 40 training sets."""
+"""Table 3: the recall of each strategy on each flaw, with the RBF kernel."""
 
 import pandas as pd
 
-from credflow.flaws.protocol import STRATEGIES
-from credflow.papers.flaws.artifacts.summaries import (
-    BY_F1,
-    GAMMA,
-    as_text,
-    beside,
-    describe_f1_choice,
-    describe_fits,
-    metrics_of,
-    sizes,
-)
+from credflow.papers.flaws.artifacts.summaries import as_text, metrics, sizes
 from credflow.papers.flaws.experiment.evidence import Evidence
-from credflow.papers.flaws.experiment.splits import Splits
 from credflow.papers.flaws.published import HEADINGS, RECALL_PER_FLAW
 
 TITLE = "Table 3. Recall per flaw, RBF kernel"
+NOTES = [
+    "Recall of each strategy on each flaw with the RBF kernel, averaged over the 40 training sets: ours, then the "
+    "slides'. OR is Original research, PS is Primary sources, Ref is Refimprove and Wiki is Wikify."
+]
 
 
-def numbers(splits: Splits, rbf_evidence: Evidence) -> pd.DataFrame:
-    rows = [
-        {
-            "flaw": flaw,
-            "strategy": strategy,
-            **metrics_of(rbf_evidence, "rbf", strategy, [flaw]),
-            "published_recall": RECALL_PER_FLAW[strategy][flaw],
-        }
-        for flaw in rbf_evidence.flaws
-        for strategy in STRATEGIES
+def numbers(evidence: Evidence) -> pd.DataFrame:
+    table = pd.concat(metrics(evidence, "rbf", [flaw]).assign(flaw=flaw) for flaw in evidence.flaws)
+    theirs = [RECALL_PER_FLAW[strategy][flaw] for strategy, flaw in table[["strategy", "flaw"]].to_numpy()]
+    return sizes(evidence).merge(table.assign(published_recall=theirs))
+
+
+def _across(table: pd.DataFrame, rows: dict[str, str]) -> pd.DataFrame:
+    """Lay out a column per flaw. Each strategy has a row for each of the table's columns in `rows`, with its label."""
+    cells = [
+        [f"{strategy}{label}", *as_text(of_strategy[column])]
+        for strategy, of_strategy in table.groupby("strategy")
+        for column, label in rows.items()
     ]
-    return pd.DataFrame(rows).merge(sizes(splits, rbf_evidence.flaws))
-
-
-def notes(rbf_evidence: Evidence, gamma_note: str, corpus_notes: list[str]) -> list[str]:
-    method = [
-        "Means over the 40 training sets.",
-        gamma_note,
-        *describe_f1_choice(rbf_evidence),
-        "Intervals cover test articles and training data.",
-    ]
-    return [*describe_fits(rbf_evidence, "rbf"), " ".join(method), *corpus_notes]
+    return pd.DataFrame(cells, columns=["Strategy", *map(HEADINGS.get, table["flaw"].unique())])
 
 
 def show(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    def across(cells: pd.Series) -> pd.DataFrame:
-        wide = table.assign(cell=cells).pivot(index="strategy", columns="flaw", values="cell")
-        wide = wide[table["flaw"].unique()].rename(columns=HEADINGS)
-        return wide.rename_axis(index="Strategy", columns=None).reset_index()
-
-    text = table.select_dtypes("number").apply(as_text)
-    shown = {
-        f"Our recall, and in parentheses the slides'; {GAMMA} is chosen by recall": beside(
-            text["recall"], text["published_recall"]
-        )
+    return {
+        "": _across(table, {"recall": " ours", "published_recall": " slides"}),
+        "The 95% interval of our recall": _across(table, {"recall_low": " from", "recall_high": " to"}),
+        "The share of untagged articles flagged": _across(table, {"flagged": ""}),
     }
-    if table["recall"].notna().any():
-        shown |= {
-            "Its 95% interval": "[" + text["recall_low"] + ", " + text["recall_high"] + "]",
-            "The share of untagged articles flagged": text["flagged"],
-            f"With {GAMMA} chosen by balanced F1 instead: recall, and in parentheses the share flagged": beside(
-                text[f"{BY_F1}recall"], text[f"{BY_F1}flagged"]
-            ),
-        }
-    return {heading: across(cells) for heading, cells in shown.items()}

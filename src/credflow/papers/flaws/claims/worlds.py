@@ -1,148 +1,92 @@
-"""Worlds for the controls: test outcomes with known rates, at the sizes and the noise of the corpus.
+"""Plant known rates in the corpus's own test results, for the controls.
 
-An article is flagged if a normal variable falls below a threshold. Part of that variable belongs to the article, part
-to the article under one model, and part to one fit. The training positives, the choice of gamma and each training
-set move the threshold; the last two by as much as they do on the corpus.
+A world resamples the test articles with replacement, and shifts each model's results so that their expectation is the
+planted rate. It so keeps the corpus's size, its noise and the correlations between its models.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
-from credflow.papers.flaws.experiment.design import TRAINING_SETS, Model
+from credflow.papers.flaws.claims.measures import in_published_range, require_kernels
+from credflow.papers.flaws.experiment.design import EVERY_J, KERNEL_STRATEGIES
 from credflow.papers.flaws.experiment.evidence import Evidence
-from credflow.papers.flaws.experiment.outcomes import Cells, ClassOutcome, Grid, Tested
+from credflow.papers.flaws.experiment.outcomes import Cells, Flags
 from credflow.papers.flaws.experiment.resampling import Resampling
 
-RESAMPLES = 200  # a fifth of a verdict's, for speed
-_ARTICLE, _MODEL, _FIT = np.sqrt([0.6, 0.2, 0.2])
-_NORMAL = NormalDist()
-_probit = np.vectorize(_NORMAL.inv_cdf, otypes=[float])
+RESAMPLES = 200  # A world's interval takes a fifth of the draws of a verdict's, for speed.
+BASE_RATE = 0.7  # Gaps are planted around this recall, which leaves room on both sides.
 
-Rate = Callable[[str, Model, int, int], float]  # of a flaw and model on the set U_i.j
-
-
-def _slope(rate: float) -> float:
-    """How fast a rate moves with the threshold."""
-    return _NORMAL.pdf(_NORMAL.inv_cdf(rate))
+Rate = Callable[[float, str, str, int, int], float]
+"""Gives a model's true rate from the planted value, and the model's kernel, flaw, strategy and j."""
 
 
-def _fewer_draws(evidence: Evidence) -> Resampling:
-    return Resampling(evidence.resampling.splits, RESAMPLES)
+def _centred(values: np.ndarray, axis: int = -1) -> np.ndarray:
+    return values - values.mean(axis=axis, keepdims=True)
 
 
-class _Noise:
-    """Standard normal values. They are cut from one pool, since a control takes hundreds of millions."""
-
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._pool = rng, np.empty(0, np.float32)
-
-    def __call__(self, *shape: int) -> np.ndarray:
-        size = int(np.prod(shape))
-        if len(self._pool) < 4 * size:
-            self._pool = self._rng.standard_normal(max(4 * size, 2**18), np.float32)
-        start = self._rng.integers(len(self._pool) - size)
-        return self._pool[start : start + size].reshape(shape)
+def _sample(residuals: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Draw `count` articles, which are the last axis, with replacement."""
+    return residuals[..., rng.integers(residuals.shape[-1], size=count)]
 
 
-class _PlantedClass:
-    """Several models on one flaw's tagged, or untagged, test articles."""
-
-    def __init__(self, real: list[ClassOutcome], rates: np.ndarray, positives: int) -> None:
-        """`rates` has a row per model and a column per set."""
-        self._real, self._positives = real, positives
-        slopes = np.array([[_slope(np.clip(one.by_set.mean(), 0.05, 0.95))] for one in real])
-        retuned = np.array([one.retuned[1 : RESAMPLES + 1] for one in real])
-        self._gamma_luck = (retuned - retuned.mean(axis=1, keepdims=True)) / slopes
-        self._set_spread = np.array([[_spread_at_one_size(one.by_set)] for one in real]) / slopes
-        luck = self._gamma_luck.var(axis=1, keepdims=True) + self._set_spread**2 + (1 - _FIT**2) / positives
-        rates = rates.clip(0.002, 0.998)
-        self._thresholds = _probit(rates) * np.sqrt(1 + luck)
-        planted_slopes = np.array([[_slope(rate)] for rate in rates.mean(axis=1)])
-        self._retuned = np.c_[np.zeros(len(real)), self._gamma_luck * planted_slopes]
-
-    def draw(self, luck: int, rng: np.random.Generator, noise: _Noise) -> list[ClassOutcome]:
-        (models, sets), articles = self._thresholds.shape, self._real[0].flags.shape[1]
-        # The last column stands for the mean of the training positives.
-        own = _ARTICLE * rng.standard_normal(articles + 1) + _MODEL * noise(models, articles + 1)
-        shifts = own[:, -1:] / np.sqrt(self._positives) + self._gamma_luck[:, luck, None]
-        thresholds = self._thresholds + shifts + self._set_spread * rng.standard_normal((models, sets))
-        values = noise(models, sets, articles) + (own[:, None, :-1] / _FIT).astype(np.float32)
-        flags = values < (thresholds[..., None] / _FIT).astype(np.float32)
-        return [
-            ClassOutcome(rows[: len(one.flags)], one.placements, retuned)
-            for rows, one, retuned in zip(flags, self._real, self._retuned, strict=True)
-        ]
+def _planted(real: Flags, rates: np.ndarray, positives: int, resampling: Resampling, seed: int) -> Flags:
+    """Return results with the expected `rates`. Models that are given the same seed get the same articles."""
+    rng, residuals = np.random.default_rng(seed), _centred(real.by_article)
+    # The training positives, the untagged blocks and the choice of gamma each move all articles at once.
+    draw, retuned = 1 + rng.integers(RESAMPLES), _centred(real.retuned[:, 1 : RESAMPLES + 1])
+    shift = resampling.block_weights[:, draw] @ _centred(real.by_set, axis=1) + retuned[:, [draw - 1]]
+    articles = _sample(residuals, residuals.shape[-1], rng)
+    shift += _sample(residuals, positives, rng).mean(axis=-1)
+    return Flags(articles + (rates + shift)[..., None], real.by_set, np.c_[np.zeros(len(rates)), retuned])
 
 
-def _spread_at_one_size(by_set: np.ndarray) -> float:
-    """The standard deviation among sets of the same j."""
-    return float(by_set.reshape(-1, 4).std(axis=0).mean())
-
-
-def outcome_worlds(
-    evidence: Evidence, models: list[Model], rates: Mapping[str, Rate], rng: np.random.Generator
+def rate_worlds(
+    evidence: Evidence, value: float, rng: np.random.Generator, rate: Rate, side: str = "tagged"
 ) -> Iterator[Evidence]:
-    """Worlds in which these models flag "tagged" or "untagged" articles at the expected `rates`."""
-    resampling, noise = _fewer_draws(evidence), _Noise(rng)
-    models = [model for model in models if model.kernel in evidence.kernels]
-    classes: dict[str, dict[str, _PlantedClass]] = {flaw: {} for flaw in evidence.flaws if models}
-    for flaw, sides in classes.items():
-        tested = [evidence.tested[flaw, model] for model in models]
-        # A model that is tested on fewer sets has them repeated here, and keeps the first of each.
-        sets = [
-            np.resize([TRAINING_SETS[name] for name in one.sets], (len(TRAINING_SETS), 2)) for one in tested
-        ]
-        for side, rate in rates.items():
-            expected = [
-                [rate(flaw, model, i, j) for i, j in own] for model, own in zip(models, sets, strict=True)
-            ]
-            real = [getattr(one, side) for one in tested]
-            sides[side] = _PlantedClass(real, np.array(expected), resampling.positives(flaw))
-    while True:
-        planted: dict[tuple[str, Model], Tested] = {}
-        for flaw, sides in classes.items():
-            luck = int(rng.integers(RESAMPLES))
-            drawn = {side: one.draw(luck, rng, noise) for side, one in sides.items()}
-            for place, model in enumerate(models):
-                real_one = evidence.tested[flaw, model]
-                tagged = drawn["tagged"][place] if "tagged" in drawn else real_one.tagged
-                untagged = drawn["untagged"][place] if "untagged" in drawn else real_one.untagged
-                planted[flaw, model] = replace(real_one, tagged=tagged, untagged=untagged)
-        yield evidence.replaced(resampling, planted, {})
-
-
-def grid_worlds(
-    evidence: Evidence, recall: np.ndarray, flagged: np.ndarray, rng: np.random.Generator
-) -> Iterator[Evidence]:
-    """Worlds in which the cells of every grid have these expected rates, with the axes gamma and C."""
-    resampling, noise, thresholds = _fewer_draws(evidence), _Noise(rng), _probit(recall)[..., None]
-    # The luck of the tuning fits, as in the corpus's typical cell.
-    spreads = {
-        flaw: np.median([np.linalg.norm(grid.validation.deviations, axis=-1) for grid in grids])
-        for flaw, grids in evidence.grids.items()
+    """Yield worlds in which each model flags tagged, or untagged, articles at its true `rate`."""
+    resampling = Resampling(evidence.splits, RESAMPLES)
+    rates = {
+        key: np.array(
+            [[rate(value, *key, strategy, j) for j in EVERY_J] for strategy in KERNEL_STRATEGIES[key[0]]]
+        )
+        for key in evidence.fits
     }
-    slope = _slope(float(recall.mean()))
-
-    def grid(real: Grid, spread: float, positives: int) -> Grid:
-        shape = real.validation.deviations.shape
-        deviations = spread / np.sqrt(shape[-1]) * noise(*shape)
-        luck = spread * noise(*recall.shape, 2) / slope + rng.standard_normal(2) / np.sqrt(positives)
-        share = np.clip(flagged + slope * luck[..., 1], 0, 1)
-
-        def cells(articles: int) -> Cells:
-            # Each cell is a mean over several fits, so little of its noise is its own.
-            values = np.sqrt(1 - _FIT**2 / shape[-1]) * rng.standard_normal(articles)
-            values = values + _FIT / np.sqrt(shape[-1]) * noise(*recall.shape, articles)
-            return Cells((values < thresholds + luck[..., :1]).astype(float), share, deviations)
-
-        return Grid(cells(real.validation.tagged.shape[-1]), cells(real.test.tagged.shape[-1]))
-
     while True:
-        grids = {
-            flaw: [grid(real, spreads[flaw], resampling.positives(flaw)) for real in of_flaw]
-            for flaw, of_flaw in evidence.grids.items()
-        }
-        yield evidence.replaced(resampling, {}, grids)
+        seeds, fits = (
+            dict(zip(evidence.flaws, rng.integers(2**63, size=len(evidence.flaws)), strict=True)),
+            {},
+        )
+        for key, real in evidence.fits.items():
+            # All flaws are tested on the same untagged articles.
+            seed = seeds[real.flaw if side == "tagged" else evidence.flaws[0]]
+            flags = _planted(getattr(real, side), rates[key], evidence.positives(real.flaw), resampling, seed)
+            fits[key] = replace(real, tagged=flags) if side == "tagged" else replace(real, untagged=flags)
+        yield replace(evidence, fits=fits, resampling=resampling)
+
+
+def gamma_worlds(evidence: Evidence, lead: float, rng: np.random.Generator) -> Iterator[Evidence]:
+    """Yield worlds in which every gamma within the range of Table 5 has this lead over every other."""
+    require_kernels(evidence, "rbf")
+    resampling = Resampling(evidence.splits, RESAMPLES)
+    real = [evidence.fits["rbf", flaw] for flaw in evidence.flaws]
+    recall = BASE_RATE + lead * in_published_range(real[0].grids[0])[:, None, None]
+    flagged = 1 - recall  # Balanced F1 then equals recall, so the lead is the same by either criterion.
+    pooled = [np.concatenate([grid.test.tagged[:, -1:] for grid in one.grids], axis=-1) for one in real]
+    residuals = [_centred(flags.mean(axis=2, keepdims=True)) for flags in pooled]
+    while True:
+        fits = {}
+        for one, articles in zip(real, residuals, strict=True):
+            shift = _sample(articles, evidence.positives(one.flaw), rng).mean(axis=-1)
+            grids = []
+            for grid in one.grids:
+                validation, test = (
+                    Cells(
+                        _sample(articles, cells.tagged.shape[-1], rng) + (recall + shift)[..., None], flagged
+                    )
+                    for cells in (grid.validation, grid.test)
+                )
+                grids.append(replace(grid, validation=validation, test=test))
+            fits["rbf", one.flaw] = replace(one, grids=grids)
+        yield replace(evidence, fits=fits, resampling=resampling)

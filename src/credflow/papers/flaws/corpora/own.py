@@ -27,7 +27,7 @@ DESCRIPTION = "The user's own articles."
 @dataclass(frozen=True)
 class ScanPlan:
     templates: Templates
-    positions: dict[str, np.ndarray]  # by dump, the pages to measure
+    positions: dict[str, np.ndarray]  # For each dump, these are the pages to measure.
 
 
 def _local(source: str, data_dir: str) -> Path:
@@ -39,7 +39,10 @@ def _local(source: str, data_dir: str) -> Path:
 
 
 def _as_only_part(dump: str, data_dir: str) -> dict[int, Part]:
-    """Numbered 0, so that a file's scan does not depend on the other files. A folder's dumps have their own jobs."""
+    """Return the source as part 0, so that its scan does not depend on the other sources.
+
+    Of a folder, only the last part (its wikitext files) is taken, since its dumps have jobs of their own.
+    """
     return {0: find_parts(_local(dump, data_dir))[-1]}
 
 

@@ -43,7 +43,7 @@ _ARCHIVE_MEGABYTES = 480
 
 @dataclass(frozen=True)
 class Release:
-    """What data/dang_ignat.yaml pins."""
+    """The address and checksums of the corpus, as pinned in data/dang_ignat.yaml."""
 
     url: str
     digest: str
@@ -52,7 +52,7 @@ class Release:
 
 
 def content_digest(pages: Iterable[Page]) -> str:
-    """A digest of ids and texts that no repacking changes: not their order, line ends or escapes."""
+    """Return a digest of the pages' ids and texts that ignores their order, line ends and escapes."""
     digests = (
         hashlib.sha256(page.id.encode() + b" " + page.text.translate(None, _NOT_ALPHANUMERIC)).digest()
         for page in pages
@@ -61,7 +61,7 @@ def content_digest(pages: Iterable[Page]) -> str:
 
 
 def _lead_title(text: bytes) -> str:
-    """The lead's first bold phrase outside templates, tables and references; empty if it has none."""
+    """Return the lead's first bold phrase outside templates, tables and references, or "" if it has none."""
     page = Wikitext.parse(text)
     boxes = page.spans[page.spans[:, markup.KIND] != markup.LINK]
     lead = page.without(boxes[:, [markup.START, markup.END]].tolist()).text.partition(b"\n==")[0]
@@ -112,7 +112,7 @@ def _check(folder: Path, release: Release, blame: Path) -> list[Path]:
 
 
 def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> list[Path]:
-    """The corpus's dump files under `data_dir`, downloaded and converted only if they are absent."""
+    """Return the corpus's dump files under `data_dir`. They are downloaded and converted if they are absent."""
     release = release or Release(**yaml.safe_load(RELEASE.read_text("utf-8")))
     sample = Path(data_dir) / "wikipedia" / "sample"
     if sample.exists():
@@ -126,7 +126,7 @@ def dang_ignat_sources(data_dir: str | Path, release: Release | None = None) -> 
             write_dump(_upstream_pages(unpacked, set(release.left_out)), converted / "articles.xml.gz")
             files = _check(converted, release, blame=archive)
             if not sample.exists():  # Another job of a sweep may have been quicker.
-                converted.rename(sample)  # Whole and checked, or not there at all.
+                converted.rename(sample)  # The rename is atomic, so no partial corpus is left.
     except OSError as error:
         raise InputError(f"cannot convert {archive} into {sample}: {error}") from error
     return [sample / file.name for file in files]

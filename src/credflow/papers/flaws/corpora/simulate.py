@@ -23,7 +23,7 @@ _CLASSES = [*FLAWS, "untagged"]
 
 def fit_moments(table: pd.DataFrame, path: Path = MOMENTS) -> None:
     """Save each class's mean and shrunken covariance in log space, and each feature's range."""
-    from sklearn.covariance import ledoit_wolf  # slow to import, and simulating does not need it
+    from sklearn.covariance import ledoit_wolf  # It is slow to import, and simulating does not need it.
 
     values = table[_COLUMNS].to_numpy(float, copy=True)
     values[:, _IS_COUNT] = np.log1p(values[:, _IS_COUNT])
@@ -58,7 +58,7 @@ def class_sizes(scale: float) -> dict[str, int]:
 
 
 def simulate_articles(scale: float, seed: int, moments_path: Path = MOMENTS) -> pd.DataFrame:
-    """An article table (see `schema`) in which each article has one flaw or is untagged."""
+    """Return an article table (see `schema`) in which each article has one flaw or is untagged."""
     if not scale > 0:
         raise InputError(f"scale must be positive, not {scale}")
     moments, sizes = dict(np.load(moments_path)), class_sizes(scale)

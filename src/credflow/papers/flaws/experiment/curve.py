@@ -1,56 +1,57 @@
-"""The experiment again with a half, a quarter and so on of each flaw's training positives."""
+"""Repeat the experiment with a half, a quarter and so on of each flaw's training positives."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import product
 
-from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES, CRITERIA, balanced_models
-from credflow.papers.flaws.experiment.evidence import Evidence, curve_point, studied_flaws
-from credflow.papers.flaws.experiment.fits import run_linear, run_rbf
-from credflow.papers.flaws.experiment.outcomes import Fits
-from credflow.papers.flaws.experiment.resampling import Resampling
-from credflow.papers.flaws.experiment.splits import Splits
-from credflow.papers.flaws.experiment.tuning import Search
+import numpy as np
+import pandas as pd
+
+from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES
+from credflow.papers.flaws.experiment.fits import choose_gamma
+from credflow.papers.flaws.experiment.splits import Fold, Splits
+from credflow.papers.flaws.experiment.training_set import TrainingSet
+from credflow.papers.flaws.experiment.tuning import fit_grid
 
 FEWEST_POSITIVES = 8
-# A set for each of two disjoint samples of the positives. Their mean ratio is that of the 40 sets.
+# Two disjoint samples of the positives are each trained against one of these. Their mean size is that of the 40 sets.
 CURVE_SETS = ("U1.1", "U5.2")
 
 
-def smaller_splits(splits: Splits, flaw: str) -> Iterator[list[Splits]]:
-    """For each size, the flaw's splits with each of the samples."""
-    size = len(splits.folds[flaw][0].positives)
+def smaller_folds(fold: Fold) -> Iterator[tuple[Fold, str]]:
+    """Yield the samples of every smaller size, each with the name of its training set."""
+    size = len(fold.positives)
     while (size := size // 2) >= FEWEST_POSITIVES:
-        samples = (
-            [fold.shrunk(size, part) for fold in splits.folds[flaw]] for part in range(len(CURVE_SETS))
-        )
-        yield [replace(splits, folds={flaw: folds}) for folds in samples]
-
-
-def _fit_sample(
-    sample: Splits, flaw: str, name: str, kernels: Sequence[str], gammas: Sequence[float], cost: float
-) -> list[Fits]:
-    features, folds = sample.features, sample.folds[flaw]
-    search = Search(BALANCED_STRATEGIES, [name], gammas, [cost])
-    sets = {one: [name] for criterion in CRITERIA for one in balanced_models("rbf", criterion)}
-    fits = [run_rbf(features, folds, [search], sets)] if "rbf" in kernels else []
-    return fits + ([run_linear(features, folds, [name])] if "linear" in kernels else [])
+        yield from ((fold.shrunk(size, part), name) for part, name in enumerate(CURVE_SETS))
 
 
 def fit_smaller(
     splits: Splits,
-    flaws: Sequence[str],
-    kernels: Sequence[str],
+    flaws: list[str],
+    kernels: list[str],
     gammas: Sequence[float],
-    costs: Sequence[float],
-) -> list[dict[str, object]]:
-    """The points below each flaw's full size. Each sample chooses its own gamma."""
-    rows: list[dict[str, object]] = []
-    for flaw in studied_flaws(splits, flaws):
-        for samples in smaller_splits(splits, flaw):
-            resampling = Resampling(samples[0])
-            fits = (
-                _fit_sample(sample, flaw, name, kernels, gammas, costs[-1])
-                for sample, name in zip(samples, CURVE_SETS, strict=True)
-            )
-            rows += curve_point(flaw, [Evidence(resampling, [flaw], one) for one in fits])
-    return rows
+    costs: list[float],
+    gamma_by: str,
+) -> pd.DataFrame:
+    """Return the mean recall and share flagged of strategies 2 to 4, for each flaw, kernel and smaller size."""
+    rows = []
+    samples = [
+        one for flaw in splits.studied(flaws) for fold in splits.folds[flaw] for one in smaller_folds(fold)
+    ]
+    for (fold, name), kernel in product(samples, kernels):
+        training, tagged = TrainingSet(splits, fold, name, fold.test.rows, Counter()), fold.test.is_tagged
+        if kernel == "rbf":
+            grid = fit_grid(splits, fold, BALANCED_STRATEGIES, [name], gammas, costs[-1:])
+            equal_weights = np.full((len(fold.validation.tagged), 1), 1 / len(fold.validation.tagged))
+            gamma, _ = choose_gamma(grid, fold.flaw, gamma_by, equal_weights)
+            decisions = [
+                training.rbf(strategy, [gamma], costs[-1:])[0, 0] for strategy in BALANCED_STRATEGIES
+            ]
+        else:
+            decisions = [training.linear(strategy) for strategy in BALANCED_STRATEGIES]
+        flags = np.array(decisions) > 0
+        rows.append(
+            [fold.flaw, kernel, len(fold.positives), flags[:, tagged].mean(), flags[:, ~tagged].mean()]
+        )
+    table = pd.DataFrame(rows, columns=["flaw", "kernel", "positives", "recall", "flagged"])
+    return table.groupby(["flaw", "kernel", "positives"], as_index=False).mean()

@@ -1,71 +1,70 @@
-"""What the fits hand on."""
+"""The results that the jobs which fit models hand on, and the rule by which validation articles choose gamma."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
-from credflow.papers.flaws.experiment.design import Model
-
-NO_NEGATIVES = "had no reliable negatives, and so flag every article"
-CAPPED = "reached the solver's iteration cap"
+from credflow.flaws.metrics import balanced_f1
 
 
-@dataclass(frozen=True)
-class ClassOutcome:
-    """One model on a flaw's tagged, or untagged, test articles, in the order of the folds."""
-
-    flags: np.ndarray
-    """A row per training set and a column per article."""
-    placements: np.ndarray
-    """By article: the share of the other class that it is ranked correctly against, over all sets."""
-    retuned: np.ndarray
-    """By draw: the change in the share flagged when resampled validation articles choose gamma again."""
-
-    @cached_property
-    def by_set(self) -> np.ndarray:
-        return self.flags.mean(axis=1)
-
-
-@dataclass(frozen=True)
-class Tested:
-    sets: tuple[str, ...]
-    tagged: ClassOutcome
-    untagged: ClassOutcome
-    retuned_auc: np.ndarray
+def merit(criterion: str, recall: np.ndarray, flagged: np.ndarray) -> np.ndarray:
+    """Score models by "recall" or by "f1". Of two with the same recall, the one that flags less scores higher."""
+    return (balanced_f1(recall, flagged) if criterion == "f1" else recall - 1e-6 * flagged).round(12)
 
 
 @dataclass(frozen=True)
 class Cells:
-    """The share of the tuning fits that flag articles. The first axes are gamma and C."""
+    """The share of the tuning sets on which articles are flagged. The first axes are gamma, C and strategy."""
 
-    tagged: np.ndarray
-    """By article."""
-    flagged: np.ndarray
-    """The mean over untagged articles."""
-    deviations: np.ndarray
-    """By recall or share flagged, and fit: its distance from its strategy's mean. They sum to an error."""
+    tagged: np.ndarray  # The last axis is the tagged article.
+    untagged: np.ndarray  # This is the mean over the untagged articles.
 
-    @property
-    def recall(self) -> np.ndarray:
-        return self.tagged.mean(axis=-1)
+    def rates(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each gamma's recall and share flagged at the highest C, with a column per column of `weights`."""
+        recall = self.tagged[:, -1].mean(axis=1) @ weights
+        return recall, self.untagged[:, -1].mean(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True)
 class Grid:
-    """One fold's grid. Only `validation` chooses; `test` says what a choice is worth."""
+    """One fold's search for a gamma that `strategies` share. Only `validation` has a say in the choice."""
 
+    strategies: Sequence[int]
+    sets: Sequence[str]
+    gammas: Sequence[float]
+    costs: Sequence[float]
     validation: Cells
     test: Cells
+    incidents: Counter[str]
+
+    def merits(self, criterion: str, weights: np.ndarray) -> np.ndarray:
+        """Score each gamma (the rows) under each weighting of the validation articles (the columns)."""
+        recall, flagged = self.validation.rates(weights)
+        return merit(criterion, recall.clip(0, 1), flagged)
 
 
-@dataclass
+@dataclass(frozen=True)
+class Flags:
+    """How often a flaw's tagged, or untagged, test articles are flagged. The first axis is the strategy."""
+
+    by_article: np.ndarray  # The further axes are j and the article. It is the mean over i of U_i.j.
+    by_set: np.ndarray  # The further axes are i and j. It is the mean over the articles.
+    retuned: np.ndarray  # For each bootstrap draw, this is the change that choosing gamma again would make.
+
+
+@dataclass(frozen=True)
 class Fits:
-    """One kernel on one flaw."""
+    """The test results of one kernel on one flaw, over the 40 training sets."""
 
     flaw: str
-    tested: dict[Model, Tested] = field(default_factory=dict)
-    grids: list[Grid] = field(default_factory=list)  # by fold
-    gammas: dict[Model, list[float]] = field(default_factory=dict)  # by fold
-    incidents: Counter[str] = field(default_factory=Counter)
+    kernel: str
+    tagged: Flags
+    untagged: Flags
+    auc: np.ndarray  # For each strategy, this is the mean over the sets.
+    incidents: Counter[str]
+    gamma_by: str = ""
+    grids: list[Grid] = field(
+        default_factory=list
+    )  # Each fold has one, that of the setting tuning_strategies.

@@ -1,21 +1,16 @@
-"""Which articles train, validate and test each flaw's models."""
+"""Split a corpus into the articles that train, validate and test each flaw's models."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from credflow.articles.schema import COUNT_FEATURES, FEATURES, FLAWS
 from credflow.errors import InputError
 from credflow.flaws.pu.first_stage import log_counts
 from credflow.papers.flaws.experiment.design import BLOCKS, TRAINING_SETS
 
-if TYPE_CHECKING:  # the jobs that fit need no pandas
-    import pandas as pd
-
-    from credflow.papers.flaws.corpora.corpus import Articles
-
-HELD_OUT_UNTAGGED = 1100  # for validation, and as many for the test
+HELD_OUT_UNTAGGED = 1100  # This many validate, and as many others test.
 VALIDATION_POSITIVES = 110
 FEWEST_POSITIVES = 5
 _FEWEST_PER_FOLD = 3
@@ -23,7 +18,7 @@ _FEWEST_PER_FOLD = 3
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Rows of the article table."""
+    """Articles that no model is trained on, as row numbers in the article table."""
 
     tagged: np.ndarray
     untagged: np.ndarray
@@ -39,11 +34,13 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Fold:
+    """The training, validation and test articles of one flaw. No article has two of these roles."""
+
     flaw: str
     number: int
     positives: np.ndarray
     blocks: np.ndarray
-    """A row of untagged articles for each of U_1 to U_10."""
+    """The untagged training articles, with a row for each of the blocks U_1 to U_10."""
     validation: HeldOut
     test: HeldOut
     seed: int
@@ -53,7 +50,7 @@ class Fold:
         return [self.seed, list(FLAWS).index(self.flaw), self.number]
 
     def shrunk(self, size: int, part: int) -> "Fold":
-        """With one of the disjoint samples of `size` positives, and the blocks in proportion."""
+        """Return the fold with the `part`-th disjoint sample of `size` positives, and blocks cut in proportion."""
         blocks = self.blocks[:, : self.blocks.shape[1] // len(self.positives) * size]
         return replace(self, positives=self.positives[part * size : (part + 1) * size], blocks=blocks)
 
@@ -65,17 +62,20 @@ class Fold:
 @dataclass(frozen=True)
 class Splits:
     features: np.ndarray
-    """The 73 features of every article, with `log1p` of the counts."""
+    """The 73 features of every article. Counts are replaced by their `log1p` if `scaling` says so."""
+    scaling: str
     folds: dict[str, list[Fold]]
-    """By flaw."""
     skipped: dict[str, str]
-    """The reason for each flaw that has no fold."""
+    """For each flaw that has no folds, the reason."""
     seed: int
+
+    def studied(self, flaws: list[str]) -> list[str]:
+        return [flaw for flaw in flaws if flaw in self.folds]
 
 
 @dataclass(frozen=True)
 class Sizes:
-    """What the settings ask for. A corpus may allow less."""
+    """The sizes that the settings ask for. A small corpus may allow less."""
 
     training_positives: int
     untagged_ratio: int
@@ -84,7 +84,7 @@ class Sizes:
 
 
 def _one_per_group(members: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Shuffled rows, one of each group, so that no split can put a group on two sides."""
+    """Return one row of each group, shuffled, so that no split can put a group on both of its sides."""
     rows = rng.permutation(np.flatnonzero(members))
     return rows[np.sort(np.unique(groups[rows], return_index=True)[1])]
 
@@ -96,7 +96,7 @@ def _folds(flaw: str, tagged: np.ndarray, untagged: list[np.ndarray], sizes: Siz
         validation, rest, test = np.split(tagged, [VALIDATION_POSITIVES, -sizes.test_positives])
         parts, untagged_parts = [test, validation, rest], [test_untagged]
     else:
-        # Too few to set a test aside: every article is tested once, and validates the fold before it.
+        # There are too few to set a test aside. Each article is tested in one fold and validates another.
         parts = np.array_split(tagged, sizes.outer_folds)
         untagged_parts = np.array_split(test_untagged, sizes.outer_folds)
     size = min(sizes.training_positives, len(tagged) - len(parts[0]) - len(parts[1]))
@@ -109,8 +109,8 @@ def _folds(flaw: str, tagged: np.ndarray, untagged: list[np.ndarray], sizes: Siz
     return folds
 
 
-def split_articles(table: "pd.DataFrame", sizes: Sizes, seed: int) -> Splits:
-    """Split an article table. Where it is small, P and the blocks shrink together and the test rotates."""
+def split_articles(table: pd.DataFrame, sizes: Sizes, seed: int, scaling: str = "log_minmax") -> Splits:
+    """Split an article table. If it is small, the positives and the blocks shrink in proportion."""
     groups, flaws = table["group"].to_numpy(), table[list(FLAWS)].to_numpy(bool)
     # An untagged revision of a tagged article is neither a fair negative nor independent of it.
     eligible = table["untagged"].to_numpy(bool) & ~np.isin(groups, groups[flaws.any(axis=1)])
@@ -137,17 +137,5 @@ def split_articles(table: "pd.DataFrame", sizes: Sizes, seed: int) -> Splits:
             folds[flaw] = _folds(flaw, tagged, untagged, sizes, seed)
     if not folds:
         raise InputError(f"no flaw has the {fewest_tagged} distinct tagged articles that the protocol needs")
-    features = log_counts(table[FEATURES].to_numpy(float), np.isin(FEATURES, COUNT_FEATURES))
-    return Splits(features, folds, skipped, seed)
-
-
-def split_corpus(
-    articles: "Articles",
-    training_positives: int,
-    untagged_ratio: int,
-    test_positives: int,
-    outer_folds: int,
-    seed: int,
-) -> Splits:
-    sizes = Sizes(round(training_positives * articles.scale), untagged_ratio, test_positives, outer_folds)
-    return split_articles(articles.table, sizes, seed)
+    logged = np.isin(FEATURES, COUNT_FEATURES) & scaling.startswith("log_")
+    return Splits(log_counts(table[FEATURES].to_numpy(float), logged), scaling, folds, skipped, seed)

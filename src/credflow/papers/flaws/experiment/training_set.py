@@ -1,4 +1,4 @@
-"""Both stages on one training set U_i.j of one fold."""
+"""Run both stages, Naive Bayes and then an SVM, on one training set U_i.j of one fold."""
 
 import warnings
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from credflow.flaws.protocol import LINEAR_COST, RBF_COST
 from credflow.flaws.pu.first_stage import (
@@ -17,26 +17,28 @@ from credflow.flaws.pu.first_stage import (
 )
 from credflow.flaws.svm import IterationCapWarning, linear_decisions, svm_grid
 from credflow.papers.flaws.experiment.design import TRAINING_SETS
-from credflow.papers.flaws.experiment.outcomes import CAPPED, NO_NEGATIVES
-from credflow.papers.flaws.experiment.splits import Fold
+from credflow.papers.flaws.experiment.splits import Fold, Splits
+
+NO_NEGATIVES = "had no reliable negatives, and so flag every article"
+CAPPED = "reached the solver's iteration cap"
 
 
 class TrainingSet:
-    """The scaled rows and their Naive Bayes scores, ready for any strategy and SVM."""
+    """Holds the scaled rows and their Naive Bayes scores, which all strategies and SVMs share."""
 
     def __init__(
-        self, features: np.ndarray, fold: Fold, name: str, held_out: np.ndarray, incidents: Counter[str]
+        self, splits: Splits, fold: Fold, name: str, held_out: np.ndarray, incidents: Counter[str]
     ) -> None:
-        """Decision values are for the rows `held_out`. Fits that go wrong are counted in `incidents`."""
-        training = features[np.concatenate([fold.positives, fold.unlabelled(name)])]
-        scaler = MinMaxScaler().fit(training)
+        """The SVMs will score the rows `held_out`. Fits that go wrong are counted in `incidents`."""
+        training = splits.features[np.concatenate([fold.positives, fold.unlabelled(name)])]
+        scaler = (MinMaxScaler() if splits.scaling.endswith("minmax") else StandardScaler()).fit(training)
         self._positives, self._unlabelled = np.split(scaler.transform(training), [len(fold.positives)])
-        self._held_out = scaler.transform(features[held_out])
+        self._held_out = scaler.transform(splits.features[held_out])
         self._log_odds = naive_bayes_log_odds(self._positives, self._unlabelled)
         self._entropy, self._incidents = [*fold.entropy, *TRAINING_SETS[name]], incidents
 
     def rbf(self, strategy: int, gammas: Sequence[float], costs: Sequence[float]) -> np.ndarray:
-        """Decision values with the axes gamma, C and article."""
+        """Return decision values with the axes gamma, C and article."""
         shape = (len(gammas), len(costs))
         return self._decisions(strategy, partial(svm_grid, gammas=gammas, costs=costs), shape)
 
@@ -44,7 +46,7 @@ class TrainingSet:
         return self._decisions(strategy, partial(linear_decisions, cost=LINEAR_COST), ())
 
     def _decisions(self, strategy: int, svm: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
-        """`svm(X, y, held_out)` against the strategy's negatives. With none, every article is flagged."""
+        """Call `svm(X, y, held_out)` with the strategy's negatives. If there are none, every article is flagged."""
         rng = np.random.default_rng(self._entropy)
         try:
             negatives = select_negatives(self._log_odds, len(self._positives), strategy, rng)

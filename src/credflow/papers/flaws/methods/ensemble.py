@@ -1,4 +1,4 @@
-"""Ours, on the paper's features and on all."""
+"""credflow's ensemble, once on the paper's 73 features and once with our extra features too."""
 
 from credflow.articles.schema import EXTRA_FEATURES, FEATURES
 from credflow.papers.flaws.comparison import Learner, credflow_learner
