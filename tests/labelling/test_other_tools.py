@@ -28,7 +28,7 @@ def ranking(desk):
     ("header", "options"),
     [
         ("worker,task,label", []),
-        ("user,subject,value", []),
+        ("Export, March\nuser,subject,value", []),
         ("who,image,says", ["--column", "user=who", "--column", "subject=image", "--column", "value=says"]),
     ],
 )

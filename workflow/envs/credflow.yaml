@@ -17,7 +17,7 @@ dependencies:
   - pandas>=3
   - pillow>=10
   - platformdirs>=4
-  - pyarrow>=17
+  - pyarrow>=20
   - pydantic>=2.9
   - pyyaml>=6
   - requests>=2.32
@@ -30,7 +30,7 @@ dependencies:
   - tqdm>=4.66
   - urllib3>=2
   - werkzeug>=3.1
-  - xopen>=2
+  - xopen>=2.1
   - pip
   - pip:
       - chardet>=7.8

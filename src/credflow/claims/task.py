@@ -35,7 +35,6 @@ NOT_SHOWN = ["statement", "user", "post", "stance"]
 FOUND_IN_POSTS = ["value", "offset"]
 # A table without statements may use the names of the standard crowdsourcing table for these columns.
 CROWD_NAMES = {"user": "worker", "subject": "task", "value": "label"}
-ANSWER = ["subject", "value"]
 POST_COLUMNS = ["text", "user", "post", "subject"]
 
 
@@ -233,9 +232,12 @@ def _read_mentions(path: Path, reading: Reading) -> pd.DataFrame:
     except MissingColumnError as error:
         if error.column != "statement" or "statement" in reading.rename:
             raise
-        if all(ours in reading.rename or error.has(ours) or error.has(CROWD_NAMES[ours]) for ours in ANSWER):
-            names = {ours: [ours, name] for ours, name in CROWD_NAMES.items()}
-            return _read_columns(path, reading, ANSWER, COLUMNS, {**names, **reading.rename})
+        names = {ours: [ours, name] for ours, name in CROWD_NAMES.items()}
+        try:
+            return _read_columns(path, reading, ["subject", "value"], COLUMNS, {**names, **reading.rename})
+        except MissingColumnError as other:
+            if other.column in reading.rename:
+                raise
         if error.has("text"):
             raise InputError(
                 f"{path} has text but no column 'statement'; give --vocabulary to find statements in raw posts, "
