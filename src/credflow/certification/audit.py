@@ -129,7 +129,9 @@ class Audit(Procedure):
                 return self._batch(batches_left, verification=best)
             if batch := self._pilot(batches_left, rng):
                 return batch
-            self.start(self.design(budget, rng))
+            # With few batches, more draws go to tests that do not need them, so the design counts on fewer labels.
+            useful = 1 if self.target.recall else np.clip((batches_left + 1) / 5, 0.6, 1)
+            self.start(self.design(int(np.ceil(useful * budget)), rng))
         repairs = [group.repair(rng) for group in self.groups]
         for number, positions in enumerate(repairs):
             repairs[number] = positions if len(positions) <= budget else NONE
@@ -146,8 +148,8 @@ class Audit(Procedure):
         return self._batch(batches_left, audit=drawn, verification=verified)
 
     def _pilot(self, batches_left: int, rng: np.random.Generator) -> Batch | None:
-        """Return the next batch of the pilot. With few batches it has only one, or none."""
-        rounds = min(PILOT_BATCHES, (batches_left + self._pilots - 1) // 2)
+        """Return the next batch of the pilot, or None once it is over. It takes at most half of the batches."""
+        rounds = min(PILOT_BATCHES, (batches_left + self._pilots) // 2)
         if self._pilots >= rounds:
             return None
         total, pilots = self.oracle.remaining + self.spent["pilot"], []
