@@ -1,6 +1,7 @@
 """Turn a user's columns of text, numbers or categories into the columns of a regression."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from scipy.special import ndtri
 from credflow.errors import InputError, quoted
 from credflow.learning.regression import Columns, Regression, one_hot
 from credflow.tables import as_features
+from credflow.tables.checksums import text_hashes
 from credflow.tables.writing import replacing
 
 LONGEST_TEXT = 5_000  # Only this many leading characters of a text are read.
-# A column holds categories, and not text, if its values are short and each fills several rows on average.
+# A column holds categories if, on average, its values have at most this many characters and fill this many rows.
 LONGEST_CATEGORY, ROWS_PER_CATEGORY = 25, 5
 NUMBER_BINS, MOST_BINNED = 8, 20  # More columns of numbers than this get only a slope each.
 VECTORS_VERSION = 1  # Raise this when the vectors are computed differently, so that stored ones are not used.
@@ -41,52 +43,54 @@ def _number_columns(numbers: list[pd.Series], scale: float) -> list[Columns]:
     return columns
 
 
-def _text_vectors(texts: np.ndarray, embeddings: str | None, cache: Path | None) -> np.ndarray:
-    """Return the texts' vectors, from the folder `cache` if they are stored there."""
-    path = None
+def text_vectors(texts: pd.Series, embeddings: str | None, cache: Path | None) -> np.ndarray:
+    """Return the texts' vectors. The folder `cache` keeps the latest ones for each column and model."""
     if cache is not None:
-        digest = hashlib.sha256(repr((VECTORS_VERSION, embeddings)).encode())
-        for text in texts:
-            digest.update(text.encode(errors="replace") + b"\0")
-        path = cache / f"vectors-{digest.hexdigest()[:16]}.npy"
-        try:
+        stem = hashlib.sha256(repr((VECTORS_VERSION, texts.name, embeddings)).encode()).hexdigest()[:8]
+        path = cache / f"{stem}-{hashlib.sha256(text_hashes(texts).tobytes()).hexdigest()[:16]}.npy"
+        with suppress(OSError, ValueError, EOFError):  # An absent or damaged file is computed again.
             return np.load(path, mmap_mode="r")
-        except (OSError, ValueError, EOFError):
-            pass  # The file is absent or damaged, so the vectors are computed.
 
     from credflow.learning.embeddings import embed
     from credflow.learning.text_vectors import ngram_vectors, smooth
 
-    vectors = smooth(embed(texts, embeddings) if embeddings else ngram_vectors(texts))
-    if path is not None:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    strings = texts.to_numpy(object)
+    vectors = smooth(embed(strings, embeddings) if embeddings else ngram_vectors(strings))
+    if cache is not None:
+        cache.mkdir(parents=True, exist_ok=True)
+        for outdated in cache.glob(f"{stem}-*.npy"):
+            with suppress(OSError):  # Windows cannot delete a file that another result still has open.
+                outdated.unlink()
         with replacing(path) as draft, draft.open("wb") as file:
             np.save(file, vectors)
     return vectors
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    """Return the column as floats if it holds numbers, as a categorical if it holds categories, and else as text."""
+    lengths = column.astype("str").fillna("").str.len() if column.dtype.kind == "O" else np.zeros(1)
+    if lengths.sum() <= LONGEST_CATEGORY * np.count_nonzero(lengths):
+        column = as_features(column.to_frame(), "", "the columns to learn from").iloc[:, 0]
+        if column.dtype.kind == "f" or column.nunique() * ROWS_PER_CATEGORY <= len(column):
+            return column
+    return column.astype("str").fillna("").str.strip().str.slice(0, LONGEST_TEXT)
 
 
 def learned_columns(
     table: pd.DataFrame, beside_a_score: bool, embeddings: str | None = None, cache: Path | None = None
 ) -> list[Columns]:
     """Return the regression's columns for a table with a row for each item. Numbers may be written as text."""
-    numbers, categories, texts = [], [], []
-    for name, column in as_features(table, "", "the columns to learn from").items():
-        if column.dtype.kind == "f":
-            codes, distinct = pd.factorize(column, use_na_sentinel=False)
-        else:
-            column = column.astype("str").fillna("").str.strip().str.slice(0, LONGEST_TEXT)
-            codes, distinct = pd.factorize(column)
-        if len(distinct) < 2 <= len(table):
-            raise InputError(f"the column {quoted(name)} is the same for every item, so it cannot rank them")
-        if column.dtype.kind == "f":
-            numbers.append(column)
-        elif len(distinct) < 2 or (
-            len(distinct) * ROWS_PER_CATEGORY <= len(table)
-            and np.mean(distinct.str.len()) <= LONGEST_CATEGORY
-        ):
-            categories.append(codes)
-        else:
-            texts.append(column)
+    typed = [_typed(column) for _, column in table.items()]
+    for column in typed:
+        if len(column) > 1 and (column.isna().all() or (column == column.iloc[0]).all()):
+            raise InputError(
+                f"the column {quoted(column.name)} is the same for every item, so it cannot rank them"
+            )
+    numbers = [column for column in typed if column.dtype.kind == "f"]
+    categories = [
+        pd.factorize(column, use_na_sentinel=False)[0] for column in typed if column.dtype == "category"
+    ]
+    texts = [column for column in typed if column.dtype == "str"]
     if embeddings and not texts:
         raise InputError("embeddings are for text, but the columns to learn from hold numbers or categories")
 
@@ -95,7 +99,7 @@ def learned_columns(
     scale = (BESIDE_A_SCORE if beside_a_score else 1) / np.sqrt(kinds)
     columns = _number_columns(numbers, scale) if numbers else []
     columns += [Columns(one_hot(codes), scale * CATEGORY_SPREAD) for codes in categories]
-    vectors = (_text_vectors(column.to_numpy(object), embeddings, cache) for column in texts)
+    vectors = (text_vectors(column, embeddings, cache) for column in texts)
     columns += [Columns(matrix, scale * TEXT_SPREAD, alike=True) for matrix in vectors]
     return [replace(part, optional=beside_a_score) for part in columns]
 

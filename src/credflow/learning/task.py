@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,9 @@ from credflow.labelling.content import Content
 from credflow.labelling.file_tasks import find_column
 from credflow.labelling.task import Input, Ranked, Task
 from credflow.tables import as_frame
+
+if TYPE_CHECKING:
+    from credflow.learning.learner import ActiveLearner
 
 LEARNED = "columns to learn from"  # This is the name of the input that records them.
 LEAST_OF_EACH = 5  # With this many true and as many false labels, the learned scores count as calibrated.
@@ -31,22 +35,28 @@ class LearnedTask(Task):
     table: pd.DataFrame
     embeddings: str | None = None
 
-    def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
+    @cached_property
+    def _learner(self) -> "ActiveLearner":
+        # Later rounds have the ranking, and start faster without these imports.
         from credflow.learning.columns import item_regression, learned_columns
         from credflow.learning.learner import ActiveLearner
 
-        given = super().rank(oracle, target, seed).priority
-        scores = given if (given != given[:1]).any() else None
+        scores = None  # Scores that are all equal give no start.
+        if self.scores is not None and (self.scores != self.scores[0]).any():
+            scores = -self.scores if self.low_is_best else self.scores
         columns = learned_columns(self.table, scores is not None, self.embeddings, self.cache)
-        learner = ActiveLearner(item_regression(len(self.ids), scores, columns))
+        return ActiveLearner(item_regression(len(self.ids), scores, columns))
+
+    def rank(self, oracle: CountedOracle, target: Target, seed: int) -> Ranked:
         precision = target.precision or DEFAULT_PRECISION
-        ranking = learner.learn(oracle, seed, None, precision, target.confidence, target.recall)
+        ranking = self._learner.learn(oracle, seed, None, precision, target.confidence, target.recall)
         return Ranked(ranking.scores, ranking.priority)
 
     def other_columns(self, rows: np.ndarray) -> pd.DataFrame:
         return self.content.rows.drop(columns="id", errors="ignore").iloc[rows]
 
     def items(self, ranked: Ranked, rows: np.ndarray) -> Items:
+        vars(self).pop("_learner", None)  # The ranking is fixed, so its matrices can be freed.
         scores = ranked.scores
         if min((scores == 0).sum(), (scores == 1).sum()) < LEAST_OF_EACH:
             return Items(ranked.priority)

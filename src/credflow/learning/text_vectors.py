@@ -14,13 +14,13 @@ SAMPLE_SIZE = 20_000
 DIMENSIONS = 256
 NEIGHBOURS = 15
 MOST_TERMS = 50_000  # This limits the word n-grams and the character n-grams separately.
-BLOCK_SIZE = 2_000
+BLOCK_SIZE, SEARCH_BLOCK_SIZE = 2_000, 200  # This many texts are read, or searched for neighbours, at once.
 TOKEN = r"\w+|[^\w\s]"  # A token is a word, a number or a single sign such as £.
 
 
-def _blocks(count: int, work: str) -> tqdm:
+def _blocks(count: int, size: int, work: str) -> tqdm:
     """Return slices that cover `count` rows, with a progress bar if the work is slow and runs in a terminal."""
-    blocks = [slice(start, start + BLOCK_SIZE) for start in range(0, count, BLOCK_SIZE)]
+    blocks = [slice(start, start + size) for start in range(0, count, size)]
     return tqdm(blocks, desc=work, unit="block", delay=2, disable=None, leave=False)
 
 
@@ -60,7 +60,7 @@ def ngram_vectors(texts: np.ndarray) -> np.ndarray:
     components = np.ascontiguousarray(components.T)
     del weights
     vectors = np.empty((len(texts), components.shape[1]), np.float32)
-    for block in _blocks(len(texts), "Reading the texts"):
+    for block in _blocks(len(texts), BLOCK_SIZE, "Reading the texts"):
         vectors[block] = ngrams(texts[block].tolist()) @ components
     return vectors
 
@@ -74,7 +74,7 @@ def smooth(vectors: np.ndarray) -> np.ndarray:
     centre = normalize(vectors[sample]).mean(axis=0)
     landmarks = normalize(normalize(vectors[sample]) - centre)
     count = min(NEIGHBOURS, len(sample))
-    for block in _blocks(len(vectors), "Finding similar texts"):
+    for block in _blocks(len(vectors), SEARCH_BLOCK_SIZE, "Finding similar texts"):
         own = normalize(normalize(vectors[block]) - centre)
         nearest = np.argpartition(own @ landmarks.T, -count, axis=1)[:, -count:]
         vectors[block] = normalize(own + normalize(landmarks[nearest].mean(axis=1)))
