@@ -136,7 +136,7 @@ def main():
         return at_scale(options)
     # The vectors depend on no label or seed, so the runs share them, as the rounds in a folder do.
     cache, compute = options.data_dir / "vectors", columns.text_vectors
-    columns.text_vectors = lambda texts, model, _: compute(texts, model, cache)
+    columns.text_vectors = lambda texts, model, _: compute(texts, model, cache / str(len(texts)))
     (beside_a_good_score if options.useless else beside_the_peer)(options, range(options.seeds))
 
 
