@@ -32,7 +32,9 @@ def plant_mean(sample, value, rng):
 
 WHY = {HOLDS: "All {count} agree on {value:.1f}.", FAILS: "They are below."}
 CONTROL = Control(plant_mean, true=0.5, false=-0.5)
-CLAIM = Claim("Table 1", "It is positive", "1", "the mean", measure_mean, 0, control=CONTROL, why=WHY)
+CLAIM = Claim(
+    "Table 1", "It is positive", "1", "the mean", measure_mean, 0, id="positive", control=CONTROL, why=WHY
+)
 SAMPLE = [1, 3] * 50
 
 

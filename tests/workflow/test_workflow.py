@@ -68,6 +68,7 @@ def finished(tmp_path_factory):
 
 # Only these may lack a value: the papers publish few, and an empty output has no precision or ratio.
 MAY_BE_UNDEFINED = {
+    "replication": "estimate|low|high",
     "monotonicity": ".*precision",
     "recall_vs_labels": "precision.*",
     "ratio_to_baseline": "published_ratio|ratio.*|precision.*",
@@ -179,7 +180,7 @@ def test_only_what_a_setting_affects_is_rerun(finished):
 
 
 def test_a_target_builds_only_what_it_needs(tmp_path):
-    needed = {"read_claims", "gibbs_grid", "diagnose_model", "run_method", "run_mira", "run_certified"}
+    needed = {"read_claims", "gibbs_grid", "run_method", "run_mira", "run_certified"}
     assert planned(tmp_path, "table1") == dict.fromkeys([*needed, "table1_learning_process", "table1"], 1)
 
 
@@ -189,14 +190,13 @@ def test_a_file_of_another_run_gives_a_message(tmp_path):
 
 
 def test_a_truncated_cache_file_is_left_by_a_dry_run_and_never_read(finished, tmp_path):
-    (grid,) = finished.glob("results/cache/grid/*/grid.npz")
-    whole, table = grid.read_bytes(), finished / "results/tiny/credibility/simulated/table1.csv"
-    before = table.read_bytes()
-    grid.write_bytes(whole[: len(whole) // 2])
-    assert "gibbs_grid" not in planned(finished) and grid.exists()
-    assert "was damaged" in snakemake(finished, "table1", fails=True)
-    assert "Traceback" not in snakemake(finished)
-    assert grid.stat().st_size == len(whole) and table.read_bytes() == before
+    shutil.copytree(finished / "results/cache/labelled", tmp_path / "results/cache/labelled")
+    (corpus,) = tmp_path.glob("results/cache/labelled/*/labelled.pickle")
+    corpus.write_bytes(corpus.read_bytes()[:1000])
+    assert "read_claims" not in planned(tmp_path, "monotonicity") and corpus.exists()
+    assert "was damaged" in snakemake(tmp_path, "monotonicity", fails=True)
+    snakemake(tmp_path, "monotonicity")
+    assert contents(tmp_path / "results/tiny").items() < contents(finished / "results/tiny").items()
 
 
 def test_another_run_leaves_the_first_untouched(finished):
@@ -259,7 +259,7 @@ def test_a_sweep_runs_and_plots_only_what_its_settings_affect(finished):
 def test_the_report_opens_with_the_verdict(finished):
     snakemake(finished, "--report", finished / "report.html")
     front_page = re.search(r"var workflow_desc = (.*);", (finished / "report.html").read_text())[1]
-    assert "the printed model is selective" in front_page
+    assert read_numbers(finished / "results/tiny/replication.csv")["claim"][0] in front_page
 
 
 def test_a_bad_setting_stops_before_any_job(tmp_path):

@@ -89,6 +89,7 @@ rule replication:
     input:
         rules.tabulate_replication.output,
         rules.tabulate_controls.output,
+        rules.tabulate_planted_corpora.output,
         of_this_run(rules.credibility_verdicts.output),
         of_this_run(rules.flaws_verdicts.output),
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -74,7 +74,7 @@ def _judge_worlds(claim: Claim, worlds: Iterator[Any], planted: str, draws: int)
     try:
         for world in islice(worlds, draws):
             try:
-                estimate = claim.estimate(world)
+                estimate = claim.measure(world)
             except UntestableError as reason:
                 counts[UNTESTABLE] += 1
                 note = str(reason)
@@ -94,27 +94,10 @@ def _controls_of(claim: Claim, measured: Any, draws: int, seed: int) -> Iterator
     if claim.control is None:
         return
     about = {"id": claim.id, "kind": claim.kind, "claim": claim.claim, "rule": claim.rule, "draws": draws}
-    if not isinstance(claim.control, Control):  # TRANSITION: a control of the earlier form
-        yield from (about | row for row in _earlier_form(claim, measured, draws, seed))
-        return
     for number, (planted, value) in enumerate(planted_values(claim, claim.control).items()):
         rng = np.random.default_rng([seed, zlib.crc32(claim.id.encode()), number])
         judged = _judge_worlds(claim, claim.control.worlds(measured, value, rng), planted, draws)
         yield about | {"planted": planted, "planted_value": value} | judged
-
-
-def _earlier_form(claim: Any, measured: Mapping[str, Any], draws: int, seed: int) -> Iterator[dict[str, Any]]:
-    from credflow.papers.verdicts import parameters_of
-
-    def worlds(true: bool) -> Iterator[Any]:
-        rng = np.random.default_rng([seed, zlib.crc32(claim.id.encode()), true])
-        for planted in claim.control(
-            *(measured[name] for name in parameters_of(claim.control)), true=true, rng=rng
-        ):
-            yield {**measured, **planted}
-
-    for planted in (TRUE, FALSE):
-        yield {"planted": planted} | _judge_worlds(claim, worlds(planted == TRUE), planted, draws)
 
 
 def run_controls(claims: Sequence[Claim], measured: Any, draws: int, seed: int) -> pd.DataFrame:

@@ -1,10 +1,8 @@
 """How a claim is judged: by where our 95% interval lies against a range fixed beforehand."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from inspect import signature
 from math import inf, isnan, nan
 from types import MappingProxyType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -26,7 +24,6 @@ ERROR = "error in the paper"
 KINDS = (PAPER, EXTRA, ERROR)
 
 AS_PRINTED = "As printed"  # the source of a finding about the paper itself
-OWN_NUMBERS = "From the paper's own numbers; no corpus is involved."
 
 
 class Estimate(NamedTuple):
@@ -85,13 +82,6 @@ class Control(NamedTuple):
     )
 
 
-def parameters_of(function: Callable[..., Any]) -> list[str]:
-    """The stages and settings that a measure or a control asks for."""
-    return [
-        one.name for one in signature(function).parameters.values() if one.kind is one.POSITIONAL_OR_KEYWORD
-    ]
-
-
 @dataclass(frozen=True)
 class Claim:
     """A claim holds if `quantity` lies between `at_least` and `at_most`.
@@ -105,13 +95,13 @@ class Claim:
     claim: str
     reported: str
     quantity: str
-    measure: Callable[..., Estimate]
+    measure: Callable[[Any], Estimate]
     at_least: float = -inf
     at_most: float = inf
     _: KW_ONLY
-    id: str = ""  # stays the same when the wording changes
+    id: str  # stays the same when the wording changes
     kind: str = PAPER
-    control: Control | Callable[..., Any] | None = None
+    control: Control | None = None
     says: str = ""  # what the paper says, as whole sentences
     why: Mapping[str, str] = field(default_factory=dict)  # by verdict
     artifact: str = ""  # that it is discussed with; by default the one that lists it
@@ -121,8 +111,6 @@ class Claim:
             raise ValueError(f"the kind of the claim {self.claim!r} should be one of {KINDS}")
         if self.source == AS_PRINTED and self.kind == PAPER:
             object.__setattr__(self, "kind", ERROR)
-        if not self.id:
-            object.__setattr__(self, "id", "_".join(re.findall(r"[\w.]+", self.claim.lower())))
 
     @property
     def limits(self) -> str:
@@ -135,11 +123,6 @@ class Claim:
     @property
     def rule(self) -> str:
         return f"{self.quantity} is {self.limits}"
-
-    def estimate(self, measured: Any) -> Estimate:
-        if isinstance(measured, Mapping):  # TRANSITION: a measure of the earlier form
-            return self.measure(*(measured[name] for name in parameters_of(self.measure)))
-        return self.measure(measured)
 
     def decide(self, estimate: Estimate) -> str:
         """Return HOLDS if the whole interval meets the rule, FAILS if none of it does, and else INCONCLUSIVE."""
@@ -154,7 +137,7 @@ class Claim:
             self.id, self.kind, self.artifact, self.source, self.claim, self.says, self.reported, self.rule
         )
         try:
-            estimate = self.estimate(measured)
+            estimate = self.measure(measured)
         except UntestableError as reason:
             return blank.withheld(str(reason))
         verdict, (value, low, high, note, facts) = self.decide(estimate), estimate

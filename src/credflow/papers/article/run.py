@@ -5,6 +5,7 @@ from pathlib import Path
 
 from credflow.errors import InputError
 from credflow.papers.article.conclusions import Conclusion
+from credflow.papers.verdicts import ERROR, FAILS, HOLDS
 from credflow.papers.writing.artifacts import artifact_module, read_numbers
 
 PAPERS = {"credibility": "The credibility paper", "flaws": "The flaw paper"}
@@ -28,6 +29,24 @@ class Run:
     def conclusion(self, paper: str, claim_id: str) -> Conclusion:
         rows = self.sensitivity
         return Conclusion(rows[(rows["paper"] == paper) & (rows["id"] == claim_id)])
+
+    def count_robust(self) -> tuple[int, int]:
+        """Count the main verdicts that are "holds" or "does not hold", and those of them that no choice changes."""
+        claims = self.sensitivity[self.sensitivity["kind"] != ERROR].groupby(["paper", "id"])
+        conclusions = [Conclusion(rows) for _, rows in claims]
+        decided = sum(len(one.where(HOLDS, FAILS)) for one in conclusions)
+        return decided, sum(len(one.robust(HOLDS) + one.robust(FAILS)) for one in conclusions)
+
+    def miss_rates(self, method: str, corpora: list[str], *, credit: bool) -> list[float]:
+        """Return, for each corpus, the share of a method's outputs whose precision is below the threshold."""
+        prefix, rates = "credited_" * credit, []
+        for corpus in corpora:
+            rows = read_numbers(self.folder / "credibility" / corpus / "guarantee.csv").query(
+                "method == @method"
+            )
+            if outputs := (rows["draws"] - rows[f"{prefix}empty_draws"]).sum():
+                rates.append(rows[f"{prefix}misses"].sum() / outputs)
+        return rates
 
     def artifacts_of(self, paper: str) -> dict[str, list[Path]]:
         """Return the CSV files of one paper's figures and tables by their stem. Several are one for each corpus."""
