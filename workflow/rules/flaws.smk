@@ -85,7 +85,9 @@ rule tune_rbf:
         "../scripts/tune_rbf.py"
 
 
-stage("rbf_fits", "flaws", script="fit_rbf", after=["splits", "tuning"], each="rbf_jobs", settings=["gamma_by"])
+stage(
+    "rbf_fits", "flaws", script="fit_rbf", after=["splits", "tuning"], each="rbf_jobs", settings=["gamma_by"]
+)
 
 
 rule fit_rbf:

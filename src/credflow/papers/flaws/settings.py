@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from credflow.articles.schema import FLAWS
 from credflow.flaws.protocol import STRATEGIES
@@ -13,6 +13,7 @@ from credflow.papers.flaws.methods import METHODS
 from credflow.papers.pipeline.setting_types import Count, Number, OneOrMore, SettingsBlock
 
 LONGEST_GRID_AXIS = 40
+_KNOWN: dict[str, dict] = {"kernels": KERNELS, "tuning_sets": TRAINING_SETS, "tuning_strategies": STRATEGIES}
 
 
 def _power_of_two(value: Any) -> Any:
@@ -44,7 +45,7 @@ class FlawSettings(SettingsBlock):
     gammas: OneOrMore[GridValue]
     costs: OneOrMore[GridValue]
     tuning_sets: OneOrMore[str]
-    tuning_strategies: OneOrMore[Annotated[Count, Field(le=len(STRATEGIES))]]
+    tuning_strategies: OneOrMore[Count]
     full_grid: bool
     flaws_per_job: Count
     learners: OneOrMore[str]
@@ -77,12 +78,13 @@ class FlawSettings(SettingsBlock):
             raise ValueError(f"should be all, or some of {', '.join(FLAWS)}")
         return [flaw for flaw in FLAWS if flaw in names or "all" in names]
 
-    @field_validator("kernels")
+    @field_validator("kernels", "tuning_sets", "tuning_strategies")
     @classmethod
-    def _known_kernels(cls, names: list[str]) -> list[str]:
-        if not set(names) <= set(KERNELS):
-            raise ValueError(f"should be {' or '.join(KERNELS)}, or both")
-        return [kernel for kernel in KERNELS if kernel in names]
+    def _known_and_in_order(cls, values: list[Any], field: ValidationInfo) -> list[Any]:
+        known = _KNOWN[str(field.field_name)]
+        if not set(values) <= set(known):
+            raise ValueError(f"should be some of {', '.join(map(str, known))}")
+        return [value for value in known if value in values]
 
     @field_validator("gammas", "costs")
     @classmethod
@@ -90,18 +92,6 @@ class FlawSettings(SettingsBlock):
         if len(set(values)) > LONGEST_GRID_AXIS:
             raise ValueError(f"should have at most {LONGEST_GRID_AXIS} values")
         return sorted(set(values))
-
-    @field_validator("tuning_sets")
-    @classmethod
-    def _known_sets(cls, names: list[str]) -> list[str]:
-        if not set(names) <= set(TRAINING_SETS):
-            raise ValueError("should be names from U1.0 to U10.3")
-        return [name for name in TRAINING_SETS if name in names]
-
-    @field_validator("tuning_strategies")
-    @classmethod
-    def _each_once(cls, strategies: list[int]) -> list[int]:
-        return sorted(set(strategies))
 
     @property
     def dumps(self) -> list[str]:

@@ -1,24 +1,28 @@
 """The parts that the figures share."""
 
-from typing import Any
+from collections.abc import Callable
 
-import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.plots.style import panels
+from credflow.articles.schema import FLAWS
+from credflow.plots.style import panels, shared_legend
 
-BEST_BY_RECALL: dict[str, Any] = {"marker": "o", "color": "white", "edgecolor": "black", "clip_on": False}
 # The tables are already aggregated. Given an estimate and its interval's two ends, seaborn then draws just those.
-ESTIMATE_AND_ENDS: dict[str, Any] = {"estimator": "median", "errorbar": ("pi", 100)}
+ESTIMATE_AND_ENDS: dict = {"estimator": "median", "errorbar": ("pi", 100)}
 
 
-def panel_per_flaw(count: int, x_label: str, y_label: str) -> tuple[Figure, np.ndarray]:
-    """Make panels with shared axes, in rows of up to five."""
-    rows = -(-count // 5)
-    columns = -(-count // rows)
-    figure, grid = panels(rows, columns, 1.1 + rows * (1.5 if columns > 3 else 2.2), sharex=True, sharey=True)
-    for axes in grid[count:]:
-        axes.remove()
-    grid[count - (columns + 1) // 2].set_xlabel(x_label)
-    figure.supylabel(y_label, fontsize=9)
-    return figure, grid[:count]
+def panel_per_flaw(table: pd.DataFrame, draw: Callable[[Axes, pd.DataFrame], None], x: str, y: str) -> Figure:
+    """Draw each flaw's rows in a panel, up to five to a row, with shared axes that are labelled `x` and `y`."""
+    flaws = [flaw for flaw in FLAWS if flaw in set(table["flaw"])]
+    columns = min(max(len(flaws), 1), 5)
+    rows = 1 + (len(flaws) > columns)
+    figure, grid = panels(rows, columns, 1.3 + 1.4 * rows, sharex=True, sharey=True)
+    for axes, flaw in zip(grid, flaws, strict=False):
+        draw(axes, table[table["flaw"] == flaw])
+        axes.set(title=FLAWS[flaw], xlabel=x, ylabel=y)
+        axes.label_outer()
+    for axes in grid[len(flaws) :]:
+        axes.set_axis_off()
+    return shared_legend(figure, columns=4)

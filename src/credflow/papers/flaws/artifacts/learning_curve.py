@@ -2,15 +2,15 @@
 
 import pandas as pd
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from credflow.articles.schema import FLAWS
 from credflow.flaws.metrics import wilson_interval
 from credflow.papers.flaws.artifacts.drawing import ESTIMATE_AND_ENDS, panel_per_flaw
 from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES, KERNELS, TRAINING_POSITIVES
 from credflow.papers.flaws.experiment.evidence import Evidence, balanced_mean
 from credflow.papers.flaws.published import RECALL_PER_FLAW
-from credflow.plots.style import COLOURS, PUBLISHED, shared_legend
+from credflow.plots.style import COLOURS, PUBLISHED
 
 TITLE = "Recall by the number of training positives"
 NOTES = [
@@ -21,43 +21,31 @@ NOTES = [
 ]
 
 
-def numbers(evidence: Evidence, smaller: pd.DataFrame) -> pd.DataFrame:
-    rows = []
+def numbers(evidence: Evidence, smaller: list[tuple]) -> pd.DataFrame:
+    rows, key = list(smaller), ["flaw", "kernel", "positives"]
     for kernel in evidence.kernels:
-        recall, flagged = (balanced_mean(evidence.by_set(rate, kernel)) for rate in ("recall", "flagged"))
-        for place, flaw in enumerate(evidence.flaws):
-            points = smaller[(smaller["flaw"] == flaw) & (smaller["kernel"] == kernel)].to_numpy().tolist()
-            rows += [
-                *points,
-                [flaw, kernel, evidence.positives(flaw), recall[place].mean(), flagged[place].mean()],
-            ]
-    table = pd.DataFrame(rows, columns=smaller.columns)
+        rates = (
+            balanced_mean(evidence.by_set(rate, kernel)).mean(axis=(1, 2)) for rate in ("recall", "flagged")
+        )
+        for flaw, recall, flagged in zip(evidence.flaws, *rates, strict=True):
+            rows.append((flaw, kernel, evidence.positives(flaw), recall, flagged))
+    table = pd.DataFrame(rows, columns=[*key, "recall", "flagged"]).groupby(key, as_index=False).mean()
     # As in the bootstrap, m training positives add the variance of a test on m articles.
     trials = 1 / (1 / table["flaw"].map(evidence.test_positives) + 1 / table["positives"])
     low, high = wilson_interval(table["recall"], trials)
     theirs = table["flaw"].map(pd.DataFrame(RECALL_PER_FLAW)[list(BALANCED_STRATEGIES)].mean(axis=1))
-    return table.assign(
-        recall_low=low, recall_high=high, published_recall=theirs.where(table["kernel"] == "rbf")
-    )
+    return table.assign(recall_low=low, recall_high=high, published_rbf_recall=theirs)
+
+
+def _draw_flaw(axes: Axes, table: pd.DataFrame) -> None:
+    for colour, (kernel, name) in zip(COLOURS, KERNELS.items(), strict=False):
+        rows, style = table[table["kernel"] == kernel], {"color": colour, "legend": False, "ax": axes}
+        recalls = rows.melt("positives", ["recall", "recall_low", "recall_high"])
+        sns.lineplot(recalls, x="positives", y="value", label=name, marker="o", **ESTIMATE_AND_ENDS, **style)
+        sns.lineplot(rows, x="positives", y="flagged", linestyle="--", marker=".", errorbar=None, **style)
+    axes.plot(TRAINING_POSITIVES, table["published_rbf_recall"].max(), label="the slides", **PUBLISHED)
+    axes.set(xscale="log", ylim=(0, 1.06))
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, grid = panel_per_flaw(table["flaw"].nunique(), "training positives", "recall; share flagged")
-    for axes, (flaw, of_flaw) in zip(grid, table.groupby("flaw", sort=False), strict=True):
-        label = axes.get_xlabel()
-        for kernel, rows in of_flaw.groupby("kernel", sort=False):
-            style = {
-                "x": "positives",
-                "color": COLOURS[list(KERNELS).index(str(kernel))],
-                "legend": False,
-                "ax": axes,
-            }
-            recalls = rows.melt("positives", ["recall", "recall_low", "recall_high"])
-            sns.lineplot(
-                recalls, y="value", label=KERNELS[str(kernel)], marker="o", **ESTIMATE_AND_ENDS, **style
-            )
-            sns.lineplot(rows, y="flagged", linestyle="--", marker=".", errorbar=None, **style)
-        axes.plot(TRAINING_POSITIVES, of_flaw["published_recall"].max(), label="the slides", **PUBLISHED)
-        axes.set(title=FLAWS[str(flaw)], xlabel=label, ylabel="")
-    grid[0].set(xscale="log", ylim=(0, 1.06), xlim=(4, 2 * max(table["positives"].max(), TRAINING_POSITIVES)))
-    return shared_legend(figure)
+    return panel_per_flaw(table, _draw_flaw, "positives", "recall; share flagged")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from credflow.papers.flaws.artifacts.summaries import as_text, metrics, sizes
+from credflow.papers.flaws.artifacts.summaries import as_text, metrics
 from credflow.papers.flaws.experiment.evidence import Evidence
 from credflow.papers.flaws.published import HEADINGS, RECALL_PER_FLAW
 
@@ -16,7 +16,10 @@ NOTES = [
 def numbers(evidence: Evidence) -> pd.DataFrame:
     table = pd.concat(metrics(evidence, "rbf", [flaw]).assign(flaw=flaw) for flaw in evidence.flaws)
     theirs = [RECALL_PER_FLAW[strategy][flaw] for strategy, flaw in table[["strategy", "flaw"]].to_numpy()]
-    return sizes(evidence).merge(table.assign(published_recall=theirs))
+    sizes = {"training_positives": evidence.positives, "test_positives": evidence.test_positives}
+    return table.assign(
+        published_recall=theirs, **{name: table["flaw"].map(of) for name, of in sizes.items()}
+    )
 
 
 def _across(table: pd.DataFrame, rows: dict[str, str]) -> pd.DataFrame:

@@ -7,10 +7,9 @@ from matplotlib.figure import Figure
 
 from credflow.articles.schema import FLAWS
 from credflow.flaws.metrics import balanced_f1
-from credflow.papers.flaws.artifacts.drawing import BEST_BY_RECALL
 from credflow.papers.flaws.experiment.design import BLOCKS, EVERY_J, KERNELS, TRAINING_SETS
 from credflow.papers.flaws.experiment.evidence import Evidence, balanced_mean
-from credflow.plots.style import panels, shared_legend
+from credflow.plots.style import panels
 
 TITLE = "Recall over the 40 training sets"
 NOTES = [
@@ -30,29 +29,23 @@ def numbers(evidence: Evidence) -> pd.DataFrame:
         rows = pd.DataFrame({"kernel": kernel, "flaw": evidence.flaws}).merge(sets, how="cross")
         parts.append(rows.assign(recall=recall, flagged=flagged, f1=balanced_f1(recall, flagged)))
     table = pd.concat(parts, ignore_index=True)
-    recalls = table.groupby(["kernel", "flaw"])["recall"]
-    above_mean = table["recall"] - recalls.transform("mean")
-    return table.assign(recall_above_flaw_mean=above_mean, best_by_recall=table.index.isin(recalls.idxmax()))
+    means = table.groupby(["kernel", "flaw"])["recall"].transform("mean")
+    return table.assign(recall_above_flaw_mean=table["recall"] - means)
 
 
 def draw(table: pd.DataFrame) -> Figure:
     flaws, kernels = table["flaw"].unique(), table.groupby("kernel", sort=False)
-    figure, grid = panels(len(kernels), 1, height=1.1 + len(kernels) * (0.5 + 0.19 * len(flaws)))
+    figure, grid = panels(len(kernels), 1, height=0.6 + len(kernels) * (0.5 + 0.19 * len(flaws)))
     reach = max(table["recall_above_flaw_mean"].abs().quantile(0.98), 0.01)
     for axes, (kernel, rows) in zip(grid, kernels, strict=True):
-        values, recall, best = (
-            rows[name].to_numpy().reshape(len(flaws), -1)
-            for name in ("recall_above_flaw_mean", "recall", "best_by_recall")
-        )
-        labels = [
-            f"{FLAWS[flaw]} ({mean:.2f})" for flaw, mean in zip(flaws, recall.mean(axis=1), strict=True)
-        ]
+        values = rows["recall_above_flaw_mean"].to_numpy().reshape(len(flaws), -1)
+        means = rows.groupby("flaw")["recall"].mean()
+        labels = [f"{FLAWS[flaw]} ({means[flaw]:.2f})" for flaw in flaws]
         sns.heatmap(values, cmap="PuOr", vmin=-reach, vmax=reach, cbar=False, yticklabels=labels, ax=axes)
-        axes.scatter(*np.argwhere(best).T[::-1] + 0.5, label="the flaw's best set", **BEST_BY_RECALL)
         starts = len(EVERY_J) * np.arange(BLOCKS)
         axes.vlines(starts[1:], 0, len(flaws), color="0.3", linewidth=0.6)
         axes.set_xticks(starts + len(EVERY_J) / 2, [f"$U_{{{i + 1}}}$" for i in range(BLOCKS)])
         axes.tick_params(rotation=0, length=0)
         axes.set_title(f"{KERNELS[str(kernel)]} kernel")
     figure.colorbar(grid[0].collections[0], ax=grid, label="recall less the mean", extend="both", shrink=0.8)
-    return shared_legend(figure)
+    return figure

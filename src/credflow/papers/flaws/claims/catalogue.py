@@ -1,10 +1,12 @@
 """The claims of the flaw paper that are judged, each with its rule and its control."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from credflow.papers.flaws.claims import measures
-from credflow.papers.flaws.claims.worlds import BASE_RATE, Rate, gamma_worlds, rate_worlds
-from credflow.papers.flaws.published import BEST_J, RECALL_PER_FLAW, STRATEGY_TABLES
+from credflow.papers.flaws.claims.worlds import BASE_RATE, Model, gamma_worlds, rate_worlds
+from credflow.papers.flaws.published import BEST_J
 from credflow.papers.verdicts import EXTRA, FAILS, HOLDS, INCONCLUSIVE, Claim, Control
 
 CLOSE = 0.05  # A mean over the ten flaws must be this near to the published one.
@@ -13,62 +15,44 @@ BETTER = 0.001  # This is the least lead that counts as better, so that a tie do
 ROUNDING = 0.01  # The slides round recall to this, so a gamma that is no further behind ties for the best.
 
 
-def _control(rate: Rate, true: float, false: float, side: str = "tagged") -> Control:
-    return Control(partial(rate_worlds, rate=rate, side=side), true, false)
+def _claim(*wording_and_measure: Any, why: str, **rest: Any) -> Claim:
+    """Make a claim whose explanation quotes the same measurements whatever its verdict."""
+    return Claim(*wording_and_measure, why=dict.fromkeys([HOLDS, FAILS, INCONCLUSIVE], why), **rest)
 
 
-def _below_the_means(gap: float, kernel: str, flaw: str, strategy: int, j: int) -> float:
-    return STRATEGY_TABLES[kernel][strategy]["recall"] - gap
+def _leading(favoured: Callable[[Model], bool], lead: float) -> Control:
+    """Plant the favoured models ahead of the others by `lead` in recall, and behind them by as much."""
+    return Control(partial(rate_worlds, rate=lambda gap, one: BASE_RATE + gap * favoured(one)), lead, -lead)
 
 
-def _below_table3(gap: float, kernel: str, flaw: str, strategy: int, j: int) -> float:
-    return RECALL_PER_FLAW[strategy][flaw] - gap
+def _published_recalls(table: int, stem: str, kernel: str, reported: str) -> Claim:
+    per_flaw = table == 3
+    tolerance = CLOSE_PER_FLAW if per_flaw else CLOSE
 
+    def rate(gap: float, one: Model) -> float:
+        return measures.published_recall(one.kernel, one.strategy, one.flaw if per_flaw else None) - gap
 
-def _whatever_the_verdict(why: str) -> dict[str, str]:
-    return dict.fromkeys([HOLDS, FAILS, INCONCLUSIVE], why)
-
-
-_DISTANCE = _whatever_the_verdict(
-    "Our recalls differ from the published ones by {value:.3f} on average. Another corpus shows whether a result "
-    "carries over, not that the slides' numbers were wrong."
-)
-
-
-def _published_means(table: int, kernel: str, name: str) -> Claim:
-    recalls = ", ".join(f"{row['recall']:.2f}" for row in STRATEGY_TABLES[kernel].values())
-    return Claim(
+    return _claim(
         f"Table {table}",
-        f"The {name} kernel has the published recalls",
-        recalls,
-        "the mean distance of the strategies' recalls from the published ones",
-        partial(measures.distance_of_means, kernel=kernel),
-        at_most=CLOSE,
+        f"The recalls of Table {table} carry over",
+        reported,
+        "the mean distance of our recalls from the published ones",
+        partial(measures.distance_from_published, kernel=kernel, per_flaw=per_flaw),
+        at_most=tolerance,
         id=f"table{table}_recalls",
-        artifact=f"table{table}_strategies_{kernel}",
-        control=_control(_below_the_means, 0, 2 * CLOSE),
-        says=f"With the {name} kernel, the strategies for choosing negatives have mean recalls of {recalls}.",
-        why=_DISTANCE,
+        artifact=f"table{table}_{stem}",
+        control=Control(partial(rate_worlds, rate=rate), 0, 2 * tolerance),
+        says=f"Table {table} reports recalls of {reported}.",
+        why="Our recalls differ from them by {value:.3f} on average. Another corpus shows whether a result carries "
+        "over, not that the slides' numbers were wrong.",
     )
 
 
 CLAIMS = [
-    _published_means(2, "rbf", "RBF"),
-    Claim(
-        "Table 3",
-        "Each flaw has the published recalls",
-        "0.30 to 1.00",
-        "the mean distance of the 40 recalls from the published ones",
-        measures.distance_per_flaw,
-        at_most=CLOSE_PER_FLAW,
-        id="table3_recalls",
-        artifact="table3_recall_per_flaw",
-        control=_control(_below_table3, 0, 2 * CLOSE_PER_FLAW),
-        says="Strategies 2 to 4 have a recall of at least 0.86 on every flaw, and strategy 1 of 0.30 to 1.00.",
-        why=_DISTANCE,
-    ),
-    _published_means(4, "linear", "linear"),
-    Claim(
+    _published_recalls(2, "strategies_rbf", "rbf", "0.80 to 0.96"),
+    _published_recalls(3, "recall_per_flaw", "rbf", "0.30 to 1.00"),
+    _published_recalls(4, "strategies_linear", "linear", "0.81 to 0.94"),
+    _claim(
         "Table 5",
         "No gamma beats those from 2^-11 to 2^-5",
         "2^-11 to 2^-5",
@@ -80,13 +64,11 @@ CLAIMS = [
         control=Control(gamma_worlds, 0.05, -0.05 - ROUNDING),
         says="The best gamma of every flaw is very low, from 2^-11 to 2^-5. The slides say neither how they choose "
         "it, nor how they scale the features, on which it depends.",
-        why=_whatever_the_verdict(
-            "The best gamma in that range finds {recall:.0%} of the tagged articles and flags {flagged:.0%} of the "
-            "untagged ones. The best outside it finds {other_recall:.0%} and flags {other_flagged:.0%}."
-        ),
+        why="The best gamma in that range finds {recall:.0%} of the tagged articles and flags {flagged:.0%} of the "
+        "untagged ones. The best outside it finds {other_recall:.0%} and flags {other_flagged:.0%}.",
     ),
     # No column of Table 2 gives the whole ranking, so each step is judged by the column that supports it there.
-    Claim(
+    _claim(
         "Conclusions",
         "Strategies 2 and 4 beat strategy 3",
         "0.99 against 0.96",
@@ -95,17 +77,13 @@ CLAIMS = [
         at_least=BETTER,
         id="strategies_2_and_4_beat_3",
         artifact="table2_strategies_rbf",
-        control=_control(
-            lambda lead, kernel, flaw, strategy, j: BASE_RATE - lead * (strategy == 3), 0.1, -0.1
-        ),
+        control=_leading(lambda one: one.strategy != 3, 0.1),
         says="Random negatives (2) and the least confident ones (4) are better than the most confident ones (3). "
         "Table 2 shows that in its medians, and not in its means.",
-        why=_whatever_the_verdict(
-            "The median flaw has a recall of {recall_2:.2f} with strategy 2, {recall_4:.2f} with 4 and {recall_3:.2f} "
-            "with 3. They flag {flagged_2:.0%}, {flagged_4:.0%} and {flagged_3:.0%} of the untagged articles."
-        ),
+        why="The median flaw has a recall of {recall_2:.2f} with strategy 2, {recall_4:.2f} with 4 and {recall_3:.2f} "
+        "with 3. They flag {flagged_2:.0%}, {flagged_4:.0%} and {flagged_3:.0%} of the untagged articles.",
     ),
-    Claim(
+    _claim(
         "Conclusions",
         "Strategy 3 beats strategy 1",
         "0.96 against 0.80",
@@ -114,17 +92,13 @@ CLAIMS = [
         at_least=BETTER,
         id="strategy_3_beats_1",
         artifact="table2_strategies_rbf",
-        control=_control(
-            lambda lead, kernel, flaw, strategy, j: BASE_RATE + lead * (strategy == 3), 0.1, -0.1
-        ),
+        control=_leading(lambda one: one.strategy == 3, 0.1),
         says="The most confident negatives (3) are better than all reliable negatives (1). Table 2 shows that in its "
         "means, and not in its medians.",
-        why=_whatever_the_verdict(
-            "Strategy 3 finds {recall_3:.0%} of the tagged articles and flags {flagged_3:.0%} of the untagged ones. "
-            "Strategy 1 finds {recall_1:.0%} and flags {flagged_1:.0%}."
-        ),
+        why="Strategy 3 finds {recall_3:.0%} of the tagged articles and flags {flagged_3:.0%} of the untagged ones. "
+        "Strategy 1 finds {recall_1:.0%} and flags {flagged_1:.0%}.",
     ),
-    Claim(
+    _claim(
         "Conclusions",
         "The RBF kernel beats the linear one",
         "0.96 against 0.86",
@@ -133,17 +107,13 @@ CLAIMS = [
         at_least=BETTER,
         id="rbf_beats_linear",
         artifact="table4_strategies_linear",
-        control=_control(
-            lambda lead, kernel, flaw, strategy, j: BASE_RATE + lead * (kernel == "rbf"), 0.05, -0.05
-        ),
+        control=_leading(lambda one: one.kernel == "rbf", 0.05),
         says="The RBF kernel is better than the linear one, by the mean recall of strategies 2 to 4 in Tables 2 and 4.",
-        why=_whatever_the_verdict(
-            "RBF finds {rbf_recall:.1%} of the tagged articles and flags {rbf_flagged:.1%} of the untagged ones. The "
-            "linear kernel finds {linear_recall:.1%} and flags {linear_flagged:.1%}. Their balanced F1 is "
-            "{rbf_f1:.2f} and {linear_f1:.2f}."
-        ),
+        why="RBF finds {rbf_recall:.1%} of the tagged articles and flags {rbf_flagged:.1%} of the untagged ones. The "
+        "linear kernel finds {linear_recall:.1%} and flags {linear_flagged:.1%}. Their balanced F1 is "
+        "{rbf_f1:.2f} and {linear_f1:.2f}.",
     ),
-    Claim(
+    _claim(
         "Conclusions",
         "Larger untagged sets are better",
         "j = 2 or 3",
@@ -152,15 +122,11 @@ CLAIMS = [
         at_least=BETTER,
         id="larger_sets_better",
         artifact="training_sets",
-        control=_control(
-            lambda lead, kernel, flaw, strategy, j: BASE_RATE + lead * (j in BEST_J), 0.02, -0.02
-        ),
+        control=_leading(lambda one: one.j in BEST_J, 0.02),
         says="In general, the training sets of three or four blocks (j = 2 or 3) give the best results.",
-        why=_whatever_the_verdict(
-            "Recall is {more:.3f} with the larger sets, and {fewer:.3f} with the smaller ones."
-        ),
+        why="Recall is {more:.3f} with the larger sets, and {fewer:.3f} with the smaller ones.",
     ),
-    Claim(
+    _claim(
         "Table 2",
         "The recall comes without flagging most articles",
         "not measured",
@@ -170,10 +136,8 @@ CLAIMS = [
         id="flags_a_minority",
         kind=EXTRA,
         artifact="table2_strategies_rbf",
-        control=_control(lambda share, *model: share, 0.4, 0.6, side="untagged"),
+        control=Control(partial(rate_worlds, rate=lambda share, one: share, side="untagged"), 0.4, 0.6),
         says="The slides test on tagged articles only, where a model that flags everything has a recall of 1.",
-        why=_whatever_the_verdict(
-            "They find {recall:.0%} of the tagged articles, and flag {value:.0%} of the untagged."
-        ),
+        why="They find {recall:.0%} of the tagged articles, and flag {value:.0%} of the untagged.",
     ),
 ]

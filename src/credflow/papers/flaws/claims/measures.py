@@ -8,7 +8,7 @@ from credflow.articles.schema import FLAWS
 from credflow.flaws.metrics import balanced_f1
 from credflow.papers.flaws import published
 from credflow.papers.flaws.experiment.design import BLOCK_RATIO, EVERY_J, KERNELS, TRAINING_POSITIVES
-from credflow.papers.flaws.experiment.evidence import Evidence, balanced_mean
+from credflow.papers.flaws.experiment.evidence import Evidence, balanced_mean, span
 from credflow.papers.flaws.experiment.outcomes import Grid
 from credflow.papers.flaws.experiment.resampling import interval
 from credflow.papers.verdicts import Estimate, UntestableError
@@ -29,8 +29,7 @@ def _smaller_sizes(evidence: Evidence) -> list[str]:
     if len(sizes) < len(FLAWS):
         reasons.append(f"It covers {len(sizes)} of the ten flaws.")
     if min(sizes) < TRAINING_POSITIVES:
-        span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-        reasons.append(f"It trains on {span} positives, not {TRAINING_POSITIVES:,}.")
+        reasons.append(f"It trains on {span(sizes)} positives, not {TRAINING_POSITIVES:,}.")
     return reasons
 
 
@@ -55,20 +54,20 @@ def _estimate(evidence: Evidence, draws: np.ndarray, **facts: Any) -> Estimate:
     return Estimate(*interval(draws), " ".join(_smaller_sizes(evidence)), facts)
 
 
-def distance_of_means(evidence: Evidence, kernel: str) -> Estimate:
-    """Measure the mean absolute difference between the strategies' recalls and those of Table 2 or 4."""
+def published_recall(kernel: str, strategy: int, flaw: str | None) -> float:
+    """Return Table 3's recall for a flaw or, without one, the mean recall of Table 2 or 4."""
+    means = published.STRATEGY_TABLES[kernel][strategy]
+    return published.RECALL_PER_FLAW[strategy][flaw] if flaw else means["recall"]
+
+
+def distance_from_published(evidence: Evidence, kernel: str, per_flaw: bool) -> Estimate:
+    """Measure the mean absolute difference between our recalls and those of one of the slides' tables."""
     require_same_experiment(evidence, kernel)
-    ours, theirs = evidence.draws("recall", kernel), published.STRATEGY_TABLES[kernel]
-    gaps = [ours[strategy].mean(axis=0) - row["recall"] for strategy, row in theirs.items()]
+    gaps = []
+    for strategy, rows in evidence.draws("recall", kernel).items():
+        cells = zip(evidence.flaws, rows, strict=True) if per_flaw else [(None, rows.mean(axis=0))]
+        gaps += [draws - published_recall(kernel, strategy, flaw) for flaw, draws in cells]
     return _estimate(evidence, np.abs(gaps).mean(axis=0))
-
-
-def distance_per_flaw(evidence: Evidence) -> Estimate:
-    """Measure the mean absolute difference between our 40 recalls and those of Table 3."""
-    require_same_experiment(evidence, "rbf")
-    ours = evidence.draws("recall", "rbf")
-    gaps = [ours[strategy].T - list(row.values()) for strategy, row in published.RECALL_PER_FLAW.items()]
-    return _estimate(evidence, np.abs(gaps).mean(axis=(0, 2)))
 
 
 def strategy_lead(evidence: Evidence, of: tuple[int, ...], over: int, median: bool = False) -> Estimate:
@@ -94,13 +93,11 @@ def rbf_lead(evidence: Evidence) -> Estimate:
 
 def lead_of_larger_sets(evidence: Evidence) -> Estimate:
     """Average over the kernels that were run. Strategy 1 is left out, since its class balance changes with j."""
-    more, fewer = (
-        np.mean(
-            [balanced_mean(evidence.draws("recall", kernel, js=js)) for kernel in evidence.kernels], (0, 1)
-        )
-        for js in (published.BEST_J, [j for j in EVERY_J if j not in published.BEST_J])
-    )
-    return _estimate(evidence, more - fewer, more=more[0], fewer=fewer[0])
+    means = []
+    for js in (published.BEST_J, [j for j in EVERY_J if j not in published.BEST_J]):
+        by_kernel = [balanced_mean(evidence.draws("recall", kernel, js=js)) for kernel in evidence.kernels]
+        means.append(np.mean(by_kernel, axis=(0, 1)))
+    return _estimate(evidence, means[0] - means[1], more=means[0][0], fewer=means[1][0])
 
 
 def share_flagged(evidence: Evidence) -> Estimate:
@@ -126,9 +123,8 @@ def lead_of_published_gammas(evidence: Evidence) -> Estimate:
     resampling, first = evidence.resampling, evidence.fits["rbf", evidence.flaws[0]]
     criterion, inside = "f1" if first.gamma_by == "f1" else "recall", in_published_range(first.grids[0])
     draws = np.arange(resampling.resamples + 1)
-    rates = np.zeros(
-        (2, 2, len(evidence.flaws), len(draws))
-    )  # inside or outside; recall or flagged; flaw; draw
+    # The axes are: inside or outside the range, recall or share flagged, flaw, and draw.
+    rates = np.zeros((2, 2, len(evidence.flaws), len(draws)))
     for number, flaw in enumerate(evidence.flaws):
         folds = evidence.splits.folds[flaw]
         ends = np.cumsum([len(fold.test.tagged) for fold in folds])

@@ -6,6 +6,7 @@ planted rate. It so keeps the corpus's size, its noise and the correlations betw
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,17 +19,21 @@ from credflow.papers.flaws.experiment.resampling import Resampling
 RESAMPLES = 200  # A world's interval takes a fifth of the draws of a verdict's, for speed.
 BASE_RATE = 0.7  # Gaps are planted around this recall, which leaves room on both sides.
 
-Rate = Callable[[float, str, str, int, int], float]
-"""Gives a model's true rate from the planted value, and the model's kernel, flaw, strategy and j."""
+
+class Model(NamedTuple):
+    kernel: str
+    flaw: str
+    strategy: int
+    j: int
 
 
 def _centred(values: np.ndarray, axis: int = -1) -> np.ndarray:
     return values - values.mean(axis=axis, keepdims=True)
 
 
-def _sample(residuals: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+def _sample(values: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Draw `count` articles, which are the last axis, with replacement."""
-    return residuals[..., rng.integers(residuals.shape[-1], size=count)]
+    return values[..., rng.integers(values.shape[-1], size=count)]
 
 
 def _planted(real: Flags, rates: np.ndarray, positives: int, resampling: Resampling, seed: int) -> Flags:
@@ -43,24 +48,18 @@ def _planted(real: Flags, rates: np.ndarray, positives: int, resampling: Resampl
 
 
 def rate_worlds(
-    evidence: Evidence, value: float, rng: np.random.Generator, rate: Rate, side: str = "tagged"
+    evidence: Evidence, value: float, rng: np.random.Generator, rate: Callable, side: str = "tagged"
 ) -> Iterator[Evidence]:
-    """Yield worlds in which each model flags tagged, or untagged, articles at its true `rate`."""
-    resampling = Resampling(evidence.splits, RESAMPLES)
-    rates = {
-        key: np.array(
-            [[rate(value, *key, strategy, j) for j in EVERY_J] for strategy in KERNEL_STRATEGIES[key[0]]]
-        )
-        for key in evidence.fits
-    }
+    """Yield worlds in which each model flags tagged, or untagged, articles at the true `rate(value, model)`."""
+    resampling, rates = Resampling(evidence.splits, RESAMPLES), {}
+    for kernel, flaw in evidence.fits:
+        models = [[Model(kernel, flaw, one, j) for j in EVERY_J] for one in KERNEL_STRATEGIES[kernel]]
+        rates[kernel, flaw] = np.array([[rate(value, model) for model in row] for row in models])
     while True:
-        seeds, fits = (
-            dict(zip(evidence.flaws, rng.integers(2**63, size=len(evidence.flaws)), strict=True)),
-            {},
-        )
+        fits, first_seed = {}, int(rng.integers(2**62))
         for key, real in evidence.fits.items():
-            # All flaws are tested on the same untagged articles.
-            seed = seeds[real.flaw if side == "tagged" else evidence.flaws[0]]
+            # Each flaw has tagged articles of its own, but all flaws are tested on the same untagged ones.
+            seed = first_seed + (side == "tagged") * evidence.flaws.index(real.flaw)
             flags = _planted(getattr(real, side), rates[key], evidence.positives(real.flaw), resampling, seed)
             fits[key] = replace(real, tagged=flags) if side == "tagged" else replace(real, untagged=flags)
         yield replace(evidence, fits=fits, resampling=resampling)
@@ -79,14 +78,10 @@ def gamma_worlds(evidence: Evidence, lead: float, rng: np.random.Generator) -> I
         fits = {}
         for one, articles in zip(real, residuals, strict=True):
             shift = _sample(articles, evidence.positives(one.flaw), rng).mean(axis=-1)
-            grids = []
+            results, grids = articles + (recall + shift)[..., None], []
             for grid in one.grids:
-                validation, test = (
-                    Cells(
-                        _sample(articles, cells.tagged.shape[-1], rng) + (recall + shift)[..., None], flagged
-                    )
-                    for cells in (grid.validation, grid.test)
-                )
+                validation = Cells(_sample(results, grid.validation.tagged.shape[-1], rng), flagged)
+                test = Cells(_sample(results, grid.test.tagged.shape[-1], rng), flagged)
                 grids.append(replace(grid, validation=validation, test=test))
             fits["rbf", one.flaw] = replace(one, grids=grids)
         yield replace(evidence, fits=fits, resampling=resampling)

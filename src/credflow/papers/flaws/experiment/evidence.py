@@ -1,6 +1,6 @@
 """Gather the test results of a run, from which its tables, figures and verdicts are all computed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +62,12 @@ class Evidence:
 def balanced_mean(by_strategy: dict[int, np.ndarray]) -> np.ndarray:
     """Average over strategies 2 to 4, which the slides report for both kernels."""
     return np.mean([by_strategy[strategy] for strategy in BALANCED_STRATEGIES], axis=0)
+
+
+def span(sizes: Iterable[int]) -> str:
+    """Write the range of the flaws' sizes, or their one size."""
+    distinct = sorted(set(sizes))
+    return f"{distinct[0]:,}" + f" to {distinct[-1]:,}" * (len(distinct) > 1)
 
 
 def gather(splits: Splits, flaws: list[str], *jobs: Sequence[Fits]) -> Evidence:

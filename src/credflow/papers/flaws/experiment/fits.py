@@ -1,8 +1,8 @@
 """Fit one flaw's models on all 40 training sets, and score them on its test articles."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -29,17 +29,21 @@ def score(folds: Sequence[Fold], kernel: str, decisions: Sequence[np.ndarray]) -
         for fold, of_fold in zip(folds, decisions, strict=True)
     ]
     auc = np.concatenate(ranked, axis=1)[:, tagged].mean(axis=1)
-    return Fits(folds[0].flaw, kernel, on_tagged, on_untagged, auc, Counter())
+    return Fits(folds[0].flaw, kernel, on_tagged, on_untagged, auc)
 
 
 def _fit(splits: Splits, flaw: str, kernel: str, svm: Callable[[TrainingSet, Fold, int], np.ndarray]) -> Fits:
     """`svm(training set, fold, strategy)` returns one model's decision values on the fold's test articles."""
-    decisions, incidents = [], Counter[str]()
-    for fold in splits.folds[flaw]:
-        sets = (TrainingSet(splits, fold, name, fold.test.rows, incidents) for name in TRAINING_SETS)
-        by_set = [[svm(one, fold, strategy) for strategy in KERNEL_STRATEGIES[kernel]] for one in sets]
-        decisions.append(np.swapaxes(by_set, 0, 1))
-    return replace(score(splits.folds[flaw], kernel, decisions), incidents=incidents)
+    folds, strategies = splits.folds[flaw], KERNEL_STRATEGIES[kernel]
+    decisions: list[list[list[np.ndarray]]] = [[] for _ in folds]
+    failed = 0
+    for fold, name in product(folds, TRAINING_SETS):
+        training = TrainingSet(splits, fold, name, fold.test.rows)
+        decisions[fold.number].append([svm(training, fold, strategy) for strategy in strategies])
+        failed += not training.has_negatives
+    return replace(
+        score(folds, kernel, [np.swapaxes(one, 0, 1) for one in decisions]), without_negatives=failed
+    )
 
 
 def fit_linear(splits: Splits, flaw: str) -> Fits:
@@ -73,11 +77,5 @@ def fit_rbf(splits: Splits, flaw: str, grids: list[list[Grid]], gamma_by: str) -
         return training.rbf(strategy, [gammas[fold.number, strategy]], grids[0][0].costs[-1:])[0, 0]
 
     fits = _fit(splits, flaw, "rbf", svm)
-    return replace(
-        fits,
-        tagged=replace(fits.tagged, retuned=retuned[0]),
-        untagged=replace(fits.untagged, retuned=retuned[1]),
-        incidents=sum((grid.incidents for of_fold in grids for grid in of_fold), fits.incidents),
-        gamma_by=gamma_by,
-        grids=[of_fold[0] for of_fold in grids],
-    )
+    tagged, untagged = replace(fits.tagged, retuned=retuned[0]), replace(fits.untagged, retuned=retuned[1])
+    return replace(fits, tagged=tagged, untagged=untagged, gamma_by=gamma_by, grids=[of[0] for of in grids])

@@ -1,8 +1,7 @@
 """The results that the jobs which fit models hand on, and the rule by which validation articles choose gamma."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,7 +36,6 @@ class Grid:
     costs: Sequence[float]
     validation: Cells
     test: Cells
-    incidents: Counter[str]
 
     def merits(self, criterion: str, weights: np.ndarray) -> np.ndarray:
         """Score each gamma (the rows) under each weighting of the validation articles (the columns)."""
@@ -63,8 +61,6 @@ class Fits:
     tagged: Flags
     untagged: Flags
     auc: np.ndarray  # For each strategy, this is the mean over the sets.
-    incidents: Counter[str]
+    without_negatives: int = 0  # On this many sets, Naive Bayes found no reliable negatives.
     gamma_by: str = ""
-    grids: list[Grid] = field(
-        default_factory=list
-    )  # Each fold has one, that of the setting tuning_strategies.
+    grids: Sequence[Grid] = ()  # For each fold, this is the grid of the setting tuning_strategies.

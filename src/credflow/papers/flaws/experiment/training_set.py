@@ -1,7 +1,5 @@
 """Run both stages, Naive Bayes and then an SVM, on one training set U_i.j of one fold."""
 
-import warnings
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,33 +7,24 @@ import numpy as np
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from credflow.flaws.protocol import LINEAR_COST, RBF_COST
-from credflow.flaws.pu.first_stage import (
-    NoReliableNegativesError,
-    labelled_against,
-    naive_bayes_log_odds,
-    select_negatives,
-)
-from credflow.flaws.svm import IterationCapWarning, linear_decisions, svm_grid
+from credflow.flaws.pu.first_stage import labelled_against, naive_bayes_log_odds, select_negatives
+from credflow.flaws.svm import linear_decisions, svm_grid
 from credflow.papers.flaws.experiment.design import TRAINING_SETS
 from credflow.papers.flaws.experiment.splits import Fold, Splits
-
-NO_NEGATIVES = "had no reliable negatives, and so flag every article"
-CAPPED = "reached the solver's iteration cap"
 
 
 class TrainingSet:
     """Holds the scaled rows and their Naive Bayes scores, which all strategies and SVMs share."""
 
-    def __init__(
-        self, splits: Splits, fold: Fold, name: str, held_out: np.ndarray, incidents: Counter[str]
-    ) -> None:
-        """The SVMs will score the rows `held_out`. Fits that go wrong are counted in `incidents`."""
+    def __init__(self, splits: Splits, fold: Fold, name: str, held_out: np.ndarray) -> None:
+        """The SVMs will score the rows `held_out`."""
         training = splits.features[np.concatenate([fold.positives, fold.unlabelled(name)])]
         scaler = (MinMaxScaler() if splits.scaling.endswith("minmax") else StandardScaler()).fit(training)
         self._positives, self._unlabelled = np.split(scaler.transform(training), [len(fold.positives)])
         self._held_out = scaler.transform(splits.features[held_out])
         self._log_odds = naive_bayes_log_odds(self._positives, self._unlabelled)
-        self._entropy, self._incidents = [*fold.entropy, *TRAINING_SETS[name]], incidents
+        self.has_negatives = bool((self._log_odds <= 0).any())
+        self._entropy = [*fold.entropy, *TRAINING_SETS[name]]
 
     def rbf(self, strategy: int, gammas: Sequence[float], costs: Sequence[float]) -> np.ndarray:
         """Return decision values with the axes gamma, C and article."""
@@ -47,19 +36,11 @@ class TrainingSet:
 
     def _decisions(self, strategy: int, svm: Callable[..., np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
         """Call `svm(X, y, held_out)` with the strategy's negatives. If there are none, every article is flagged."""
-        rng = np.random.default_rng(self._entropy)
-        try:
-            negatives = select_negatives(self._log_odds, len(self._positives), strategy, rng)
-        except NoReliableNegativesError:
-            self._incidents[NO_NEGATIVES] += int(np.prod(shape))
+        if not self.has_negatives:
             return np.ones((*shape, len(self._held_out)))
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", IterationCapWarning)
-            values = svm(*labelled_against(self._positives, self._unlabelled[negatives]), self._held_out)
-        for warning in caught:
-            self._incidents[CAPPED] += warning.category is IterationCapWarning
-            warnings.warn(warning.message, stacklevel=1)
-        return values
+        rng = np.random.default_rng(self._entropy)
+        negatives = select_negatives(self._log_odds, len(self._positives), strategy, rng)
+        return svm(*labelled_against(self._positives, self._unlabelled[negatives]), self._held_out)
 
 
 def compile_solver() -> None:

@@ -1,6 +1,5 @@
 """Fit the grid of gamma and C on a few training sets, and choose gamma on validation articles."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,14 +23,14 @@ def fit_grid(
     costs: Sequence[float],
 ) -> Grid:
     """Folds are tuned separately, because one fold's validation articles are another's test articles."""
-    rows, incidents = np.concatenate([fold.validation.rows, fold.test.rows]), Counter[str]()
+    rows = np.concatenate([fold.validation.rows, fold.test.rows])
     flags = np.zeros((len(gammas), len(costs), len(strategies), len(rows)))
     for name in sets:
-        training = TrainingSet(splits, fold, name, rows, incidents)
+        training = TrainingSet(splits, fold, name, rows)
         flags += np.stack([training.rbf(strategy, gammas, costs) > 0 for strategy in strategies], axis=2)
     validation, test = np.split(flags / len(sets), [len(fold.validation.rows)], axis=-1)
     cells = _cells(validation, fold.validation), _cells(test, fold.test)
-    return Grid(strategies, sets, gammas, costs, *cells, incidents)
+    return Grid(strategies, sets, gammas, costs, *cells)
 
 
 def tune(
