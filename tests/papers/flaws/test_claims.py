@@ -1,4 +1,4 @@
-"""From test outcomes to intervals and verdicts."""
+"""From test results to intervals, verdicts and controls."""
 
 from dataclasses import replace
 
@@ -7,37 +7,51 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from credflow.articles.schema import FLAWS
+from credflow.papers.controls import run_controls
 from credflow.papers.flaws import published
 from credflow.papers.flaws.artifacts import table4_strategies_linear
+from credflow.papers.flaws.claims import measures
 from credflow.papers.flaws.claims.catalogue import CLAIMS
-from credflow.papers.flaws.claims.rules import Setup
-from credflow.papers.flaws.experiment.design import CRITERIA, KERNELS, TRAINING_SETS, model
-from credflow.papers.flaws.experiment.evidence import gather_both
-from credflow.papers.flaws.experiment.fits import _tested
-from credflow.papers.flaws.experiment.outcomes import Fits
-from credflow.papers.flaws.experiment.resampling import RESAMPLES, interval
-from credflow.papers.verdicts import ERROR, FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE
+from credflow.papers.flaws.experiment.design import KERNEL_STRATEGIES
+from credflow.papers.flaws.experiment.evidence import gather
+from credflow.papers.flaws.experiment.fits import score
+from credflow.papers.flaws.experiment.outcomes import Cells, Grid
+from credflow.papers.flaws.experiment.resampling import interval
+from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE, Claim
 
-MODELS = {model(kernel, strategy, by) for kernel in KERNELS for strategy in (1, 2, 3, 4) for by in CRITERIA}
+DRAWS = 12
+BY_ID = {claim.id: claim for claim in CLAIMS}
+GAMMAS = [2.0**power for power in range(-11, -2, 2)]
 
 
-def invented(splits, decide):
-    """Evidence from the decision values `decide(model, is_tagged)`: one row for all sets, or a row for each."""
-    fits = []
+def invented(splits, decide, gammas=GAMMAS, cost=2.0**15):
+    """Makes evidence from the decision values `decide(kernel, flaw, strategy, is_tagged)`, for all sets or each."""
+    rng, fits = np.random.default_rng(0), []
+
+    def cells(held_out):
+        difficulty = rng.normal(size=len(held_out.tagged))
+        flags = rng.normal(difficulty, 0.4, (len(gammas), 1, 1, len(difficulty))) < 1
+        return Cells(flags.astype(float), np.full((len(gammas), 1, 1), 0.3))
+
     for flaw, folds in splits.folds.items():
-        fits.append(Fits(flaw))
-        for one in sorted(MODELS):
-            decisions = [decide(one, fold.test.is_tagged) + np.zeros((40, 1)) for fold in folds]
-            fits[-1].tested[one] = _tested(folds, TRAINING_SETS, decisions, np.zeros((3, RESAMPLES + 1)))
-    return gather_both(splits, FLAWS, fits, [])
+        grids = [Grid([2], gammas, [cost], cells(one.validation), cells(one.test)) for one in folds]
+        for kernel, strategies in KERNEL_STRATEGIES.items():
+            decisions = [
+                np.array(
+                    [decide(kernel, flaw, one, fold.test.is_tagged) + np.zeros((40, 1)) for one in strategies]
+                )
+                for fold in folds
+            ]
+            fits.append(replace(score(folds, kernel, decisions), gamma_by="recall", grids=grids))
+    return gather(splits, list(FLAWS), fits)
 
 
-def perfect(one, tagged):
+def perfect(kernel, flaw, strategy, tagged):
     return tagged - 0.5
 
 
 def recall_interval(evidence):
-    return interval(evidence.draws("recall", [model("rbf", 2)]))
+    return interval(evidence.draws("recall", "rbf")[2].mean(axis=0))
 
 
 def test_metrics_match_their_definitions(articles, split):
@@ -58,16 +72,16 @@ def test_metrics_match_their_definitions(articles, split):
 def test_an_interval_covers_test_articles_and_training_positives(articles, split, positives):
     """Forty identical sets say no more than one."""
     splits = split(articles(3000, advert=500), positives, ratio=1)
-    _, low, high = recall_interval(invented(splits, lambda one, tagged: np.arange(len(tagged)) % 2 - 0.5))
+    _, low, high = recall_interval(invented(splits, lambda *model: np.arange(len(model[-1])) % 2 - 0.5))
     assert high - low == pytest.approx(1.96 * np.sqrt(1 / 110 + 1 / positives), rel=0.12)
 
 
 def test_an_interval_covers_the_untagged_blocks(articles, split):
     splits = split(articles(3000, advert=500), 200, ratio=1)
     _, low, high = recall_interval(
-        invented(splits, lambda one, tagged: np.arange(40)[:, None] - 19.5 + 0 * tagged)
+        invented(splits, lambda *model: np.arange(40)[:, None] - 19.5 + 0 * model[-1])
     )
-    assert high - low > 0.5  # every article is found by half of the sets
+    assert high - low > 0.5  # Every article is found on half of the sets.
 
 
 def test_a_perfect_recall_on_few_articles_is_not_certain(articles, split):
@@ -82,73 +96,85 @@ def test_pooling_flaws_does_not_pull_an_interval_towards_a_half(articles, split)
 
 
 @pytest.fixture(scope="module")
-def judged(articles, split):
-    """Verdicts where strategy 1 flags nothing, 3 everything, and the others are perfect."""
-    splits = split(articles(3000, advert=20, orphan=300, refimprove=300), positives=30)
-    evidence = invented(splits, lambda one, tagged: tagged + {1: -2, 3: 1}.get(one.strategy, -0.5))
-    outputs = {"splits": splits, "evidence": evidence, "slides": published.printed_tables(), "choices": {}}
-
-    def judged(name, **departures):
-        (claim,) = (claim for claim in CLAIMS if claim.id == name)
-        return claim.judge(outputs | {"setup": replace(Setup(), **departures)})
-
-    return judged
+def ten_flaws(articles, split):
+    return split(articles(6000, **dict.fromkeys(FLAWS, 300)), positives=80)
 
 
-@pytest.mark.parametrize(
-    ("name", "verdict"),
-    [
-        ("rbf_recall_of_strategy_1", FAILS),
-        ("rbf_recall_of_strategy_2", HOLDS),
-        ("recall_of_refimprove", FAILS),
-        ("recall_of_advert", UNTESTABLE),  # too few test articles
-        ("recall_of_wikify", UNTESTABLE),  # skipped
-        ("strategies_2_and_4_alike", HOLDS),
-        ("strategies_2_and_4_beat_3", FAILS),  # a tie
-        ("strategies_2_and_4_beat_3_in_f1", HOLDS),
-        ("strategy_3_beats_1", HOLDS),
-        ("strategy_3_flags_a_minority", FAILS),
-        ("rbf_best_block", UNTESTABLE),  # too few flaws
-        ("best_gamma", UNTESTABLE),  # no grid
-    ],
-)
-def test_verdicts_follow_the_evidence(judged, name, verdict):
-    assert judged(name).verdict == verdict
+@pytest.fixture
+def as_if_full_size(monkeypatch):
+    monkeypatch.setattr(measures, "TRAINING_POSITIVES", 80)
 
 
-@pytest.mark.parametrize(
-    ("name", "departure", "reason"),
-    [
-        ("rbf_recall_of_strategy_2", {"positives": dict.fromkeys(FLAWS, 18)}, "18 positives, not 1,000"),
-        ("rbf_recall_of_strategy_2", {"positives": {"advert": 1000}}, "1 of the ten flaws"),
-        ("rbf_recall_of_strategy_2", {"gammas": [0.01]}, "Table 5's gammas"),
-        ("rbf_recall_of_strategy_2", {"cost": 1}, "C is 1"),
-        ("linear_recall_of_strategy_2", {"untagged_ratio": 2}, "2 articles per positive"),
-        ("recall_of_orphan", {"partial_wiki": True}, "in-link counts"),
-    ],
-)
-def test_another_experiment_cannot_test_a_published_recall(judged, name, departure, reason):
-    assert judged(name).verdict != UNTESTABLE
-    row = judged(name, **departure)
-    assert row.verdict == UNTESTABLE and reason in row.why
+@pytest.mark.parametrize(("shortfall", "verdict"), [(0, HOLDS), (0.2, FAILS)])
+def test_the_published_recalls_hold_where_they_are_met(ten_flaws, as_if_full_size, shortfall, verdict):
+    def decide(kernel, flaw, strategy, tagged):
+        table = published.STRATEGY_TABLES[kernel][strategy]["recall"]
+        recall = published.RECALL_PER_FLAW[strategy][flaw] if kernel == "rbf" else table
+        return recall - shortfall - (np.arange(len(tagged)) + 0.5) / 110
+
+    evidence = invented(ten_flaws, decide)
+    found = [BY_ID[f"table{table}_recalls"].judge(evidence) for table in (2, 3, 4)]
+    assert [one.verdict for one in found] == [verdict] * 3
+    assert [one.estimate for one in found] == pytest.approx([shortfall] * 3, abs=0.015)
 
 
-@pytest.mark.parametrize(("shift", "verdict"), [(0, UNTESTABLE), (-3, FAILS)])
-def test_an_interval_too_wide_to_show_two_strategies_alike_can_still_tell_them_apart(
-    articles, split, shift, verdict
-):
+def test_another_experiment_cannot_test_a_published_recall(articles, split):
+    splits = split(articles(3000, advert=300), positives=18, ratio=2)
+    found = BY_ID["table2_recalls"].judge(invented(splits, perfect, gammas=[0.01], cost=1))
+    reasons = [
+        "1 of the ten flaws",
+        "18 positives, not 1,000",
+        "2 articles per",
+        "C is 1",
+        "Table 5's gammas",
+    ]
+    assert found.verdict == UNTESTABLE and all(reason in found.why for reason in reasons)
+
+
+@pytest.mark.parametrize(("better_js", "verdict"), [((2, 3), HOLDS), ((0, 1), FAILS)])
+def test_the_sets_are_compared_by_their_size(ten_flaws, better_js, verdict):
+    found = np.where(np.isin(np.arange(40) % 4, better_js), 99, 88)[:, None]
+    evidence = invented(ten_flaws, lambda *model: found - np.arange(len(model[-1])))
+    judged = BY_ID["larger_sets_better"].judge(evidence)
+    assert (judged.verdict, abs(judged.estimate)) == (verdict, pytest.approx(0.1))
+
+
+@pytest.fixture(scope="module")
+def noisy(ten_flaws):
+    """Makes evidence in which an article's difficulty is shared by all models, and each model and fit adds noise."""
     rng = np.random.default_rng(0)
-    splits = split(articles(3000, advert=300), positives=30)
-    evidence = invented(splits, lambda one, tagged: rng.normal(tagged + shift * (one.strategy == 4)))
-    (claim,) = (claim for claim in CLAIMS if claim.id == "strategies_2_and_4_alike")
-    assert claim.judge({"evidence": evidence}).verdict == verdict
+    shared = {flaw: rng.normal(size=len(folds[0].test.rows)) for flaw, folds in ten_flaws.folds.items()}
+
+    def decide(kernel, flaw, strategy, tagged):
+        return (
+            1.5 * tagged
+            - 0.5
+            + shared[flaw]
+            + rng.normal(0, 0.5, len(tagged))
+            + (rng.normal(0, 0.5, (40, len(tagged))))
+        )
+
+    return invented(ten_flaws, decide)
 
 
-def test_an_error_in_the_slides_does_not_hold(judged):
-    assert [judged(claim.id).verdict for claim in CLAIMS if claim.kind == ERROR] == [FAILS] * 3
+@pytest.mark.parametrize("claim", BY_ID)
+def test_every_control_passes_and_plants_the_value_that_it_names(noisy, as_if_full_size, claim):
+    table = run_controls([BY_ID[claim]], noisy, DRAWS, 0)
+    assert len(table) == 3 and table["passed"].all()
+    # Noise makes a distance positive, and the worse of two equal strategies worse than either.
+    assert table["median_estimate"].tolist() == pytest.approx(table["planted_value"].tolist(), abs=0.04)
 
 
-def test_every_claim_has_a_control_and_prose():
-    for claim in CLAIMS:
-        verdicts = [FAILS] if claim.kind == ERROR else [HOLDS, FAILS, INCONCLUSIVE]
-        assert claim.control and claim.says and all(claim.why.get(one) for one in verdicts), claim.id
+def test_the_controls_of_every_claim_catch_a_broken_decision(noisy, as_if_full_size, mutated_rules):
+    assert not run_controls(CLAIMS, noisy, DRAWS, 0).groupby("id")["passed"].all().any()
+
+
+def test_the_controls_of_every_claim_catch_a_biased_measurement(noisy, as_if_full_size, monkeypatch):
+    estimate = Claim.estimate
+
+    def biased(claim, measured):
+        found = estimate(claim, measured)
+        return found._replace(value=found.value + 0.05, low=found.low + 0.05, high=found.high + 0.05)
+
+    monkeypatch.setattr(Claim, "estimate", biased)
+    assert not run_controls(CLAIMS, noisy, DRAWS, 0).groupby("id")["passed"].all().any()

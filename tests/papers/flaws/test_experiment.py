@@ -1,109 +1,119 @@
-"""The fits: what they equal, what chooses them, and that none is made twice."""
+"""The fits equal scikit-learn's, and only validation articles choose gamma."""
 
 import dataclasses
-from collections import Counter
-from itertools import product
 
 import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
-from credflow.flaws.svm import IterationCapWarning
-from credflow.papers.flaws.experiment import training_set as training
-from credflow.papers.flaws.experiment.design import TRAINING_SETS, model
-from credflow.papers.flaws.experiment.fits import fit_linear, fit_rbf
-from credflow.papers.flaws.experiment.outcomes import CAPPED, NO_NEGATIVES
+from credflow.articles.schema import COUNT_FEATURES, FEATURES
+from credflow.papers.flaws.experiment import training_set
+from credflow.papers.flaws.experiment.curve import fit_smaller
+from credflow.papers.flaws.experiment.fits import choose_gamma, fit_linear, fit_rbf
+from credflow.papers.flaws.experiment.resampling import Resampling
 from credflow.papers.flaws.experiment.training_set import TrainingSet
-from credflow.papers.flaws.experiment.tuning import Search, Tuning
+from credflow.papers.flaws.experiment.tuning import fit_grid, tune
 
-GAMMAS, COSTS = [2.0**-7, 2.0**-3, 2.0], [1.0, 2.0**15]
+GAMMAS, COSTS = [2.0**-9, 2.0**-3, 2.0], [1.0, 2.0**15]
 
 
 @pytest.fixture(scope="module")
-def splits(articles, split):
-    return split(articles(3000, advert=300), positives=30)
+def table(articles):
+    return articles(3000, advert=300)
 
 
-def test_both_stages_match_scikit_learn(splits):
+@pytest.fixture(scope="module")
+def splits(table, split):
+    return split(table, positives=30)
+
+
+@pytest.mark.parametrize(
+    ("scaling", "scaler"),
+    [("log_minmax", MinMaxScaler), ("minmax", MinMaxScaler), ("log_standard", StandardScaler)],
+)
+def test_both_stages_match_scikit_learn(table, split, scaling, scaler):
+    splits, features = split(table, positives=30, scaling=scaling), table[FEATURES].copy()
+    if scaling != "minmax":
+        counts = [name for name in FEATURES if name in COUNT_FEATURES]
+        features[counts] = np.log1p(features[counts])
     (fold,) = splits.folds["advert"]
-    P, U = splits.features[fold.positives], splits.features[fold.unlabelled("U10.1")]
-    scaler = MinMaxScaler().fit(np.vstack([P, U]))
-    P, U, test = map(scaler.transform, (P, U, splits.features[fold.test.rows]))
+    P, U, test = (
+        features.to_numpy()[rows] for rows in (fold.positives, fold.unlabelled("U10.1"), fold.test.rows)
+    )
+    P, U, test = map(scaler().fit(np.vstack([P, U])).transform, (P, U, test))
     joint = GaussianNB().fit(np.vstack([P, U]), [1] * len(P) + [0] * len(U)).predict_joint_log_proba(U)
     odds = joint[:, 1] - joint[:, 0]
     ranked = U[np.argsort(odds)[: np.sum(odds < 0)]]
-    negatives = {1: ranked, 3: ranked[:30], 4: ranked[-30:]}
 
-    fits = fit_rbf(splits, "advert", GAMMAS, COSTS, ["U1.1"], [2, 3, 4])
-    tested = fits.tested | fit_linear(splits, ["advert"])[0].tested
-    compared = [one for one in tested if one.strategy in negatives and "U10.1" in tested[one].sets]
-    assert len(compared) == 7
-    for one in compared:
-        settings = {"gamma": fits.gammas[one][0], "C": 2.0**15} if one.kernel == "rbf" else {}
-        others = negatives[one.strategy]
-        svc = SVC(kernel=one.kernel, tol=1e-6, **settings).fit(
-            np.vstack([P, others]), [1] * 30 + [0] * len(others)
-        )
-        theirs = svc.decision_function(test)
-        ours = np.c_[tested[one].tagged.flags, tested[one].untagged.flags][tested[one].sets.index("U10.1")]
-        assert (ours == (theirs > 0))[abs(theirs) > 0.01].all()
+    ours = TrainingSet(splits, fold, "U10.1", fold.test.rows)
+    for strategy, negatives in {1: ranked, 3: ranked[:30], 4: ranked[-30:]}.items():
+        rows = np.vstack([P, negatives]), [1] * 30 + [0] * len(negatives)
+        rbf = SVC(gamma=2.0**-7, C=2.0**15, tol=1e-6).fit(*rows).decision_function(test)
+        linear = SVC(kernel="linear", tol=1e-6).fit(*rows).decision_function(test)
+        assert ours.rbf(strategy, [2.0**-7], [2.0**15])[0, 0] == pytest.approx(rbf, abs=0.02)
+        assert ours.linear(strategy) == pytest.approx(linear, abs=0.02)
 
 
 def test_no_test_article_has_a_say_in_gamma(splits):
     (fold,) = splits.folds["advert"]
     features = splits.features.copy()
     features[fold.test.rows] = features[fold.test.rows[::-1]]
-    search = Search([2, 4], ["U1.1", "U5.2"], GAMMAS, COSTS)
-    usual, swapped = (Tuning(values, fold, search, Counter()) for values in (splits.features, features))
-    np.testing.assert_equal(swapped.choices, usual.choices)
-    np.testing.assert_equal(*(dataclasses.asdict(one.grid.validation) for one in (usual, swapped)))
-    assert not np.array_equal(usual.grid.test.tagged, swapped.grid.test.tagged)
+    usual, swapped = (
+        fit_grid(one, fold, [2, 4], ["U1.1", "U5.2"], GAMMAS, COSTS)
+        for one in (splits, dataclasses.replace(splits, features=features))
+    )
+    weights = Resampling(splits).validation_weights(fold)
+    for criterion in ("recall", "f1"):
+        np.testing.assert_equal(usual.merits(criterion, weights), swapped.merits(criterion, weights))
+    assert not np.array_equal(usual.test.tagged, swapped.test.tagged)
 
 
-def test_gamma_is_chosen_at_the_highest_cost_by_recall_and_by_f1(splits, monkeypatch):
+def test_gamma_is_chosen_at_the_highest_cost_as_the_setting_says(splits, monkeypatch):
     (fold,) = splits.folds["advert"]
-    # Recall and share flagged, by gamma and C. The best cell of all is at the lower C.
+    # These are recall and the share flagged, by gamma and C. The best cell of all is at the lower C.
     rates = np.array([[(1, 0), (0.8, 0.1)], [(0, 0), (1, 1)], [(0, 0), (1, 0.9)]])
     tagged = np.r_[fold.validation.is_tagged, fold.test.is_tagged]
     chances = np.random.default_rng(0).random(len(tagged))
     monkeypatch.setattr(
         TrainingSet, "rbf", lambda *_: np.where(tagged, rates[..., :1], rates[..., 1:]) - chances
     )
-    choices = Tuning(splits.features, fold, Search([2], ["U1.1"], GAMMAS, COSTS), Counter()).choices
-    assert (choices["recall"][0], choices["f1"][0]) == (2, 0)
+    grid, weights = (
+        fit_grid(splits, fold, [2], ["U1.1"], GAMMAS, COSTS),
+        Resampling(splits).validation_weights(fold),
+    )
+    chosen = [choose_gamma(grid, "advert", by, weights)[0] for by in ("recall", "f1", "slides")]
+    assert chosen == [2.0, 2.0**-9, 2.0**-7]
 
 
-@pytest.mark.parametrize("full_grid", [False, True])
-def test_no_model_is_fitted_twice(splits, monkeypatch, full_grid):
-    fitted = Counter()
-
-    def svm_grid(X, y, held_out, gammas, costs):
-        fitted.update(product([X.tobytes()], gammas, costs))
-        return np.random.default_rng(len(fitted)).normal(size=(len(gammas), len(costs), len(held_out)))
-
-    monkeypatch.setattr(training, "svm_grid", svm_grid)
-    tuned = (list(TRAINING_SETS), [1, 2, 3, 4]) if full_grid else (["U1.1"], [2, 3])
-    fits = fit_rbf(splits, "advert", GAMMAS, COSTS, *tuned)
-    assert set(fitted.values()) == {1}
-    assert (len(fitted) == 40 * 4 * len(GAMMAS) * len(COSTS)) == full_grid
-    assert all(len(fits.tested[model("rbf", strategy)].sets) == 40 for strategy in (1, 2, 3, 4))
-
-
-def test_a_flaw_has_the_same_models_whichever_others_are_run(articles, split):
-    splits = split(articles(3000, advert=300, orphan=300), positives=10)
-    (alone,), (_, second) = (fit_linear(splits, flaws) for flaws in (["orphan"], ["advert", "orphan"]))
-    np.testing.assert_equal(*(dataclasses.asdict(one.tested[model("linear", 2)]) for one in (alone, second)))
+@pytest.mark.parametrize("gamma_by", ["recall", "f1", "slides"])
+def test_each_strategy_is_tested_on_each_set_with_its_own_grids_gamma(splits, gamma_by):
+    (fold,), grids = splits.folds["advert"], tune(splits, "advert", [2, 4], ["U5.2"], GAMMAS, COSTS)
+    assert [grid.strategies for grid in grids[0]] == [[2, 4], [1], [3]]
+    fits, training = (
+        fit_rbf(splits, "advert", grids, gamma_by),
+        TrainingSet(splits, fold, "U7.2", fold.test.rows),
+    )
+    for grid in grids[0]:
+        gamma, changes = choose_gamma(grid, "advert", gamma_by, Resampling(splits).validation_weights(fold))
+        for place, strategy in enumerate(grid.strategies):
+            flags = training.rbf(strategy, [gamma], COSTS[-1:])[0, 0] > 0
+            assert fits.tagged.by_set[strategy - 1, 6, 2] == flags[fold.test.is_tagged].mean()
+            assert fits.untagged.by_set[strategy - 1, 6, 2] == flags[~fold.test.is_tagged].mean()
+            np.testing.assert_equal(fits.tagged.retuned[strategy - 1], changes[0, place])
+    assert not fits.tagged.retuned[:, 0].any()
+    assert gamma_by != "slides" or not fits.tagged.retuned.any()
 
 
-def test_failed_stages_are_counted(splits, monkeypatch):
-    (fold,), incidents = splits.folds["advert"], Counter()
-    arguments = (splits.features, fold, "U1.0", fold.test.rows, incidents)
-    monkeypatch.setattr("credflow.flaws.svm.TOLERANCE", -np.inf)  # no fit counts as converged
-    with pytest.warns(IterationCapWarning) as warned:
-        TrainingSet(*arguments).rbf(2, GAMMAS, COSTS)
-    assert incidents == {CAPPED: len(warned)}
-    monkeypatch.setattr(training, "naive_bayes_log_odds", lambda P, U: np.ones(len(U)))
-    assert (TrainingSet(*arguments).rbf(2, GAMMAS, COSTS) > 0).all()
-    assert incidents[NO_NEGATIVES] == 6
+def test_without_reliable_negatives_every_article_is_flagged(splits, monkeypatch):
+    monkeypatch.setattr(training_set, "naive_bayes_log_odds", lambda P, U: np.ones(len(U)))
+    fits = fit_linear(splits, "advert")
+    assert fits.without_negatives == 40 and fits.tagged.by_set.all() and fits.untagged.by_set.all()
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_the_learning_curve_separates_separable_articles(table, split, kernel):
+    table = table.assign(**dict.fromkeys(FEATURES, 0.0) | {"flesch": table["advert"] * 1.0})
+    points = list(fit_smaller(split(table, positives=20), "advert", kernel, GAMMAS, 2.0**15, "recall"))
+    assert points == [("advert", kernel, 10, 1, 0)] * 2

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from credflow import InputError
-from credflow.papers.flaws.experiment.curve import smaller_splits
+from credflow.papers.flaws.experiment.curve import smaller_folds
 from credflow.papers.flaws.experiment.design import TRAINING_SETS
 
 
@@ -60,10 +60,8 @@ def test_too_small_a_corpus_names_the_cause(articles, split):
 def test_the_learning_curve_halves_the_training_data_and_keeps_the_test(articles, split):
     splits = split(articles(3000, advert=300), positives=37)
     (full,) = splits.folds["advert"]
-    points = [
-        [sample.folds["advert"][0] for sample in samples] for samples in smaller_splits(splits, "advert")
-    ]
-    assert [(len(first.positives), first.blocks.shape[1]) for first, _ in points] == [(18, 90), (9, 45)]
-    for first, second in points:
+    samples = [fold for fold, _ in smaller_folds([full])]
+    assert [(len(one.positives), one.blocks.shape[1]) for one in samples] == [(18, 90)] * 2 + [(9, 45)] * 2
+    for first, second in (samples[:2], samples[2:]):
         assert len({*first.positives, *second.positives} & {*full.positives}) == 2 * len(first.positives)
         assert first.test is second.test is full.test

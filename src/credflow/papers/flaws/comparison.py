@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from credflow.articles.schema import COUNT_FEATURES, FLAWS
 from credflow.errors import InputError
@@ -15,7 +16,6 @@ from credflow.flaws.sampling import at_most, deal_folds, shortage
 
 # At most this many articles are compared per flaw. A simulated corpus scales them, down to the least share.
 MAX_TAGGED, MAX_UNTAGGED, _LEAST_SHARE = 1000, 10_000, 0.1
-MEAN = "Mean"
 _ESTIMATES = ["auc", "low", "high", "gain", "gain_low", "gain_high"]
 COLUMNS = ["flaw", "method", "tagged", "untagged", *_ESTIMATES, "note"]
 
@@ -49,15 +49,10 @@ Outcomes = dict[str, Outcome | str]  # The key is the flaw. A string says why it
 
 
 def _cross_validate(
-    rows: pd.DataFrame,
-    y: np.ndarray,
-    learners: Mapping[str, Learner],
-    folds: int,
-    repeats: int,
-    rng: np.random.Generator,
+    rows: pd.DataFrame, flaw: str, learners: Mapping[str, Learner], folds: int, repeats: int, rng: Generator
 ) -> Outcome | str:
     """Return the outcome, or the reason that there is none."""
-    groups = rows["group"].to_numpy()
+    y, groups = rows[flaw].to_numpy(), rows["group"].to_numpy()
     if reason := shortage(y, groups, folds):
         return reason
     values = {name: rows[learner.features].to_numpy(float) for name, learner in learners.items()}
@@ -112,7 +107,7 @@ def cross_validate(
         tagged = at_most(np.flatnonzero(table[flaw]), round(share * MAX_TAGGED), rng)
         untagged = at_most(np.flatnonzero(table["untagged"]), round(share * MAX_UNTAGGED), rng)
         rows = table.iloc[np.concatenate([tagged, untagged])]
-        outcomes[FLAWS[flaw]] = _cross_validate(rows, rows[flaw].to_numpy(), learners, folds, repeats, rng)
+        outcomes[FLAWS[flaw]] = _cross_validate(rows, flaw, learners, folds, repeats, rng)
     return outcomes
 
 
@@ -125,10 +120,8 @@ def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
     compared = []
     for flaw in outcomes[0]:
         parts = [part for by_flaw in outcomes if isinstance(part := by_flaw[flaw], Outcome)]
-        if len(parts) < len(outcomes):
-            rows.append(
-                {"flaw": flaw, "note": next(one[flaw] for one in outcomes if isinstance(one[flaw], str))}
-            )
+        if reasons := [part for by_flaw in outcomes if isinstance(part := by_flaw[flaw], str)]:
+            rows.append({"flaw": flaw, "note": reasons[0]})
             continue
         shares = {name: values for part in parts for name, values in part.shares.items()}
         if len(shares) < sum(len(part.shares) for part in parts):
@@ -136,5 +129,5 @@ def summarise(outcomes: Sequence[Outcomes]) -> pd.DataFrame:
         compared.append(replace(parts[0], shares=shares))
         rows += _summarise(flaw, compared[-1:])
     if compared:
-        rows += _summarise(MEAN, compared)
+        rows += _summarise("Mean", compared)
     return pd.DataFrame(rows, columns=COLUMNS).astype({"tagged": "Int64", "untagged": "Int64"})

@@ -13,9 +13,7 @@ CAPTION = (
     "the {} kernel. The slides' values are in parentheses. Flagged is the share of untagged test articles that a "
     "model flags, which the slides do not measure."
 )
-METRICS_NOTE = (
-    "Precision and F1 assume equally many tagged and untagged articles: flagging everything has F1 = 0.67."
-)
+METRICS_NOTE = "Precision and F1 assume balanced classes, where flagging everything has F1 = 0.67."
 # These are the slides' columns, each with its heading and format.
 _LAYOUT = {
     "fn_mean": ("fn average", ".2f"),

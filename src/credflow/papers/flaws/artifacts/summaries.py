@@ -54,9 +54,7 @@ def run_notes(evidence: Evidence, about: Mapping[str, Any], *kernels: str) -> li
         cost = power(np.log2(fits.grids[0].costs[-1]))
         notes.append(f"The RBF kernel has C = {cost}, and each flaw's {GAMMA} is {_CHOSEN[fits.gamma_by]}.")
     if failed := sum(fits.without_negatives for fits in evidence.fits.values()):
-        notes.append(
-            f"On {failed:,} training sets there are no reliable negatives, so every article is flagged."
-        )
+        notes.append(f"{failed:,} training sets have no reliable negatives, and so flag every article.")
     notes.append(
         f"Each of {len(flaws)} flaws has {span(map(evidence.positives, flaws))} training positives, blocks of "
         f"{span(fold.blocks.shape[1] for fold in folds)} and {span(map(evidence.test_positives, flaws))} test "

@@ -30,9 +30,8 @@ def validation_cells(evidence: Evidence) -> pd.DataFrame:
             cell = np.log2(grids[0].gammas[row]), np.log2(grids[0].costs[column])
             rates = recall[row, column], flagged[row, column]
             rows.append([flaw, *cell, *rates, balanced_f1(*rates), cell == (LOG2_GAMMA[flaw], LOG2_COST)])
-    return pd.DataFrame(
-        rows, columns=["flaw", "log2_gamma", "log2_cost", "recall", "flagged", "f1", "published"]
-    )
+    columns = ["flaw", "log2_gamma", "log2_cost", "recall", "flagged", "f1", "published"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def best_cells(cells: pd.DataFrame, criterion: str) -> pd.DataFrame:

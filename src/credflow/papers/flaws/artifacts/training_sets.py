@@ -6,7 +6,6 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from credflow.articles.schema import FLAWS
-from credflow.flaws.metrics import balanced_f1
 from credflow.papers.flaws.experiment.design import BLOCKS, EVERY_J, KERNELS, TRAINING_SETS
 from credflow.papers.flaws.experiment.evidence import Evidence, balanced_mean
 from credflow.plots.style import panels
@@ -23,11 +22,9 @@ def numbers(evidence: Evidence) -> pd.DataFrame:
     sets = pd.DataFrame([(name, i, j) for name, (i, j) in TRAINING_SETS.items()], columns=["set", "i", "j"])
     parts = []
     for kernel in evidence.kernels:
-        recall, flagged = (
-            balanced_mean(evidence.by_set(rate, kernel)).ravel() for rate in ("recall", "flagged")
-        )
+        rates = {rate: balanced_mean(evidence.by_set(rate, kernel)).ravel() for rate in ("recall", "flagged")}
         rows = pd.DataFrame({"kernel": kernel, "flaw": evidence.flaws}).merge(sets, how="cross")
-        parts.append(rows.assign(recall=recall, flagged=flagged, f1=balanced_f1(recall, flagged)))
+        parts.append(rows.assign(**rates))
     table = pd.concat(parts, ignore_index=True)
     means = table.groupby(["kernel", "flaw"])["recall"].transform("mean")
     return table.assign(recall_above_flaw_mean=table["recall"] - means)

@@ -13,7 +13,6 @@ from credflow.papers.flaws.experiment.outcomes import Grid
 from credflow.papers.flaws.experiment.resampling import interval
 from credflow.papers.verdicts import Estimate, UntestableError
 
-FEWEST_TEST_POSITIVES = 30
 _PUBLISHED_GAMMAS = {2.0**power for power in published.LOG2_GAMMA.values()}
 
 
@@ -49,8 +48,6 @@ def require_same_experiment(evidence: Evidence, kernel: str) -> None:
 
 
 def _estimate(evidence: Evidence, draws: np.ndarray, **facts: Any) -> Estimate:
-    if (tested := sum(map(evidence.test_positives, evidence.flaws))) < FEWEST_TEST_POSITIVES:
-        raise UntestableError(f"There are {tested} test positives, where {FEWEST_TEST_POSITIVES} are needed.")
     return Estimate(*interval(draws), " ".join(_smaller_sizes(evidence)), facts)
 
 

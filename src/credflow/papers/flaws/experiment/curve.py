@@ -23,13 +23,13 @@ def smaller_folds(folds: Sequence[Fold]) -> Iterator[tuple[Fold, str]]:
 
 
 def fit_smaller(
-    splits: Splits, flaw: str, kernel: str, gammas: Sequence[float], cost: float, gamma_by: str
+    splits: Splits, flaw: str, kernel: str, gammas: list[float], cost: float, gamma_by: str
 ) -> Iterator[tuple[str, str, int, float, float]]:
     """Yield for each sample its flaw, kernel and size, and the recall and share flagged of strategies 2 to 4."""
     for fold, name in smaller_folds(splits.folds[flaw]):
         training, tagged = TrainingSet(splits, fold, name, fold.test.rows), fold.test.is_tagged
         if kernel == "rbf":
-            grid = fit_grid(splits, fold, BALANCED_STRATEGIES, [name], gammas, [cost])
+            grid = fit_grid(splits, fold, list(BALANCED_STRATEGIES), [name], gammas, [cost])
             equal_weights = np.full((len(fold.validation.tagged), 1), 1 / len(fold.validation.tagged))
             gamma, _ = choose_gamma(grid, flaw, gamma_by, equal_weights)
             flags = np.array([training.rbf(one, [gamma], [cost])[0, 0] for one in BALANCED_STRATEGIES]) > 0

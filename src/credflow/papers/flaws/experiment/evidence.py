@@ -7,7 +7,7 @@ import numpy as np
 
 from credflow.errors import InputError
 from credflow.papers.flaws.experiment.design import BALANCED_STRATEGIES, EVERY_J, KERNEL_STRATEGIES, KERNELS
-from credflow.papers.flaws.experiment.outcomes import Fits, Flags
+from credflow.papers.flaws.experiment.outcomes import Fits
 from credflow.papers.flaws.experiment.resampling import Resampling
 from credflow.papers.flaws.experiment.splits import Splits
 
@@ -34,12 +34,10 @@ class Evidence:
     def test_positives(self, flaw: str) -> int:
         return sum(len(fold.test.tagged) for fold in self.splits.folds[flaw])
 
-    def flags(self, rate: str, kernel: str, flaw: str) -> Flags:
-        return getattr(self.fits[kernel, flaw], _SIDE_OF[rate])
-
     def by_set(self, rate: str, kernel: str) -> dict[int, np.ndarray]:
         """Return each strategy's estimates of a rate, with the axes flaw, i and j."""
-        rates = np.stack([self.flags(rate, kernel, flaw).by_set for flaw in self.flaws], axis=1)
+        flags = (getattr(self.fits[kernel, flaw], _SIDE_OF[rate]) for flaw in self.flaws)
+        rates = np.stack([one.by_set for one in flags], axis=1)
         return dict(zip(KERNEL_STRATEGIES[kernel], rates, strict=True))
 
     def draws(
@@ -49,7 +47,7 @@ class Evidence:
         flaws, side, rows = flaws or self.flaws, _SIDE_OF[rate], []
         hit, miss = self.resampling.prior[side]
         for flaw in flaws:
-            flags, weights = self.flags(rate, kernel, flaw), self.resampling.test_weights(flaw, side)
+            flags, weights = getattr(self.fits[kernel, flaw], side), self.resampling.test_weights(flaw, side)
             by_block = flags.by_set[:, :, js].mean(axis=-1)
             share = flags.by_article[:, js].mean(axis=1) @ weights + flags.retuned
             share += (by_block - by_block.mean(axis=1, keepdims=True)) @ self.resampling.block_weights

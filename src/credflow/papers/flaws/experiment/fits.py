@@ -41,9 +41,8 @@ def _fit(splits: Splits, flaw: str, kernel: str, svm: Callable[[TrainingSet, Fol
         training = TrainingSet(splits, fold, name, fold.test.rows)
         decisions[fold.number].append([svm(training, fold, strategy) for strategy in strategies])
         failed += not training.has_negatives
-    return replace(
-        score(folds, kernel, [np.swapaxes(one, 0, 1) for one in decisions]), without_negatives=failed
-    )
+    by_strategy = [np.swapaxes(one, 0, 1) for one in decisions]
+    return replace(score(folds, kernel, by_strategy), without_negatives=failed)
 
 
 def fit_linear(splits: Splits, flaw: str) -> Fits:

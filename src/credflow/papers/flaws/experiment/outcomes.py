@@ -31,7 +31,6 @@ class Grid:
     """One fold's search for a gamma that `strategies` share. Only `validation` has a say in the choice."""
 
     strategies: Sequence[int]
-    sets: Sequence[str]
     gammas: Sequence[float]
     costs: Sequence[float]
     validation: Cells

@@ -1,7 +1,5 @@
 """Fit the grid of gamma and C on a few training sets, and choose gamma on validation articles."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from credflow.papers.flaws.experiment.design import KERNEL_STRATEGIES, OWN_GAMMA_SET
@@ -17,10 +15,10 @@ def _cells(shares: np.ndarray, held_out: HeldOut) -> Cells:
 def fit_grid(
     splits: Splits,
     fold: Fold,
-    strategies: Sequence[int],
-    sets: Sequence[str],
-    gammas: Sequence[float],
-    costs: Sequence[float],
+    strategies: list[int],
+    sets: list[str],
+    gammas: list[float],
+    costs: list[float],
 ) -> Grid:
     """Folds are tuned separately, because one fold's validation articles are another's test articles."""
     rows = np.concatenate([fold.validation.rows, fold.test.rows])
@@ -30,19 +28,14 @@ def fit_grid(
         flags += np.stack([training.rbf(strategy, gammas, costs) > 0 for strategy in strategies], axis=2)
     validation, test = np.split(flags / len(sets), [len(fold.validation.rows)], axis=-1)
     cells = _cells(validation, fold.validation), _cells(test, fold.test)
-    return Grid(strategies, sets, gammas, costs, *cells)
+    return Grid(strategies, gammas, costs, *cells)
 
 
 def tune(
-    splits: Splits,
-    flaw: str,
-    tuned_strategies: Sequence[int],
-    tuned_sets: Sequence[str],
-    gammas: Sequence[float],
-    costs: Sequence[float],
+    splits: Splits, flaw: str, strategies: list[int], sets: list[str], gammas: list[float], costs: list[float]
 ) -> list[list[Grid]]:
-    """Return for each fold the grid that `tuned_strategies` share, and then a grid for each other strategy."""
-    searches = [(tuned_strategies, tuned_sets, gammas, costs)]
-    others = [strategy for strategy in KERNEL_STRATEGIES["rbf"] if strategy not in tuned_strategies]
+    """Return for each fold the grid that `strategies` share, and then a grid for each other strategy."""
+    searches = [(strategies, sets, gammas, costs)]
+    others = [strategy for strategy in KERNEL_STRATEGIES["rbf"] if strategy not in strategies]
     searches += [([strategy], [OWN_GAMMA_SET], gammas, costs[-1:]) for strategy in others]
     return [[fit_grid(splits, fold, *search) for search in searches] for fold in splits.folds[flaw]]
