@@ -33,7 +33,10 @@ def ranking(desk):
     ],
 )
 def test_a_crowd_table_gives_statements_of_subject_and_value(header, options, desk, saved):
-    desk.command = ["extract", saved("votes.csv", f"{header}\nw1,t1,cat\nw2,t1,cat\nw3,t1,dog\nw1,t2,dog\n")]
+    desk.command = [
+        "extract",
+        saved("votes.csv", f"{header}\nw1,t1,cat\nw2,t1,cat\nw4,t1,CAT\nw3,t1,dog\nw1,t2,dog\n"),
+    ]
     assert desk.run("--budget", 0, *options) == 0, desk.said
     assert [name for name in ranking(desk) if name != "t2: dog"] == ["t1: cat", "t1: dog"]
 

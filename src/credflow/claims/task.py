@@ -138,7 +138,11 @@ def _with_statements(answers: pd.DataFrame) -> pd.DataFrame:
     table = answers.rename(columns={name: ours for ours, name in CROWD_NAMES.items() if ours not in answers})
     if "subject" not in table or "value" not in table:
         return answers
-    statements = table["subject"].astype("str") + ": " + table["value"].astype("str")
+    # Answers that differ only in case are one, and take their commonest spelling.
+    values = table["value"].astype("str")
+    written = values.value_counts().sort_index().sort_values(kind="stable").index
+    commonest = dict(zip(written.str.casefold(), written, strict=True))
+    statements = table["subject"].astype("str") + ": " + values.str.casefold().map(commonest).astype("str")
     return table.assign(statement=statements.astype("category"))
 
 

@@ -41,13 +41,10 @@ def read_delimited(text: bytes, request: ColumnRequest) -> RawTable:
     offset = len("".join(top[: start + header_lines]).encode()) + 3 * text.startswith(codecs.BOM_UTF8)
     quoted_header = any(cell.lstrip().startswith('"') for cell in top[start].split(delimiter))
     rows, quoted = checked_rows(text, offset, delimiter, len(header), quoted_header, request.path)
-    # Some programs end each row, but not the header, with a separator. Rows as wide as the first parse fastest.
-    width = max(len(header), len(_split(top[start + header_lines :], delimiter)))
-    columns = _parse(rows, delimiter, quoted, width, start + 2, request.path).columns
-    for extra in columns[len(header) :]:
-        if (row := pc.index(pc.match_substring_regex(extra, r"\S"), True).as_py()) >= 0:
-            raise _too_many_cells(request.path, start + 2 + row)
-    return RawTable(header, columns[: len(header)], start + 2, delimiter)
+    first = _split(top[start + header_lines :], delimiter)
+    usual = len(first) if len(first) > 1 else len(header)
+    table = _parse(rows, delimiter, quoted, len(header), usual, start + 2, request.path)
+    return RawTable(header, table.columns, start + 2, delimiter)
 
 
 def _split(lines: list[str], delimiter: str) -> list[str]:
@@ -89,10 +86,14 @@ def _find_header(top: list[str], request: ColumnRequest) -> tuple[str, int, list
 
 
 def _parse(
-    rows: bytes | memoryview, delimiter: str, quoted: bool, width: int, first_row: int, path: Path
+    rows: bytes | memoryview, delimiter: str, quoted: bool, width: int, usual: int, first_row: int, path: Path
 ) -> pa.Table:
-    """Parse rows into `width` columns of text. A row may lack its last cells, or have further empty ones."""
-    names = list(map(str, range(width)))
+    """Parse rows into `width` columns of text. A row may lack its last cells, or have further empty ones.
+
+    Arrow takes rows of one length. Those that do not have the `usual` number of cells are set aside, padded or
+    cut to `width`, and parsed in a second pass.
+    """
+    names = list(map(str, range(max(width, usual))))
     if not len(rows):
         return pa.table(dict.fromkeys(names, pa.array([], TEXT)))
     ragged: list[arrow_csv.InvalidRow] = []
@@ -101,7 +102,7 @@ def _parse(
         ragged.append(row)
         return "skip"
 
-    def parse(data: bytes | memoryview) -> pa.Table:
+    def parse(data: bytes | memoryview, names: list[str]) -> pa.Table:
         # Arrow numbers the rows that it sets aside only when it uses one thread.
         reading = arrow_csv.ReadOptions(use_threads=False, block_size=LONGEST_ROW_BYTES, column_names=names)
         parsing = arrow_csv.ParseOptions(
@@ -121,17 +122,23 @@ def _parse(
         excess, number = row.actual_columns - width, first_row + row.number - 1
         if row.actual_columns == 1 and '""' in row.text and row.text.count(delimiter) >= width - 1:
             raise OneColumnError.at(path, number)
-        if excess < 0:
+        if excess <= 0:
             return row.text + delimiter * -excess + "\n"
         kept, *extra = row.text.rsplit(delimiter, excess)
         if any(cell.strip() not in ("", '""') for cell in extra):
             raise _too_many_cells(path, number)
         return kept + "\n"
 
-    table = parse(rows)
-    if not ragged:
-        return table
+    table = parse(rows, names[:usual])
     was_ragged = np.zeros(len(table) + len(ragged), bool)
     was_ragged[[row.number - 1 for row in ragged]] = True
-    table = pa.concat_tables([table, parse("".join(map(evened, ragged)).encode())])
+    for name in names[width:]:
+        if (at := pc.index(pc.match_substring_regex(table[name], r"\S"), True).as_py()) >= 0:
+            raise _too_many_cells(path, first_row + np.flatnonzero(~was_ragged)[at])
+    for name in names[usual:]:
+        table = table.append_column(name, pa.repeat(pa.scalar("", TEXT), len(table)))
+    table = table.select(names[:width])
+    if not ragged:
+        return table
+    table = pa.concat_tables([table, parse("".join(map(evened, ragged)).encode(), names[:width])])
     return table.take(np.argsort(np.argsort(was_ragged, kind="stable")))
