@@ -35,6 +35,15 @@ def random_ranking(seed):
     return scores[order], (rng.random(size) < chance)[order]
 
 
+def random_plateau(seed):
+    """Scores and truth of a saturated model, whose top is a little above 90% true all the way to a cliff."""
+    rng = np.random.default_rng([seed, 78])
+    size = int(np.exp(rng.uniform(np.log(4_000), np.log(100_000))))
+    rank = rng.permutation(size) / size
+    edge, top, floor = rng.uniform(0.05, 0.7), rng.uniform(0.925, 0.97), rng.uniform(0.02, 0.5)
+    return -rank, rng.random(size) < np.where(rank < edge, top, floor)
+
+
 def best_possible(scores, truth, precision=0.9):
     """The true items in the largest top set that meets the precision, with ties in random order."""
     order = np.lexsort((np.random.default_rng(0).random(len(scores)), -scores))

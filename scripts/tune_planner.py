@@ -17,14 +17,14 @@ from credflow.certification.items import Items
 from credflow.certification.oracle import CountedOracle
 from credflow.certification.planning.constants import PLANNER, Planner
 from credflow.certification.report import conclude
-from credflow.certification.target import Target
+from credflow.certification.target import MOST_BATCHES, Target
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-from random_rankings import random_ranking
+from random_rankings import random_plateau, random_ranking
 
 # Rescue routes pay only in long extensions, so these stay as set.
 FIXED = ("early_rescue_share", "late_rescue_share", "least_claim_density")
-NAMES = [name for name in asdict(PLANNER) if name not in FIXED]
+NAMES = [name for name in asdict(PLANNER) if getattr(PLANNER, name) and name not in FIXED]
 SPREAD, RATE, AUDITS = 0.35, 0.025, 3
 WEIGHTS = [0.55, 0.2, 0.25]  # of the first budget, the extension and the larger budget
 
@@ -44,6 +44,7 @@ def found_by(planner, scores, truth, budget):
         )
         first = conclude(stepwise.run())
         stepwise.oracle.budget *= 3
+        stepwise.oracle.most_batches = stepwise.oracle.batches + MOST_BATCHES
         found += [
             truth[end.selected].sum() for end in (first, conclude(stepwise.run()), conclude(at_once.run()))
         ]
@@ -56,7 +57,8 @@ if __name__ == "__main__":
     steps = options.parse_args().steps
     rng, path = np.random.default_rng(0), [np.log([getattr(PLANNER, name) for name in NAMES])]
     for step in range(1, steps + 1):
-        case = (*random_ranking(1_000_000 + step), int(rng.choice([70, 100, 100, 100, 200])))
+        ranking = random_ranking if step % 10 else random_plateau
+        case = (*ranking(1_000_000 + step), int(rng.choice([70, 100, 100, 100, 200])))
         change = SPREAD * rng.choice([-1, 1], len(NAMES))
         up, down = (found_by(planner_at(path[-1] + sign * change), *case) for sign in (1, -1))
         gain = 2 * (up - down) / (up + down) @ WEIGHTS

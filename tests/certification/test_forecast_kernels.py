@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from credflow.kernels.audit_forecast import sample_paths, simulate_chain
+from credflow.kernels.audit_forecast import route_costs, sample_paths, simulate_chain
 
 
 def test_paths_follow_the_posterior_found_by_enumeration():
@@ -40,3 +40,15 @@ def test_simulated_chains_cost_the_new_labels_that_their_tests_read():
         assert costs.tolist() == expected
         assert needs.tolist() == [first_test.get(item, 4) for item in range(30)]
     assert 0 < (cost[:, -1] <= budget).mean() < 1
+
+
+def test_a_route_costs_each_stretch_at_the_densest_test_that_covers_it():
+    rng = np.random.default_rng(0)
+    pools = np.cumsum(rng.integers(0, 50, 12)) + 1.0
+    need = rng.uniform(1, 100, (20, 12))
+    widths = np.diff(pools, prepend=0)
+    expected = [
+        [sum(widths[at] * (row / pools)[at : end + 1].max() for at in range(end + 1)) for end in range(12)]
+        for row in need
+    ]
+    assert route_costs(need, pools) == pytest.approx(np.array(expected))

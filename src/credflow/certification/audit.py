@@ -22,7 +22,7 @@ from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.procedure import Batch, Procedure
 from credflow.certification.target import Target
 
-PILOT_BATCHES = 2
+PILOT_BATCHES = 4
 # Groups get a pilot, largest first, while there are this many labels for each.
 LABELS_PER_GROUP = 40
 

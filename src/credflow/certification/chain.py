@@ -1,5 +1,6 @@
 """The chain of claims that proves a precision. docs/guarantee.md has the proof."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,31 @@ def first_draws(turns: NDArray[np.int64], pools: NDArray[np.int64], count: int) 
     return sequences
 
 
+def shared_draws(
+    turns: NDArray[np.int64], pools: NDArray[np.int64], count: int
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Return the places that the first `count` draws of any pool take, and each pool's draws as indices into them.
+
+    The places are in the order of `turns`. A pool that runs out is padded with -1.
+    """
+    count = max(1, min(count, MOST_DRAWS, int(pools.max(initial=0))))
+    drawn = first_draws(turns, pools, count)
+    places = np.unique(np.concatenate([np.empty(0, dtype=np.int64), *drawn]))
+    places = places[np.argsort(turns[places])]
+    sequences = np.full((len(drawn), count), -1, dtype=np.int32)
+    for claim, sequence in enumerate(drawn):
+        sequences[claim, : len(sequence)] = np.searchsorted(turns[places], turns[sequence])
+    return places, sequences
+
+
+@dataclass(frozen=True)
+class Route:
+    """A run of claims from `start` on, with the boundaries of their tests."""
+
+    start: int
+    passing: NDArray[np.int32]
+
+
 @dataclass(frozen=True)
 class Design:
     """The claims to make and the risk of their tests. It must not depend on the shuffle.
@@ -49,13 +75,30 @@ class Design:
     risks: list[float]
     schedule: Schedule
 
+    def routes(
+        self, lengths: NDArray[np.int64], boundary: Callable[[int, NDArray[np.float64]], NDArray[np.int32]]
+    ) -> list[Route]:
+        """Return the routes, with each claim's boundary as far as its number of draws in `lengths`.
 
-@dataclass(frozen=True)
-class Route:
-    """A run of claims from `start` on, with the boundaries of their tests."""
+        `boundary(claim, allowance)` gives the passing counts of a test that may risk `allowance[n]` by draw n.
+        """
+        passing = np.full((len(self.starts), len(self.cuts), lengths.max(initial=1)), -1, dtype=np.int32)
+        for claim, length in enumerate(lengths):
+            shares = self.schedule.shares(claim, length)
+            entered = int(np.searchsorted(self.starts, claim, side="right"))
+            for route in range(entered):
+                # A route carries its own risk, and that of every later start that it has reached.
+                passing[route, claim, :length] = boundary(claim, sum(self.risks[route:entered]) * shares)
+        # The boundaries are nested, so that a claim's tests together risk no more than the laxest that is run.
+        passing = np.minimum.accumulate(passing, axis=0)
+        return [Route(start, passing[route, start:]) for route, start in enumerate(self.starts)]
 
-    start: int
-    passing: NDArray[np.int32]
+    def proved(self, passed: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
+        """Return, per claim, whether it and all claims before it on some route have passed."""
+        proved = np.zeros(len(self.cuts), dtype=bool)
+        for start, on_route in zip(self.starts, passed, strict=True):
+            proved[start:] |= np.logical_and.accumulate(on_route)
+        return proved
 
 
 @dataclass(frozen=True)
@@ -70,6 +113,15 @@ class Draws:
     positions: NDArray[np.int64]
     sequences: NDArray[np.int32]
     routes: list[Route]
+
+    def passed(self, labels: NDArray[np.int8]) -> list[NDArray[np.bool_]]:
+        """Return, per route and claim on it, whether its draws pass its boundary, given the label at each position."""
+        labels = np.append(labels[self.positions], UNLABELLED)[self.sequences]
+        # A test reads no further than its first draw without a label.
+        read = np.logical_and.accumulate(labels != UNLABELLED, axis=1)
+        width = int(read.sum(axis=1).max(initial=0))
+        false = np.where(read[:, :width], np.cumsum(labels[:, :width] == FALSE, axis=1), MOST_DRAWS + 1)
+        return [np.any(false[route.start :] <= route.passing[:, :width], axis=1) for route in self.routes]
 
 
 class Chain:
@@ -92,30 +144,13 @@ class Chain:
 
     def draws(self, count: int) -> Draws:
         """The first `count` draws of each test. A larger count only adds to them."""
-        count = max(1, min(count, MOST_DRAWS, int(self._pools.max(initial=0))))
-        drawn = first_draws(self._turns, self._pools, count)
-        places = np.unique(np.concatenate([np.empty(0, dtype=np.int64), *drawn]))
-        places = places[np.argsort(self._turns[places])]
-        sequences = np.full((len(drawn), count), -1, dtype=np.int32)
-        for claim, sequence in enumerate(drawn):
-            sequences[claim, : len(sequence)] = np.searchsorted(self._turns[places], self._turns[sequence])
-        return Draws(self._ledger.positions(places), sequences, self._routes(count))
+        places, sequences = shared_draws(self._turns, self._pools, count)
 
-    def _routes(self, count: int) -> list[Route]:
-        design = self.design
-        passing = np.full((len(design.starts), len(self.cuts), count), -1, dtype=np.int32)
-        for claim, (pool, allowed) in enumerate(zip(self._pools, self._allowed, strict=True)):
-            shares = design.schedule.shares(claim, min(count, pool))
-            entered = int(np.searchsorted(design.starts, claim, side="right"))
-            for route in range(entered):
-                # A route carries its own risk, and that of every later start that it has reached.
-                risk = sum(design.risks[route:entered])
-                passing[route, claim, : len(shares)] = passing_counts(
-                    float(pool), allowed + 1.0, risk * shares, 1.0
-                )
-        # Nested, so that a claim's tests together risk no more than the laxest of those that are run.
-        passing = np.minimum.accumulate(passing, axis=0)
-        return [Route(start, passing[route, start:]) for route, start in enumerate(design.starts)]
+        def boundary(claim: int, allowance: NDArray[np.float64]) -> NDArray[np.int32]:
+            return passing_counts(float(self._pools[claim]), self._allowed[claim] + 1.0, allowance, 1.0)
+
+        routes = self.design.routes(np.minimum(self._pools, sequences.shape[1]), boundary)
+        return Draws(self._ledger.positions(places), sequences, routes)
 
     def room(self, ledger: Ledger) -> NDArray[np.int64]:
         """Per claim, how many of its unlabelled items may be false if it holds."""
@@ -126,23 +161,14 @@ class Chain:
         room = self.room(ledger)
         # A claim is about the items as they were at the shuffle, so removed ones may be false too.
         certain = room >= (ledger.edges - running_total(ledger.true + ledger.false))[self.cuts]
-        labels = np.append(ledger.labels[draws.positions], UNLABELLED)[draws.sequences]
-        # A test reads no further than its first draw without a label.
-        read = np.logical_and.accumulate(labels != UNLABELLED, axis=1)
-        width = int(read.sum(axis=1).max(initial=0))
-        false = np.where(read[:, :width], np.cumsum(labels[:, :width] == FALSE, axis=1), MOST_DRAWS + 1)
         return [
-            (certain[route.start :] | (false[route.start :] <= route.passing[:, :width]).any(axis=1))
-            & (room[route.start :] >= 0)
-            for route in draws.routes
+            (certain[route.start :] | passed) & (room[route.start :] >= 0)
+            for route, passed in zip(draws.routes, draws.passed(ledger.labels), strict=True)
         ]
 
     def proved(self, passed: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
         """Per claim, whether it is proved."""
-        proved = np.zeros(len(self.cuts), dtype=bool)
-        for start, on_route in zip(self.design.starts, passed, strict=True):
-            proved[start:] |= np.logical_and.accumulate(on_route)
-        return proved
+        return self.design.proved(passed)
 
     def supported(
         self,

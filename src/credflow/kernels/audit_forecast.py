@@ -12,7 +12,7 @@ def sample_paths(
     likelihood: NDArray[np.float64],
     uniforms: NDArray[np.float64],
 ) -> NDArray[np.int64]:
-    """Posterior paths of a hidden Markov chain, by forward filtering and backward sampling.
+    """Draw posterior paths of a hidden Markov chain, by forward filtering and backward sampling.
 
     `arrivals[b, a]` is the chance of moving from a to b, `likelihood` is steps by states, and
     `uniforms` is paths by steps.
@@ -129,3 +129,35 @@ def _run_tests(
             if not passed:
                 break
             cost[simulation, test] = spent
+
+
+def route_costs(need: NDArray[np.float64], pools: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return, per simulation and test, the labels that a route has bought by the time that test passes.
+
+    `need[simulation, test]` is the number of draws that the test takes from its pool. The pools are nested and
+    share one shuffle, so each stretch of the ranking is sampled at the highest rate of any test that covers it.
+    """
+    cost = np.empty(need.shape)
+    _fill_costs(need / pools, pools, np.empty(len(pools), dtype=np.int64), cost)
+    return cost
+
+
+@kernel
+def _fill_costs(
+    rates: NDArray[np.float64],
+    pools: NDArray[np.float64],
+    stack: NDArray[np.int64],
+    cost: NDArray[np.float64],
+) -> None:
+    for simulation in range(len(rates)):
+        rate, depth = rates[simulation], 0
+        for test in range(len(pools)):
+            # The stack holds the earlier tests that sample more densely than every test after them.
+            while depth > 0 and rate[stack[depth - 1]] <= rate[test]:
+                depth -= 1
+            cost[simulation, test] = rate[test] * pools[test]
+            if depth > 0:
+                denser = stack[depth - 1]
+                cost[simulation, test] += cost[simulation, denser] - rate[test] * pools[denser]
+            stack[depth] = test
+            depth += 1

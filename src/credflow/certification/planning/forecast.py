@@ -1,29 +1,39 @@
-"""What further labels would prove about a precision, per scenario."""
+"""Forecasts, for each scenario, what further labels would prove about a precision."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from credflow.certification.ledger import Ledger, running_total
 from credflow.certification.planning.constants import Planner
-from credflow.certification.planning.design import draws_needed, pilot_size, reachable_cuts
+from credflow.certification.planning.design import Prospects, audit_prospects, pilot_size, reachable_cuts
 from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.planning.selection import WORTHLESS
-from credflow.certification.planning.steering import ChainStatus, true_items_before
+from credflow.certification.planning.steering import ChainStatus, Simulation, true_items_before
 
 # The design's rough costs are cautious, so a forecast from them counts each label this many times.
 DESIGN_CAUTION = 1.6
-# Forecasts leave out the luck of verifying and of the planner's choices. This is its spread, in log size.
+# Forecasts leave out the luck of verifying and of the planner's choices. This is its standard deviation in log size.
 UNMODELLED_SPREAD = 0.03
 
 
 def forecast_chain(
     status: ChainStatus, scenarios: Scenarios, budgets: NDArray[np.int64], rng: np.random.Generator
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Per scenario and budget, the last cut proved and the labels left over for verifying."""
-    cuts = np.full((len(scenarios), len(budgets)), status.last_proved_cut)
+    """Return, per scenario and budget, the last cut that is proved and the labels left over for verifying."""
+    routes = status.simulate(scenarios, int(budgets.max()), rng)
+    return forecast_routes(routes, np.full(len(scenarios), status.last_proved_cut), budgets)
+
+
+def forecast_routes(
+    routes: Iterable[Simulation], held: NDArray[np.int64], budgets: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Return, per scenario and budget, the last cut that any route proves beyond `held`, and the labels left."""
+    cuts = np.tile(held[:, None], len(budgets))
     spent = np.zeros(cuts.shape)
-    rows = np.arange(len(scenarios))[:, None]
-    for reached, cost, _ in status.simulate(scenarios, int(budgets.max()), rng):
+    rows = np.arange(len(held))[:, None]
+    for reached, cost, _ in routes:
         passed = (cost[:, None] <= budgets[:, None]).sum(axis=2)
         further = (passed > 0) & (reached[passed - 1] > cuts)
         cuts[further], spent[further] = reached[passed - 1][further], cost[rows, passed - 1][further]
@@ -38,12 +48,20 @@ def forecast_undesigned(
     budgets: NDArray[np.int64],
     planner: Planner,
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The same before the chain is fixed, from the design's rough costs."""
-    need = draws_needed(ledger, scenarios, precision, risk, planner)
-    usable = [int(DESIGN_CAUTION * (budget - pilot_size(budget, planner))) for budget in budgets]
-    cuts = reachable_cuts(ledger, need, usable, planner)[1].max(axis=1).T
-    cuts[:, budgets < labels_to_prove(precision, risk)] = 0
+    """Return the same as `forecast_chain` for an audit whose tests are not yet fixed."""
+    prospects = audit_prospects(ledger, scenarios, precision, risk, 0, planner)
+    cuts = likely_cuts(prospects, precision, risk, budgets, planner)
     return cuts, np.where(cuts > 0, 0.1, 0.8) * budgets.astype(float)
+
+
+def likely_cuts(
+    prospects: Prospects, precision: float, risk: float, budgets: NDArray[np.int64], planner: Planner
+) -> NDArray[np.int64]:
+    """Return, per scenario and budget, the last cut that a route would prove if a pilot placed it well."""
+    usable = [int(DESIGN_CAUTION * (budget - pilot_size(budget, planner))) for budget in budgets]
+    cuts = reachable_cuts(prospects, usable, planner)[1].max(axis=1).T
+    cuts[:, budgets < labels_to_prove(precision, risk)] = 0
+    return cuts
 
 
 def selected_sizes(
@@ -53,7 +71,7 @@ def selected_sizes(
     cuts: NDArray[np.int64],
     verifying: NDArray[np.float64],
 ) -> NDArray[np.float64]:
-    """The size of the selection that has proved `cuts` and then verified the items after them."""
+    """Return the size of the selection once `cuts` are proved and `verifying` items after them are labelled."""
     true = running_total(scenarios * ledger.unlabelled)
     rows = np.arange(len(scenarios))[:, None]
     # False items that were found, and true ones past the cut, make room for as many unverified ones.
@@ -67,17 +85,17 @@ def selected_sizes(
 
 
 def labels_to_prove(share: float, risk: float) -> float:
-    """The fewest random draws from a large set, all of them good, that prove `share` of it good."""
+    """Return the fewest random draws from a large set that can prove `share` of it true, if all of them are."""
     return np.inf if share == 1 else float(np.ceil(np.log(risk) / np.log(share)))
 
 
 def budget_steps(budget: int) -> NDArray[np.int64]:
-    """0, and some rising parts of `budget` up to the whole."""
+    """Return about a dozen numbers of labels that rise from 0 to `budget`."""
     return np.unique(np.append(0, budget * np.geomspace(6 / max(budget, 6), 1, 12)).round().astype(np.int64))
 
 
 def share_budget(utilities: NDArray[np.float64], budgets: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Labels per group, from its utility at each of the rising `budgets`, which run from 0 to all there is.
+    """Divide the last of the rising `budgets` among the groups, given each group's utility at each budget.
 
     Each step takes the move with the most utility per label. It may skip budgets, since a claim pays only
     once it is proved.

@@ -1,4 +1,4 @@
-"""Where labels go for a recall.
+"""Chooses what to label for a recall.
 
 A cut is proved by draws that are true above it (hits) and few that are true below it (misses). So every draw
 below the cut needs a label, while above it only those from the top, where true items are dense, are worth one.
@@ -20,15 +20,24 @@ DRAWS_PER_LABEL, MOST_RECALL_DRAWS = 24, 2_000_000
 CELLS, CHECKPOINTS = 40, 64
 # The top that is labelled for hits holds one of these shares of the true items.
 TOP_SHARES = (0.7, 0.93, 1.0)
+# This share of the risk is held back for extensions.
 RESERVE = 0.2
+# Skipping the middle of the ranking brings this many times the true draws that labelling every draw would.
+TRUE_DRAWS_FACTOR = 1.15
 
 
 def design_recall(
     ledger: Ledger, scenarios: Scenarios, recall: float, risk: float, budget: int, planner: Planner
 ) -> RecallDesign:
-    """Release most of the risk by the number of true draws that `budget` labels should bring."""
+    """Return an audit's test of a recall, suited to the number of true draws that `budget` labels should bring."""
     true = ledger.verified + np.median(scenarios @ ledger.unlabelled)
-    expected = 1.15 * budget * true / max(ledger.pool[-1], 1)
+    return design_for_true_draws(
+        TRUE_DRAWS_FACTOR * budget * true / max(ledger.pool[-1], 1), recall, risk, planner
+    )
+
+
+def design_for_true_draws(expected: float, recall: float, risk: float, planner: Planner) -> RecallDesign:
+    """Return a test of a recall that releases most of its risk by the `expected` number of true draws."""
     # With few true items, the test must wait for the draws that can pass without a miss.
     least = np.log(0.8 * risk) / np.log(min(recall, 0.9999))
     horizon = int(np.clip(np.ceil(max(expected, least)), 1, MOST_DRAWS))
@@ -40,7 +49,7 @@ def design_recall(
 
 
 class RecallOutlook:
-    """For each choice of what to label and each scenario, the cut that some further labels would prove.
+    """Forecasts the cut that further labels would prove, for each choice of what to label and each scenario.
 
     The ranking is merged into cells, and the draws are tallied by cell at checkpoints along their order.
     """
@@ -85,8 +94,8 @@ class RecallOutlook:
         )
 
     def sizes(self, budget: int) -> NDArray[np.float64]:
-        """Per choice and scenario, the unlabelled items that would be left in the selection."""
-        # The time at which each choice has spent the budget, between two checkpoints.
+        """Return, per choice and scenario, the number of unlabelled items that the selection would keep."""
+        # Each choice spends the budget at some time between two checkpoints.
         spent = self.choices @ self.cost.T
         after = (spent <= budget).sum(axis=1).clip(1, spent.shape[1] - 1)
         before, rows = after - 1, np.arange(len(spent))
@@ -113,7 +122,7 @@ class RecallOutlook:
         return np.interp(passes.argmax(axis=2) - self.within_cell, np.arange(len(self.pool)), self.pool)
 
     def best(self, budget: int, held: int) -> tuple[int, NDArray[np.float64]]:
-        """The choice with the most precise selection on average, and its sizes. `held` is the size proved now."""
+        """Return the choice whose selection is most precise on average, and its sizes. `held` is the size now."""
         sizes = np.minimum(self.sizes(budget), held)
         # The last term breaks ties toward labelling everything, which needs no model.
         merit = (1 / (self.ledger.verified + sizes + 1)).mean(axis=1) * (1 + 1e-9 * self.choices.sum(axis=1))
@@ -121,6 +130,6 @@ class RecallOutlook:
         return choice, sizes[choice]
 
     def next_draws(self, budget: int, held: int, count: int) -> NDArray[np.int64]:
-        """The next `count` draws of the best choice for the whole `budget`."""
+        """Return the positions of the next `count` draws under the best choice for the whole `budget`."""
         cells = np.append(self.choices[self.best(budget, held)[0]], False)
         return self.draws.positions[self.wanted & cells[self.cell]][:count]
