@@ -19,6 +19,7 @@ from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.procedure import Procedure
 from credflow.certification.schedule import MOST_DRAWS
 from credflow.certification.target import Target, percent
+from credflow.certification.threshold import Thresholding
 
 SCENARIOS = 160
 FALLING_TAILS = 0.5  # of the scenarios for a recall, before any label
@@ -101,7 +102,7 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
 
     `low`, `median` and `high` are the 10, 50 and 90% points of the selection's size. With both targets they
     count the further labels that would still be needed, and `chance` is that of needing none. An estimate
-    has `half_width` instead.
+    has `half_width` instead. A threshold's size is the number of audited items that it admits.
     """
     oracle = procedure.oracle
     left = len(procedure.items.waiting(oracle.labels))
@@ -109,6 +110,9 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
     table = pd.DataFrame({"more_labels": more, "budget": oracle.labels_used + more})
     if isinstance(procedure, Estimation):
         return table.assign(half_width=procedure.half_widths(more).round(3))
+    if isinstance(procedure, Thresholding):
+        ranking = procedure.planning if procedure.tests is None else procedure.whole
+        return _with_band(table, procedure.forecast(_scenarios(ranking, procedure.planning_rng()), more))
     assert isinstance(procedure, Audit)
     unmodelled = np.exp(UNMODELLED_SPREAD * procedure.planning_rng().standard_normal((SCENARIOS, 1)))
     most = sum(group.ledger.verified for group in procedure.groups) + left
@@ -118,13 +122,17 @@ def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.Data
         outcomes = np.maximum(
             outcomes, sum(ledger.verified + ledger.places(kept) for ledger, kept in ledgers)
         )
-    median, low, high = np.quantile(outcomes, [0.5, 0.1, 0.9], axis=0).round().astype(int)
-    table = table.assign(low=low, median=median, high=high)
+    table = _with_band(table, outcomes)
     return (
         table.assign(chance=(outcomes == 0).mean(axis=0).round(2))
         if len(procedure.target.shares) == 2
         else table
     )
+
+
+def _with_band(table: pd.DataFrame, outcomes: NDArray[np.float64]) -> pd.DataFrame:
+    low, median, high = np.quantile(outcomes, [0.1, 0.5, 0.9], axis=0).round().astype(int)
+    return table.assign(low=low, median=median, high=high)
 
 
 def _rounded(count: float, rounding: np.ufunc = np.rint, digits: int = 2) -> int:
@@ -168,6 +176,8 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
             return f"About {labels(likely[0])} would probably prove both targets."
         rest = _rounded(table["more_labels"].iloc[-1] + table["median"].iloc[-1])
         return f"Proving both targets would probably take about {rest:,} more labels."
+    if isinstance(procedure, Thresholding) and target.recall:
+        selected = selected or oracle.size  # Without a threshold, a recall needs every item.
     gains = (table["median"].to_numpy() - selected) * (-1 if target.recall else 1)
     # The first step that brings most of what the largest would.
     row = int(np.argmax(gains >= 0.7 * gains.max()))
@@ -175,6 +185,10 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
     digits = 2 if high > 1.3 * low else 3
     sizes = f"{_rounded(low, np.floor, digits):,} to {min(_rounded(high, np.ceil, digits), oracle.size):,}"
     outcome = f"prove the recall with {sizes} items" if target.recall else f"certify {sizes} items"
+    if isinstance(procedure, Thresholding):
+        if not high:
+            return "More labels would probably prove no threshold; a lower target or better scores might."
+        outcome = f"prove a threshold that admits {sizes} of these items"
     little = ", which is little gain" if gains[row] < 0.05 * selected else ""
     return f"About {labels(row)} would probably {outcome}{little}."
 
