@@ -14,13 +14,17 @@ from credflow.learning.regression import Regression
 
 NO_ITEMS = np.empty(0, dtype=np.intp)
 MOST_TRAINING = 0.5  # Training takes at most this share of the budget, if there is anything to certify.
-USUAL_BATCH = 40  # A batch is larger only if the forecast asks for many labels.
-LEAST_TRAINING = 100  # With no score, the forecast is not trusted until there are this many labels.
+# A batch has at most 40 labels or this share of the budget, unless the forecast asks for more.
+USUAL_BATCH, USUAL_SHARE = 40, 0.04
+# The forecast underrates what choosing the labels gains. With no score it may therefore end the training only after
+# this many labels, among which a known label counts for less than a chosen one.
+LEAST_TRAINING, KNOWN_WEIGHT = 200, 0.1
 # The forecast uses a sample of the items, with three for each label of the budget, within these limits.
 SMALLEST_POOL, POOL_PER_LABEL, LARGEST_POOL = 1500, 3, 8000
 # Beside a given ranking, the columns may be useless. Training goes on while the labels favour them. It also goes on
-# while the log Bayes factor is above LEAST_EVIDENCE, if the ranking promises under POOR_YIELD true items per label.
-LEAST_EVIDENCE, POOR_YIELD = -3.0, 4.0
+# while the columns' log-odds are above LEAST_EVIDENCE, if the ranking promises under POOR_YIELD true items per label.
+LEAST_EVIDENCE, POOR_YIELD = -4.5, 4.0
+FEW_LIKELY = 200  # With more likely items than this, training looks for the boundary before it labels the top.
 CANDIDATES = 500  # A diverse batch is chosen among at most this many items.
 # Candidates are drawn in proportion to p ** a * (1 - p) ** b. That peaks at p = 0.75 for a precision, where the
 # selection will end, and at p = 0.5 for a recall.
@@ -34,7 +38,7 @@ class Round:
     Attributes:
         rows: the rows of the regression that may be asked about.
         log_odds: the posterior log-odds of those rows.
-        evidence: the log Bayes factor in favour of the regression's optional columns.
+        evidence: the posterior log-odds that the regression's optional columns help.
     """
 
     regression: Regression
@@ -115,10 +119,12 @@ def item_batch(now: Round) -> np.ndarray:
     oracle, scored = now.oracle, now.regression.has_prior
     exploring = not scored and not (oracle.labels == TRUE).any()
     likely = int((now.log_odds > 0).sum())
-    # Where the budget could verify every likely item, sampling has nothing to add, so training goes on.
-    finding = (exploring or likely <= oracle.remaining) and not now.target.recall
-    if now.rounds_left and now.allowance:
-        count = min(-(-now.allowance // now.rounds_left), USUAL_BATCH)
+    training = now.rounds_left and now.allowance
+    # Where the budget could verify every likely item, sampling has nothing to add, so the labels go to the top.
+    few = min(oracle.remaining, FEW_LIKELY) if training else oracle.remaining
+    finding = (exploring or likely <= few) and not now.target.recall
+    if training:
+        count = min(-(-now.allowance // now.rounds_left), max(USUAL_BATCH, int(USUAL_SHARE * oracle.budget)))
     elif not (scored or oracle.batches) or (finding and oracle.most_batches > 3 and oracle.batches_left > 1):
         count = -(-oracle.remaining // oracle.batches_left)
     else:
@@ -132,7 +138,7 @@ def item_batch(now: Round) -> np.ndarray:
         return now.top(count)
     if now.evidence < LEAST_EVIDENCE or (now.evidence < 0 and now.yield_per_label() > POOR_YIELD):
         return NO_ITEMS
-    if scored or oracle.labels_used + oracle.labels_known >= LEAST_TRAINING:
+    if scored or oracle.labels_used + KNOWN_WEIGHT * oracle.labels_known >= LEAST_TRAINING:
         paying = now.forecast()[1]
         if not paying:
             return NO_ITEMS

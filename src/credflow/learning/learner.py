@@ -18,6 +18,7 @@ from credflow.learning.regression import Excerpt, Regression
 
 TIED_SHARE = 0.25  # This share of the items that are well above the target precision is tied at the top.
 WIDEST_SHIFT = 6.0  # This limits the prior standard deviation of the known labels' intercept, in log-odds.
+PRIOR_EVIDENCE = -1.5  # These are the prior log-odds that optional columns help.
 NEGLIGIBLE = 1e-9  # A prior variance this small leaves a weight out.
 
 ModelOf = Callable[[np.ndarray], Excerpt]
@@ -95,7 +96,7 @@ class ActiveLearner:
         return Ranking(scores, _priority(log_odds, oracle.labels, precision))
 
     def _evidence(self, model_of: ModelOf, true: np.ndarray) -> float:
-        """Return the log Bayes factor of the regression with its optional columns against the one without."""
+        """Return the posterior log-odds of the regression with its optional columns against the one without."""
         optional, some = self.regression.optional, evenly(len(true))
         if not (optional.any() and len(some)):
             return 0.0
@@ -103,7 +104,7 @@ class ActiveLearner:
             log_evidence(model_of(some), true[some], np.where(optional, variance, 1.0))
             for variance in (1, NEGLIGIBLE)
         )
-        return full - without
+        return PRIOR_EVIDENCE + full - without
 
     def likelihood(self, labels: np.ndarray, known: np.ndarray) -> tuple[ModelOf, np.ndarray]:
         """Return a function that gives the model for some of the labelled rows, and those rows' labels.
