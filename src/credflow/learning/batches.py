@@ -24,7 +24,9 @@ SMALLEST_POOL, POOL_PER_LABEL, LARGEST_POOL = 1500, 3, 8000
 # Beside a given ranking, the columns may be useless. Training goes on while the labels favour them. It also goes on
 # while the columns' log-odds are above LEAST_EVIDENCE, if the ranking promises under POOR_YIELD true items per label.
 LEAST_EVIDENCE, POOR_YIELD = -4.5, 4.0
-FEW_LIKELY = 200  # With more likely items than this, training looks for the boundary before it labels the top.
+FEW_LIKELY = (
+    200  # With more likely items than this, training looks for the boundary before it labels the top.
+)
 CANDIDATES = 500  # A diverse batch is chosen among at most this many items.
 # Candidates are drawn in proportion to p ** a * (1 - p) ** b. That peaks at p = 0.75 for a precision, where the
 # selection will end, and at p = 0.5 for a recall.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from credflow.certification.items import Items
+from credflow.certification.items import Earlier, Items
 from credflow.certification.oracle import CountedOracle
 from credflow.certification.target import DEFAULT_PRECISION, Target
 from credflow.errors import InputError, quoted
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 LEARNED = "columns to learn from"  # This is the name of the input that records them.
 LEAST_OF_EACH = 5  # With this many true and as many false labels, the learned scores count as calibrated.
+MOST_AS_PILOT = (
+    100  # This many labels hardly reorder a given score, so they can serve as the audit's pilot too.
+)
 # A regularised fit to few labels is too unsure of its best items, so the audit plans with steeper log-odds.
 SHARPENING = 1.5
 
@@ -57,11 +60,15 @@ class LearnedTask(Task):
 
     def items(self, ranked: Ranked, rows: np.ndarray) -> Items:
         vars(self).pop("_learner", None)  # The ranking is fixed, so its matrices can be freed.
-        scores = ranked.scores
-        if min((scores == 0).sum(), (scores == 1).sum()) < LEAST_OF_EACH:
-            return Items(ranked.priority)
+        scores, earlier = ranked.scores, None
+        labelled = np.flatnonzero((scores == 0) | (scores == 1))
+        true = scores[labelled] == 1
+        if self.scores is not None and self.groups is None and 0 < len(labelled) <= MOST_AS_PILOT:
+            earlier = Earlier(ranked.priority[labelled], true)
+        if min(true.sum(), (~true).sum()) < LEAST_OF_EACH:
+            return Items(ranked.priority, earlier=earlier)
         chances = scores**SHARPENING / (scores**SHARPENING + (1 - scores) ** SHARPENING)
-        return Items(ranked.priority, chances=chances, calibrated=True)
+        return Items(ranked.priority, chances=chances, calibrated=True, earlier=earlier)
 
 
 def check_embeddings(learn: Any, embeddings: Any) -> None:
