@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from credflow.api.extract import extract
-    from credflow.api.scores import certify, estimate
+    from credflow.api.scores import certify, estimate, threshold
     from credflow.errors import InputError
     from credflow.flaws.classifier import PUClassifier
     from credflow.flaws.svm import svm_grid
@@ -20,9 +20,10 @@ _HOMES = {
     "estimate": "credflow.api.scores",
     "extract": "credflow.api.extract",
     "svm_grid": "credflow.flaws.svm",
+    "threshold": "credflow.api.scores",
 }
 
-__all__ = ["InputError", "PUClassifier", "certify", "estimate", "extract", "svm_grid"]
+__all__ = ["InputError", "PUClassifier", "certify", "estimate", "extract", "svm_grid", "threshold"]
 
 
 def __getattr__(name: str) -> Any:

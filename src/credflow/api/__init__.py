@@ -1,1 +1,1 @@
-"""The Python calls: `certify`, `extract` and `estimate`. docs/api.md is their reference."""
+"""The Python calls: `certify`, `extract`, `estimate` and `threshold`. docs/api.md is their reference."""

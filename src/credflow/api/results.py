@@ -81,3 +81,11 @@ class Estimated(Result):
         super().__init__(call, finished)
         interval = finished.result
         self.low, self.high, self.estimate = interval.low, interval.high, interval.estimate
+
+
+class Thresholded(Result):
+    """`cutoff` is the score from which future items meet the target, itself included. It is None if none is proved."""
+
+    def __init__(self, call: Call, finished: Finished) -> None:
+        super().__init__(call, finished)
+        self.cutoff: float | None = finished.result.cutoff

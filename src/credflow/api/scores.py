@@ -1,4 +1,4 @@
-"""`certify` and `estimate`: audits of items that the caller has scored or chosen."""
+"""`certify`, `threshold` and `estimate`: audits of items that the caller has scored or chosen."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from credflow.api.call import Call, Oracle, options_among
 from credflow.api.naming import ByIds, ByPosition
-from credflow.api.results import Certified, Estimated
+from credflow.api.results import Certified, Estimated, Thresholded
 from credflow.errors import InputError
 from credflow.labelling.task import Input, Task
 from credflow.learning.task import check_embeddings, learning, table_to_learn
@@ -67,25 +67,49 @@ def certify(
     # The scores name the items. Without scores, the table does.
     given: Any = learn if scores is None else scores
     rows: Any = table if scores is None else values
-    indexed = isinstance(given, (pd.Series, pd.DataFrame))
-    index: pd.Index = given.index if indexed else pd.RangeIndex(len(rows))
-    naming = ByPosition(index, scores_have_index=indexed)
+    naming, ids = _named_by_position(given, len(rows), folder)
     task = Task(
         command="certify",
-        ids=index
-        if folder is not None and index.is_unique and index.nlevels == 1
-        else pd.RangeIndex(len(index)),
+        ids=ids,
         scores=values,
         groups=None if groups is None else naming.per_item(groups, "groups"),
         inputs={"items" if values is None else "scores": Input(None)},
     )
     if table is not None:
         rows = np.arange(len(table))
-        by_index = indexed and isinstance(learn, (pd.Series, pd.DataFrame))
+        by_index = naming.scores_have_index and isinstance(learn, (pd.Series, pd.DataFrame))
         table = table.iloc[naming.per_item(pd.Series(rows, table.index) if by_index else rows, "learn")]
         task = learning(task, table.reset_index(drop=True), embeddings)
     call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Certified(call, call.run(oracle))
+
+
+def threshold(
+    scores: ArrayLike,
+    oracle: Oracle,
+    precision: float | None = None,
+    confidence: float | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    known: Mapping[Any, Any] | pd.Series | None = None,
+    *,
+    recall: float | None = None,
+    low_is_best: bool | None = None,
+    folder: str | PathLike[str] | None = None,
+    question: str | None = None,
+    batches: int | None = None,
+    same_items: bool = False,
+) -> Thresholded:
+    """Find a cut-off that, with probability `confidence`, meets a `precision` or a `recall` on future items.
+
+    The promise assumes that future items are drawn and scored like these. So leave out any that the scoring model
+    was trained on. The arguments are those of `certify`.
+    """
+    options, values = options_among(locals()), _checked_scores(scores)
+    naming, ids = _named_by_position(scores, len(values), folder)
+    task = Task(command="threshold", ids=ids, scores=values, inputs={"scores": Input(None)})
+    call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
+    return Thresholded(call, call.run(oracle))
 
 
 def estimate(
@@ -125,6 +149,14 @@ def estimate(
     )
     call = Call(task, naming, options, {} if known is None else naming.known(known), folder)
     return Estimated(call, call.run(oracle))
+
+
+def _named_by_position(given: Any, size: int, folder: object) -> tuple[ByPosition, pd.Index]:
+    """Return how the caller names the rows of `given`, and their ids. A folder stores a unique index as the ids."""
+    indexed = isinstance(given, (pd.Series, pd.DataFrame))
+    index: pd.Index = given.index if indexed else pd.RangeIndex(size)
+    stored = folder is not None and index.is_unique and index.nlevels == 1
+    return ByPosition(index, scores_have_index=indexed), index if stored else pd.RangeIndex(size)
 
 
 def _checked_scores(scores: ArrayLike) -> NDArray[np.float64]:

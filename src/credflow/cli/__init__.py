@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from credflow.cli.audits import certify, estimate, extract, plan
+from credflow.cli.audits import certify, estimate, extract, plan, threshold
 from credflow.cli.flaws import flaws
 from credflow.cli.reproduce import reproduce
 from credflow.errors import InputError, printable
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(extract)
 app.command()(certify)
+app.command()(threshold)
 app.command()(estimate)
 app.command()(plan)
 app.command()(flaws)

@@ -1,4 +1,4 @@
-"""`credflow certify`, `extract`, `estimate` and `plan`. Each hands its options on by name."""
+"""`credflow certify`, `extract`, `threshold`, `estimate` and `plan`. Each hands its options on by name."""
 
 from pathlib import Path
 from typing import Annotated
@@ -107,6 +107,45 @@ def extract(
     from credflow.cli.running import run_audit
 
     run_audit("extract", given)
+
+
+def threshold(
+    table: Annotated[Path, Argument(metavar="SCORES", help="Table with the columns id and score.")],
+    out: options.Out,
+    precision: options.Precision = None,
+    recall: options.Recall = None,
+    confidence: options.Confidence = None,
+    budget: options.Budget = None,
+    batches: options.Batches = None,
+    seed: options.Seed = None,
+    question: options.Question = None,
+    low_is_best: options.LowIsBest = None,
+    answers: options.Answers = None,
+    complete: options.Complete = False,
+    known: options.Known = None,
+    label_values: options.LabelValues = None,
+    labeller: options.Labeller = None,
+    interactive: options.Interactive = False,
+    browser: options.Browser = False,
+    correct: options.Correct = False,
+    same_items: options.SameItems = False,
+    forget: options.Forget = None,
+    column: options.Columns = None,
+    show: options.Show = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Find a score cut-off with a guaranteed precision or recall on future items from the same source.
+
+    It asks for labels as certify does, and writes the cut-off to DIR/certificate.json.
+
+    \b
+    Example:
+      credflow threshold examples/scores.csv --precision 0.9 --budget 200 --out cutoff
+    """
+    given = dict(locals())
+    from credflow.cli.running import run_audit
+
+    run_audit("threshold", given)
 
 
 def estimate(

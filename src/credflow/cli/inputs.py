@@ -21,6 +21,7 @@ REMEMBERED = (*FILES, "group", "learn", "embeddings", "exclusive", "column", "sh
 KEYS = ("id", "statement")
 COLUMNS = {
     "certify": ["id", "score", "label"],
+    "threshold": ["id", "score", "label"],
     "estimate": ["id", "label"],
     "extract": [
         "user",

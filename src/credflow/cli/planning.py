@@ -9,6 +9,7 @@ import typer
 
 from credflow.certification import outlook
 from credflow.certification.target import percent
+from credflow.certification.threshold import Thresholding
 from credflow.cli import inputs, terminal
 from credflow.errors import InputError
 from credflow.labelling import replay
@@ -122,7 +123,8 @@ def run_plan(given: inputs.Options) -> None:
     lines += [
         line
         for budget in sorted(budgets)[::-1]
-        if (line := outlook.shortfall(target, budget, sum(oracle.size for oracle in oracles)))
+        if not isinstance(runs[0].procedure, Thresholding)
+        and (line := outlook.shortfall(target, budget, sum(oracle.size for oracle in oracles)))
     ][:1]
     typer.echo(
         "\n".join(

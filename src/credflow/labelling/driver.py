@@ -27,7 +27,7 @@ from credflow.labelling.task import Task
 from credflow.tables.labels import MEANINGS
 
 # The fields of each result that an attempt keeps on record.
-SUMMARISED = ("budget", "labels_used", "selected", "low", "high")
+SUMMARISED = ("budget", "labels_used", "selected", "low", "high", "cutoff")
 
 
 class LabelsNeeded(Exception):
@@ -76,7 +76,8 @@ class Driver:
             self.attempt.settings = settings
             return
         self.store.save()
-        if warning := shortfall(settings.target, settings.budget, len(self.task.ids)):
+        warning = shortfall(settings.target, settings.budget, len(self.task.ids))
+        if warning and settings.command != "threshold":  # A threshold's result says so itself.
             self.say(warning)
 
     def _reasons_in_the_store(self) -> list[str]:
@@ -218,7 +219,7 @@ class Driver:
         attempt, state = self.attempt, self.store.state
         for run in runs:
             run.credit_unasked_labels()
-        result = result_of(runs, history(state)["summed_error_probability"])
+        result = result_of(runs, history(state)["summed_error_probability"], self.settings.low_is_best)
         for run in runs:
             run.part.kept, run.part.passed_over = run.procedure.kept, run.procedure.passed_over
             attempt.charged |= run.part.tests is not None

@@ -39,8 +39,8 @@ def find_column(table: pd.DataFrame, name: str) -> str | None:
 
 
 def read_items_task(command: str, path: Path, reading: Reading) -> Task:
-    """For certify, items with a score from any model. For estimate, any list of ids."""
-    numbers = ["score"] if command == "certify" else []
+    """Read items with a score from any model or, for estimate, any list of ids."""
+    numbers = ["score"] if command != "estimate" else []
     rename = {"id": ["id", "statement"], **reading.rename}
     required, optional = (["id"], numbers) if reading.learn else (["id", *numbers], [])
     table = read_table(

@@ -15,6 +15,7 @@ from credflow.certification.oracle import UNLABELLED
 from credflow.certification.parts import join
 from credflow.certification.report import Outcome, conclude
 from credflow.certification.target import percent
+from credflow.certification.threshold import Thresholding
 from credflow.errors import quoted
 from credflow.labelling.replay import Run
 from credflow.labelling.state import State
@@ -98,9 +99,11 @@ class FullCertificate:
         return " ".join(filter(None, [self.claim, self.own.note]))
 
 
-def result_of(runs: Sequence[Run], first_risk: float) -> Any:
+def result_of(runs: Sequence[Run], first_risk: float, low_is_best: bool = False) -> Any:
     """Return the joined result of the parts. Its items are the rows of their rankings, one part after another."""
     procedures: list[Any] = [run.procedure for run in runs]
+    if isinstance(procedures[0], Thresholding):  # A threshold has only one part.
+        return procedures[0].threshold(low_is_best)
     results = [conclude(own) if isinstance(own, Audit) else own.interval() for own in procedures]
     starts = np.cumsum([0, *(len(run.at) for run in runs)])
     risks = [first_risk, *(0 if own.tests is None else own.target.risk for own in procedures[1:])]
@@ -141,7 +144,10 @@ def advice(runs: Sequence[Run], result: Any) -> str:
             if isinstance(run.procedure, Audit) and run.procedure.labels_to_repair():
                 return f"Part {number}: {outlook.advice(run.procedure, result.certificate.parts[number - 1].selected)}"
         return "A larger budget goes first to the parts that have the fewest labels for their size."
-    return outlook.advice(runs[0].procedure, len(result.selected) if isinstance(result, Outcome) else 0)
+    return outlook.advice(
+        runs[0].procedure,
+        len(result.selected) if isinstance(result, Outcome) else getattr(result, "selected", 0),
+    )
 
 
 @dataclass(frozen=True)

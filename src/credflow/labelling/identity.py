@@ -197,7 +197,8 @@ def _compare_part(
     }:
         part.snapshot = folder.add_table("input", then.assign(**renewed))
     ranked_alike = equal("score")
-    if "score" in then and "score" in now and not ranked_alike[alike].all():
+    # An audit needs only the order of the scores, but a threshold is stated on their scale.
+    if task.command != "threshold" and "score" in then and "score" in now and not ranked_alike[alike].all():
         ranked_alike |= _same_order(then["score"].to_numpy()[alike], now["score"].to_numpy()[alike])
     return alike, alike & ~(ranked_alike & equal(GROUP))
 

@@ -14,6 +14,7 @@ from credflow.certification.estimation import Estimation
 from credflow.certification.items import Earlier, Items
 from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.certification.procedure import Procedure
+from credflow.certification.threshold import Thresholding
 from credflow.errors import InputError
 from credflow.labelling.settings import AuditSettings
 from credflow.labelling.state import Name, Part
@@ -22,7 +23,12 @@ from credflow.labelling.task import Ranked, Task
 from credflow.tables.labels import MEANINGS
 from credflow.tables.lookup import positions_in
 
-PROCEDURES: dict[str, type[Procedure]] = {"certify": Audit, "extract": Audit, "estimate": Estimation}
+PROCEDURES: dict[str, type[Procedure]] = {
+    "certify": Audit,
+    "extract": Audit,
+    "estimate": Estimation,
+    "threshold": Thresholding,
+}
 
 
 class DrawsDiffer(InputError):

@@ -79,6 +79,8 @@ def settings_for(command: str, options: dict[str, Any], before: AuditSettings | 
     if any("\ud800" <= letter <= "\udfff" for letter in question):
         raise InputError("the question holds bytes that are not UTF-8; set your terminal or script to UTF-8")
     target = settings.target
+    if command == "threshold" and len(target.shares) > 1:
+        raise InputError("a threshold is for either a precision or a recall; give only one of them")
     return replace(
         settings,
         precision=target.precision and float(target.precision),
