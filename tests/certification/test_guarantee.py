@@ -9,11 +9,15 @@ from scipy.stats import binomtest
 
 from credflow import certify, estimate
 from credflow.certification import group_audit
+from credflow.certification.audit import Audit
 from credflow.certification.chain import Chain, Design, false_allowed
 from credflow.certification.estimation import most_marked
+from credflow.certification.items import Items
 from credflow.certification.ledger import Ledger
+from credflow.certification.oracle import CountedOracle
 from credflow.certification.recall import RecallDesign, RecallTest, recall_draws
 from credflow.certification.schedule import Schedule
+from credflow.certification.target import Target
 from credflow.kernels.boundaries import passing_counts
 
 NONE = np.empty(0, dtype=np.int64)
@@ -120,7 +124,9 @@ def test_two_routes_share_the_risk_when_both_begin_with_a_false_claim():
 
 def test_a_larger_budget_moves_no_boundary_and_no_draw():
     scores = np.linspace(1, 0, 5000)
-    audit = certify(scores, lambda at: scores[at] > 0.5, budget=100, seed=0)._finished.procedure
+    audit = Audit(
+        Items(scores), CountedOracle(lambda at: scores[at] > 0.5, 5000, 100), Target(), seed=0
+    ).run()
     short, long = (audit.groups[0].chain.draws(count) for count in (100, 900))
     assert np.array_equal(short.positions[short.sequences[-1]], long.positions[long.sequences[-1, :100]])
     for early, late in zip(short.routes, long.routes, strict=True):

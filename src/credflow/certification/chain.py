@@ -13,7 +13,7 @@ from credflow.kernels.boundaries import passing_counts
 
 
 def false_allowed(size: ArrayLike, precision: float) -> NDArray[np.int64]:
-    """The most false items that a set of `size` can hold with `true / size >= precision`."""
+    """Return the most false items that a set of `size` can hold with `true / size >= precision`."""
     size = np.asarray(size)
     divisor = np.maximum(size, 1)
     needed = np.ceil(precision * size).astype(np.int64)
@@ -24,7 +24,7 @@ def false_allowed(size: ArrayLike, precision: float) -> NDArray[np.int64]:
 
 
 def first_draws(turns: NDArray[np.int64], pools: NDArray[np.int64], count: int) -> list[NDArray[np.int64]]:
-    """For each of the growing `pools`, its first `count` places in the order given by `turns`."""
+    """Return, for each of the growing `pools`, its first `count` places in the order given by `turns`."""
     sequences, places, done = [], np.empty(0, dtype=np.int64), 0
     for pool in pools:
         last_turn = turns[places[-1]] if len(places) == count else len(turns)
@@ -143,7 +143,7 @@ class Chain:
         self.cap = self._allowed + running_total(ledger.false)[self.cuts]
 
     def draws(self, count: int) -> Draws:
-        """The first `count` draws of each test. A larger count only adds to them."""
+        """Return the first `count` draws of each test. A larger count only adds to them."""
         places, sequences = shared_draws(self._turns, self._pools, count)
 
         def boundary(claim: int, allowance: NDArray[np.float64]) -> NDArray[np.int32]:
@@ -153,11 +153,11 @@ class Chain:
         return Draws(self._ledger.positions(places), sequences, routes)
 
     def room(self, ledger: Ledger) -> NDArray[np.int64]:
-        """Per claim, how many of its unlabelled items may be false if it holds."""
+        """Return, per claim, how many of its unlabelled items may be false if it holds."""
         return self.cap - running_total(ledger.false)[self.cuts]
 
     def passed(self, ledger: Ledger, draws: Draws) -> list[NDArray[np.bool_]]:
-        """Per route and claim on it, whether it passed its test or is certain, and no label has refuted it."""
+        """Return, per route and claim on it, whether it passed or is certain, and no label has refuted it."""
         room = self.room(ledger)
         # A claim is about the items as they were at the shuffle, so removed ones may be false too.
         certain = room >= (ledger.edges - running_total(ledger.true + ledger.false))[self.cuts]
@@ -167,7 +167,7 @@ class Chain:
         ]
 
     def proved(self, passed: list[NDArray[np.bool_]]) -> NDArray[np.bool_]:
-        """Per claim, whether it is proved."""
+        """Return, per claim, whether it is proved."""
         return self.design.proved(passed)
 
     def supported(
@@ -178,7 +178,7 @@ class Chain:
         withheld: NDArray[np.int64],
         cant_tell: int = 0,
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Numbers of leading unlabelled items that are safe to select, and the most false among them.
+        """Return the numbers of leading unlabelled items that are safe to select, and the most false among them.
 
         The numbers are 0, those of `proposed` that the proved claims support, and the most that each
         claim supports. The sorted places in `withheld` are left out of any selection. Items past a claim's

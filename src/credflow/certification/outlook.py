@@ -29,12 +29,12 @@ ADVICE_MULTIPLES = np.array([0.5, 1, 1.5, 2, 3, 4])
 
 
 def usual_steps(labels_used: int) -> NDArray[np.int64]:
-    """The numbers of further labels that a plan shows by default."""
+    """Return the numbers of further labels that a plan shows by default."""
     return PLAN_STEPS * max(labels_used // 500, 1)
 
 
 def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
-    """Before any label, most rankings are taken to begin with a good stretch, of any length."""
+    """Draw scenarios for a forecast. Without any label, most begin with a good stretch of random length."""
     bins = len(group.ledger.true)
     if (group.ledger.seen_true + group.ledger.seen_false).any() or not bins:
         return group.scenarios(rng, SCENARIOS)
@@ -56,7 +56,7 @@ def _scenarios(group: GroupAudit, rng: np.random.Generator) -> Scenarios:
 
 
 def _outcomes(audit: Audit, more: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Per scenario and number of further labels, the groups' forecasts added up."""
+    """Return the sum of the groups' forecasts, per scenario and number of further labels."""
     rng, target = audit.planning_rng(), audit.target
     scenarios = [_scenarios(group, rng) for group in audit.groups]
     if audit.tests is None and not target.recall and len(audit.groups) == 1 and audit.pools.any():
@@ -81,7 +81,7 @@ def _by_design(
     rng: np.random.Generator,
     foreseen: bool,
 ) -> NDArray[np.float64]:
-    """With `foreseen`, tests that are not yet fixed are designed for these scenarios."""
+    """Forecast by simulating the tests. With `foreseen`, those not yet fixed are designed for these scenarios."""
     audit = audit.fork()
     if audit.tests is not None and len(audit.groups) == 1:
         return audit.groups[0].forecast(scenarios[0], more, rng)
@@ -98,7 +98,7 @@ def _by_design(
 
 
 def plan(procedure: Procedure, more: NDArray[np.int64] | None = None) -> pd.DataFrame:
-    """A row for each number of further labels, with the `budget` that it makes.
+    """Return a table with a row for each number of further labels, and the total `budget` that it makes.
 
     `low`, `median` and `high` are the 10, 50 and 90% points of the selection's size. With both targets they
     count the further labels that would still be needed, and `chance` is that of needing none. An estimate
@@ -141,7 +141,7 @@ def _rounded(count: float, rounding: np.ufunc = np.rint, digits: int = 2) -> int
 
 
 def advice(procedure: Procedure, selected: int = 0) -> str:
-    """The plan in a line, given the size of the selection now."""
+    """Say in one sentence what further labels would probably bring, given the size of the selection now."""
     oracle, target = procedure.oracle, procedure.target
     if not len(procedure.items.waiting(oracle.labels)):
         return "No item is left to label."
@@ -194,7 +194,7 @@ def advice(procedure: Procedure, selected: int = 0) -> str:
 
 
 def shortfall(target: Target, budget: int, items: int) -> str | None:
-    """Says so if no sample within the budget could prove the target, however good the items are."""
+    """Return a warning if no sample within the budget could prove the target, however good the items are."""
     for name, share in target.shares.items():
         needed = labels_to_prove(share, target.risk / len(target.shares))
         if 0 < budget < min(needed, items / 2):

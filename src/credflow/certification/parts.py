@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import astuple, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ def join(
     """
     parts: Sequence[Any] = results
     if isinstance(results[0], Interval):
-        return results[0] if len(parts) == 1 else _join_intervals(parts, risks)
+        return cast(Result, parts[0] if len(parts) == 1 else _join_intervals(parts, risks))
     selected = np.concatenate([at[part.selected] for part, at in zip(results, positions, strict=True)])
     order = np.argsort(selected)
     verified = np.concatenate([part.verified for part in results])[order]

@@ -44,7 +44,7 @@ class RecallDraws:
     repeats_miss: bool
 
     def labels(self, ledger: Ledger) -> NDArray[np.int8]:
-        """The label of each draw."""
+        """Return the label of each draw."""
         inside = self.positions < len(ledger.items)
         labels = np.full(len(self.positions), TRUE, dtype=np.int8)
         labels[inside] = ledger.labels[self.positions[inside]]
@@ -54,7 +54,7 @@ class RecallDraws:
 def recall_draws(
     ledger: Ledger, recall: float, design: RecallDesign, drawn: NDArray[np.int64]
 ) -> RecallDraws:
-    """The test on `drawn`, given the ledger as it was before any of them."""
+    """Set up the test on the positions `drawn`, given the ledger as it was before any of them."""
     new = np.zeros(len(drawn), dtype=bool)
     new[np.unique(drawn, return_index=True)[1]] = True
     new &= np.append(ledger.labels, TRUE)[np.minimum(drawn, len(ledger.items))] == UNLABELLED
