@@ -37,13 +37,13 @@ class Planner:
     slides: float = 0.01
 
     # The median test takes draws_factor * (standard deviation / margin) ** 2 draws.
-    draws_factor: float = 1.7
+    draws_factor: float = 1.4
     # This is the standard deviation of the logarithm of a test's draws, where the margin is thin.
     draws_spread: float = 1.0
     # The luck of two tests is correlated by the ratio of their pools, to this power.
-    luck_turnover: float = 0.55
+    luck_turnover: float = 0.4
     # A scenario's yield is divided by its best possible yield to this power, so that vast ones do not decide alone.
-    yield_damping: float = 0.43
+    yield_damping: float = 0.75
     # With this many labels, a second main route must double the expected yield to be worth half the risk.
     split_cost_labels: float = 180.0
     # These shares of the risk go to the routes that rescue an extended audit whose main route fails.

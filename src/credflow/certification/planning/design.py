@@ -16,9 +16,9 @@ CANDIDATE_STARTS = 24
 # A scenario has a cliff if its precision is constant until it falls by more than this.
 CLIFF_HEIGHT = 0.3
 # If this share of the scenarios have a cliff, the design suits a plateau. Above the second, it ignores the others.
-CLIFF_LIKELY, CLIFF_CLEAR = 0.4, 0.7
+CLIFF_LIKELY, CLIFF_CLEAR = 0.48, 0.7
 # A typical plateau exceeds the target by this share of the false items that the target allows.
-THIN_MARGIN = 0.4
+THIN_MARGIN = 0.45
 # The design also serves a user who comes back with this multiple of the first budget.
 EXTENDED = 4
 # Rescue routes start this many bins from the main ones: a factor of about 3 in size, and then of 30.
@@ -109,8 +109,10 @@ def suited_to_shape(
     flat = np.logical_and.accumulate(scenarios == scenarios[:, :1], axis=1)
     cliff = (flat[:, :-1] & (scenarios[:, :1] - scenarios[:, 1:] > CLIFF_HEIGHT)).any(axis=1)
     # A small budget cannot prove a thin margin, and its pilot cannot tell a cliff from a slope.
-    thin_margin_need, _ = draws_needed(np.array(THIN_MARGIN * (1 - precision)), precision, risk, planner)
-    if budget < 1.5 * thin_margin_need:
+    thin_margin_need, _ = draws_needed(
+        np.array(THIN_MARGIN * (1 - precision)), precision, risk, before_cliff(planner)
+    )
+    if budget < thin_margin_need:
         return (scenarios if cliff.all() else scenarios[~cliff]), planner
     if cliff.mean() < CLIFF_LIKELY:
         return scenarios, planner

@@ -28,6 +28,8 @@ SLOPES = 3  # a plateau, a gentle slope and a steep one
 SATURATED_LEVELS = np.array([0, 0, 1, 2, 2, 1])
 # A cliff ends on one of this many lowest levels, all of which are mostly false.
 LEVELS_BELOW_CLIFF = 8
+# Saturation ends at least this many bins before the end of the ranking.
+BINS_BELOW_CLIFF = 10
 
 
 @lru_cache(maxsize=32)
@@ -89,7 +91,7 @@ def draw_scenarios(
         expected = ledger.chances.clip(0.03, (1 + 2 * levels[1]) / 3 - 0.01)[:, None]
         fit += chance_labels * (expected * np.log(levels) + (1 - expected) * np.log1p(-levels))
     likelihood = np.exp(fit - fit.max(axis=1, keepdims=True)).take(states, axis=1)
-    # Saturation ends within the ranking. Otherwise a few true labels near the bottom would vouch for all of it.
-    likelihood[-1, -len(SATURATED_LEVELS) :] = 0
+    # If saturation could last to the end, a few true labels near the bottom would vouch for the whole ranking.
+    likelihood[-BINS_BELOW_CLIFF:, -len(SATURATED_LEVELS) :] = 0
     paths = sample_paths(initial, arrivals, likelihood, rng.random((count, len(fit))))
     return levels[states][paths[:, ledger.anchors]]
