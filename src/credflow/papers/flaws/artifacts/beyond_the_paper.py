@@ -11,10 +11,7 @@ from credflow.papers.writing.style import series_style
 from credflow.plots.style import GUIDE, panels, plain, shared_legend
 
 TITLE = "Beyond the paper: PU learners compared"
-_PANELS = {
-    "held-out ROC AUC": ["auc", "low", "high"],
-    "gain in AUC over the paper's method": ["gain", "gain_low", "gain_high"],
-}
+_PANELS = {"held-out AUC": ["auc", "low", "high"], "gain over the paper": ["gain", "gain_low", "gain_high"]}
 
 numbers = summarise
 
@@ -27,9 +24,8 @@ def notes(table: pd.DataFrame, folds: int, repeats: int, simulated: bool, partia
         "The paper's gamma is tuned inside each training fold. The mean weighs the flaws equally.",
     ]
     lines += [SIMULATED_RANKINGS] * simulated + [PARTIAL_DUMP] * partial_wiki
-    return lines + [
-        f"{row.flaw} is skipped: {row.note}." for row in table[table["method"].isna()].itertuples()
-    ]
+    skipped = table[table["method"].isna()]
+    return lines + [f"{row.flaw} is skipped: {row.note}." for row in skipped.itertuples()]
 
 
 def draw(table: pd.DataFrame) -> Figure:

@@ -33,35 +33,36 @@ def _centred(values: np.ndarray, axis: int = -1) -> np.ndarray:
 
 def _sample(values: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Draw `count` articles, which are the last axis, with replacement."""
-    return values[..., rng.integers(values.shape[-1], size=count)]
+    return values.take(rng.integers(values.shape[-1], size=count), axis=-1)
 
 
-def _planted(real: Flags, rates: np.ndarray, positives: int, resampling: Resampling, seed: int) -> Flags:
-    """Return results with the expected `rates`. Models that are given the same seed get the same articles."""
-    rng, residuals = np.random.default_rng(seed), _centred(real.by_article)
-    # The training positives, the untagged blocks and the choice of gamma each move all articles at once.
-    draw, retuned = 1 + rng.integers(RESAMPLES), _centred(real.retuned[:, 1 : RESAMPLES + 1])
-    shift = resampling.block_weights[:, draw] @ _centred(real.by_set, axis=1) + retuned[:, [draw - 1]]
-    articles = _sample(residuals, residuals.shape[-1], rng)
-    shift += _sample(residuals, positives, rng).mean(axis=-1)
-    return Flags(articles + (rates + shift)[..., None], real.by_set, np.c_[np.zeros(len(rates)), retuned])
+def _planted(real: Flags, rates: np.ndarray, positives: int, blocks: np.ndarray, seed: int) -> Iterator:
+    """Yield results with the expected `rates`. Models that are given the same seed get the same articles."""
+    rng, residuals, count = np.random.default_rng(seed), _centred(real.by_article), real.by_article.shape[-1]
+    retuned = np.c_[np.zeros(len(rates)), _centred(real.retuned[:, 1 : RESAMPLES + 1])]
+    # The untagged blocks, the choice of gamma and the training positives each move all articles at once.
+    shifts = (_centred(real.by_set, axis=1).swapaxes(1, 2) @ blocks + retuned[:, None])[..., 1:]
+    shifts += residuals @ rng.multinomial(positives, np.full(count, 1 / count), RESAMPLES).T / positives
+    while True:
+        shift = rates[..., None] + _sample(shifts, 1, rng)
+        yield Flags(_sample(residuals, count, rng) + shift, real.by_set, retuned)
 
 
 def rate_worlds(
     evidence: Evidence, value: float, rng: np.random.Generator, rate: Callable, side: str = "tagged"
 ) -> Iterator[Evidence]:
     """Yield worlds in which each model flags tagged, or untagged, articles at the true `rate(value, model)`."""
-    resampling, rates = Resampling(evidence.splits, RESAMPLES), {}
-    for kernel, flaw in evidence.fits:
+    resampling, first_seed, planted = Resampling(evidence.splits, RESAMPLES), int(rng.integers(2**62)), {}
+    for (kernel, flaw), real in evidence.fits.items():
         models = [[Model(kernel, flaw, one, j) for j in EVERY_J] for one in KERNEL_STRATEGIES[kernel]]
-        rates[kernel, flaw] = np.array([[rate(value, model) for model in row] for row in models])
+        rates = np.array([[rate(value, model) for model in row] for row in models])
+        # Each flaw has tagged articles of its own, but all flaws are tested on the same untagged ones.
+        seed = first_seed + (side == "tagged") * evidence.flaws.index(flaw)
+        sources = evidence.positives(flaw), resampling.block_weights, seed
+        planted[kernel, flaw] = _planted(getattr(real, side), rates, *sources)
     while True:
-        fits, first_seed = {}, int(rng.integers(2**62))
-        for key, real in evidence.fits.items():
-            # Each flaw has tagged articles of its own, but all flaws are tested on the same untagged ones.
-            seed = first_seed + (side == "tagged") * evidence.flaws.index(real.flaw)
-            flags = _planted(getattr(real, side), rates[key], evidence.positives(real.flaw), resampling, seed)
-            fits[key] = replace(real, tagged=flags) if side == "tagged" else replace(real, untagged=flags)
+        drawn: dict[tuple[str, str], dict] = {key: {side: next(flags)} for key, flags in planted.items()}
+        fits = {key: replace(real, **drawn[key]) for key, real in evidence.fits.items()}
         yield replace(evidence, fits=fits, resampling=resampling)
 
 
