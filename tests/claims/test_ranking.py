@@ -11,6 +11,7 @@ from credflow.certification.oracle import CountedOracle
 from credflow.claims.evidence import evidence_table
 from credflow.claims.extraction import extract_mentions
 from credflow.claims.graph import build_graph
+from credflow.claims.ranking.items import statement_items
 from credflow.claims.ranking.learner import Learner
 from credflow.claims.ranking.rivalry import rivals_exclude
 from credflow.claims.ranking.trust import trust_table
@@ -337,3 +338,11 @@ def test_readings_rank_alike_whether_or_not_their_range_is_narrow():
     truth, errors = rng.integers(15, size=600), np.rint(rng.normal(size=(600, 6)))
     narrow, wide = (ranked(answers(truth[:, None] * step + errors, truth)[0]).scores for step in (1, 100))
     assert np.sort(narrow) == pytest.approx(np.sort(wide), abs=1e-4)
+
+
+def test_only_calibrated_scores_reach_the_audit_as_chances():
+    def chances(mentions):
+        run = ranked(mentions)
+        return statement_items(run.graph, run.ranking.priority, run.ranking.scores).chances
+
+    assert chances(forum()[0]) is None and chances(crowd([0.8] * 5)[0]) is not None
