@@ -17,7 +17,7 @@ from credflow.papers.flaws.experiment.evidence import gather
 from credflow.papers.flaws.experiment.fits import score
 from credflow.papers.flaws.experiment.outcomes import Cells, Grid
 from credflow.papers.flaws.experiment.resampling import interval
-from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE, Claim
+from credflow.papers.verdicts import FAILS, HOLDS, UNTESTABLE
 
 DRAWS = 12
 BY_ID = {claim.id: claim for claim in CLAIMS}
@@ -169,12 +169,10 @@ def test_the_controls_of_every_claim_catch_a_broken_decision(noisy, as_if_full_s
     assert not run_controls(CLAIMS, noisy, DRAWS, 0).groupby("id")["passed"].all().any()
 
 
-def test_the_controls_of_every_claim_catch_a_biased_measurement(noisy, as_if_full_size, monkeypatch):
-    estimate = Claim.estimate
-
-    def biased(claim, measured):
-        found = estimate(claim, measured)
+@pytest.mark.parametrize("claim", BY_ID)
+def test_the_controls_catch_a_biased_measurement(noisy, as_if_full_size, claim):
+    def biased(evidence):
+        found = BY_ID[claim].measure(evidence)
         return found._replace(value=found.value + 0.05, low=found.low + 0.05, high=found.high + 0.05)
 
-    monkeypatch.setattr(Claim, "estimate", biased)
-    assert not run_controls(CLAIMS, noisy, DRAWS, 0).groupby("id")["passed"].all().any()
+    assert not run_controls([replace(BY_ID[claim], measure=biased)], noisy, DRAWS, 0)["passed"].all()
