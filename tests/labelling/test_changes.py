@@ -45,6 +45,18 @@ def test_labels_are_not_used_for_another_question_and_come_back_with_their_own(d
     assert desk.stored == first
 
 
+def test_a_question_that_replaced_the_input_s_own_may_be_left_out(desk, table):
+    desk.write(table.assign(question="Is it a pest?"))
+    assert desk.run("--question", "Is it a fungus?", *desk.answers) == 0
+    first = desk.stored
+    for _ in range(2):
+        assert desk.run() == 0
+        assert (desk.certificate["question"], desk.stored) == ("Is it a fungus?", first)
+    desk.write(table.assign(question="Is it a weed?"))
+    assert desk.run() == 3
+    assert {row["question"] for row in desk.rows_of(desk.sheet)} == {"Is it a weed?"}
+
+
 def test_a_sheet_that_is_filled_in_after_the_question_changed_answers_the_old_one(desk):
     desk.run("--question", "Old?")
     given = desk.fill()

@@ -73,6 +73,7 @@ def to_remember(task: Task, options: Options, out: Path) -> Options:
         "command": task.command,
         "sha256": next(iter(task.inputs.values())).sha256,
         "read_as": task.read_as,
+        "input_question": task.question,
     }
 
 

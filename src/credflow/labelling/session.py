@@ -53,8 +53,10 @@ class Session:
         self.folder, self.task, self.correct, self.say = folder, task, sources.correct, say
         state, book = folder.state, LabelBook(folder, sources.correct)
         migration.adopt_input(folder, task)
-        question = task.question if options.get("question") is None else options["question"]
-        settings = settings_for(task.command, options | {"question": question}, state.settings)
+        # The input's own question counts only when it is new, so that it cannot undo an earlier --question.
+        if options.get("question") is None and task.question != state.options.get("input_question"):
+            options = options | {"question": task.question}
+        settings = settings_for(task.command, options, state.settings)
         # The sheets were filled in for the items as they were, so they are read before today's input is.
         self._take_sheets(book)
         sheets = [sheet.path.name for sheet in (*self._returned, *self._decided)]
@@ -63,7 +65,7 @@ class Session:
         task.cache = folder.path / "state" / "cache"
         unused = set(state.unused)
         self.changes = identity.admit(folder, task, settings.question, sources.same_items)
-        state.options["read_as"] = task.read_as
+        state.options |= {"read_as": task.read_as, "input_question": task.question}
         if retired := len(state.unused.keys() - unused):
             say(
                 f"The question or the item has changed for {retired:,} of the labels. Those are kept in "
