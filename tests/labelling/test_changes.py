@@ -65,6 +65,15 @@ def test_a_sheet_that_is_filled_in_after_the_question_changed_answers_the_old_on
     assert {row["id"]: row["label"] for row in desk.rows_of(desk.out / "labels_not_used.csv")} == given
 
 
+def test_an_estimate_goes_on_when_only_the_scores_change(desk, table):
+    desk.command[0] = "estimate"
+    assert desk.run(*desk.answers) == 0
+    first = desk.certificate
+    desk.write(table.assign(score=1 - table["score"]))
+    assert desk.run() == 0
+    assert (desk.certificate["claim"], len(desk.certificate["attempts"])) == (first["claim"], 1)
+
+
 def test_only_the_labels_of_changed_items_go_out_of_use(desk, table, tmp_path):
     desk.run(*desk.answers)
     first, old_folder = desk.stored, desk.out

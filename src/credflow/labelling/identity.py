@@ -196,7 +196,7 @@ def _compare_part(
         column: np.where(alike, now[column], then[column]) for column in ignored.intersection(shown)
     }:
         part.snapshot = folder.add_table("input", then.assign(**renewed))
-    ranked_alike = equal("score")
+    ranked_alike = equal("score") | (task.command == "estimate")  # An estimate reads no score.
     # An audit needs only the order of the scores, but a threshold is stated on their scale.
     if task.command != "threshold" and "score" in then and "score" in now and not ranked_alike[alike].all():
         ranked_alike |= _same_order(then["score"].to_numpy()[alike], now["score"].to_numpy()[alike])
