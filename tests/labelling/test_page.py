@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -176,3 +177,12 @@ def test_the_address_that_starts_the_browser_works_once(http):
     with serving(Screen()) as (address, first_address):
         assert http.get(first_address).url == address
         assert http.get(first_address).status_code == 403
+
+
+def test_the_result_of_a_version_1_folder_is_shown(command, http):
+    stored = Path(__file__).with_name("version_1")
+    shutil.copytree(stored / "certify_finished", command.out)
+    arguments = [*command.arguments()[:4], str(stored / "scores.csv"), "--out", str(command.out)]
+    command.arguments = lambda: arguments
+    claim = json.loads((command.out / "certificate.json").read_text())["claim"]
+    assert http.get(f"{command.start()}screen").json()["summary"].startswith(claim)

@@ -94,9 +94,8 @@ def audit_in_browser(
         certificate, refusal = run(page, None), None
         while True:
             budget = certificate["settings"]["budget"]
-            picture = (
-                base64.b64encode(plot.read_bytes()).decode() if plot.name in certificate["files"] else None
-            )
+            has_plot = plot.name in certificate.get("files", ())  # Version 1 listed no files.
+            picture = base64.b64encode(plot.read_bytes()).decode() if has_plot else None
             result = {"summary": summary(certificate), "plot": picture, "budget": budget, "error": refusal}
             if not (more := page.labels_wanted(result)):
                 return certificate
