@@ -69,9 +69,8 @@ class Call:
                 )
                 driver.prepare()
                 return driver.advance()
-            settings_for(
-                self.task.command, self.options
-            )  # A bad setting is refused before the folder is made.
+            # A bad setting is refused before the folder is made.
+            settings_for(self.task.command, self.options)
             if not self.task.names.is_unique:
                 raise InputError("a folder stores ids as text, and two of these read the same")
             known = {

@@ -58,10 +58,7 @@ class Content:
     named_by_text: bool = False
 
     def _rows_of(self, ids: Sequence[str]) -> np.ndarray:
-        if self.ids.dtype != "category":
-            return np.flatnonzero(self.ids.isin(ids))
-        # pandas would hash every row's code.
-        return np.flatnonzero(np.append(self.ids.cat.categories.isin(ids), False)[self.ids.array.codes])
+        return np.flatnonzero(self.ids.isin(ids))
 
     def _values(self, rows: np.ndarray, column: str) -> pd.DataFrame:
         """Return the distinct values that these rows' items have in a column, as `row`, `id` and `hash`."""

@@ -6,10 +6,8 @@ the labellers for one batch after another. Where they leave an item unanswered, 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from credflow.certification.audit import Audit
 from credflow.certification.items import TrueRivalsError
@@ -157,10 +155,8 @@ class Driver:
                 f"the budget is the total, and {used:,} labels are given already; it cannot be {budget:,}"
             )
         if budget < len(attempt.asked()):
-            for batch in (part.batches[-1] for part in attempt.parts if part.batches):
-                batch.update(
-                    {purpose: [i for i in items if i not in waiting] for purpose, items in batch.items()}
-                )
+            for part in attempt.parts:
+                part.withdraw(waiting)
         for part, share in zip(attempt.parts, self._shares(), strict=True):
             part.budget = share
             part.budget_from = len(part.batches) - (not waiting.isdisjoint(part.asked(-1)))
@@ -170,10 +166,8 @@ class Driver:
         """Return each part's share of the budget. Winning back what removed rows have cost comes first."""
         if len(self.attempt.parts) == 1:
             return [self.settings.budget]
-        runs, have = (
-            replay.resume_all(self.store, self.settings, self.task),
-            np.array([len(part.asked()) for part in self.attempt.parts]),
-        )
+        runs = replay.resume_all(self.store, self.settings, self.task)
+        have = np.array([len(part.asked()) for part in self.attempt.parts])
         for number, run in enumerate(runs):
             repair = run.procedure.labels_to_repair() if isinstance(run.procedure, Audit) else 0
             have[number] += repair if have.sum() + repair <= self.settings.budget else 0
@@ -286,7 +280,7 @@ class Driver:
             labels=store.state.labels,
             earlier=len(attempt.asked()) - len(batch),
             budget=self.settings.budget,
-            context=partial(self._context, batch),
+            context=lambda: self.task.content.context(batch),
             answer=store.answer,
         )
         for labeller in self.labellers:
@@ -299,6 +293,3 @@ class Driver:
                 f"{request.done:,} of at most {request.budget:,} labels done",
                 request.pending,
             )
-
-    def _context(self, items: list[Name]) -> pd.DataFrame:
-        return self.task.content.context(items)

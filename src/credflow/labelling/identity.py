@@ -239,11 +239,7 @@ def _place_items(
         labels = part.removed_labels | {item: labels_before[item] for item in newly if item in labels_before}
         part.removed = rows.tolist()
         part.removed_labels = {item: labels[item] for item in ids.iloc[rows] if item in labels}
-        unanswered = set(newly) - labels.keys()
-        for batch in part.batches[-1:]:
-            batch.update(
-                {purpose: [i for i in items if i not in unanswered] for purpose, items in batch.items()}
-            )
+        part.withdraw(set(newly) - labels.keys())
     return Changes([], np.flatnonzero(is_new))
 
 

@@ -5,6 +5,7 @@ There is thus no half-finished computation to store, and a killed run loses noth
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -102,14 +103,9 @@ class Run:
             self.procedure.refresh()
 
 
-@dataclass(frozen=True)
-class _Answers:
-    """An oracle that looks its labels up. Unlike a closure, it can be pickled with a result."""
-
-    labels: dict[int, bool | None]
-
-    def __call__(self, indices: np.ndarray) -> list[bool | None]:
-        return [self.labels[at] for at in indices.tolist()]
+def _look_up(labels: dict[int, bool | None], indices: np.ndarray) -> list[bool | None]:
+    """Answer an oracle's request from `labels`. Unlike a closure, this can be pickled with a result."""
+    return [labels[at] for at in indices.tolist()]
 
 
 def _earlier_labels(runs: Sequence[Run], group_names: list[str]) -> Earlier:
@@ -147,9 +143,8 @@ def resume(
     if earlier and not (task and task.learns):
         items = replace(items, earlier=_earlier_labels(earlier, list(items.group_names)))
     budget = max(part.budget, part.first_budget, len(part.asked()))
-    oracle = CountedOracle(
-        _Answers(held), len(names), budget, {row: held[row] for row in labelled(part.known).tolist()}
-    )
+    known = {row: held[row] for row in labelled(part.known).tolist()}
+    oracle = CountedOracle(partial(_look_up, held), len(names), budget, known)
     for batch in part.batches[: part.training_batches]:
         oracle(labelled(batch["training"]))
     oracle.budget = part.first_budget  # The ranking's bins depend on it, and so do the stored tests.

@@ -114,9 +114,8 @@ class Session:
         return certificate
 
     def _rankings(self) -> list[str | None]:
-        return [part.ranking for attempt in self.folder.state.attempts[-1:] for part in attempt.parts] or [
-            None
-        ]
+        attempts = self.folder.state.attempts
+        return [part.ranking for part in attempts[-1].parts] if attempts else [None]
 
     def _take_sheets(self, book: LabelBook) -> None:
         self._returned: list[ReturnedSheet] = returned_sheets(self.folder, SHEET)

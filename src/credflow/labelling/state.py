@@ -1,6 +1,6 @@
 """What an audit remembers: every label, what it was a label of, and every attempt.
 
-A folder stores this as JSON. `migrations.py` brings earlier versions of the format up to date.
+A folder stores this as JSON. `migrations` brings earlier versions of the format up to date.
 """
 
 import hashlib
@@ -76,6 +76,12 @@ class Part:
     def asked(self, start: int = 0) -> list[Name]:
         """Return the items in its batches from number `start` on."""
         return [item for batch in self.batches[start:] for items in batch.values() for item in items]
+
+    def withdraw(self, items: set[Name]) -> None:
+        """Take these items, which have no label, out of its last batch."""
+        for batch in self.batches[-1:]:
+            for purpose, asked in batch.items():
+                batch[purpose] = [item for item in asked if item not in items]
 
 
 @dataclass
