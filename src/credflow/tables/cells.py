@@ -14,10 +14,9 @@ from credflow.tables.threads import in_threads
 from credflow.tables.typed import as_text
 from credflow.tables.writing import unguarded
 
-_CONTROLS = "".join(map(chr, range(0x21)))
 _SPACE = "[\x00-\x20\x85\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+# This matches every cell that `tidy` may change.
 _UNTIDY = f"(^|[;\r\n])'|^{_SPACE}|{_SPACE}$|[\u00a0\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
-_INNER_GUARD = re.compile(rb"'(?<=[;\r\n]')")
 # Each is the number of a row below the header, a column's name, and the cell that shows the row to be a heading.
 _SURVEY_HEADINGS = {
     (1, "ResponseId", "Response ID"),
@@ -33,20 +32,12 @@ def tidy(cell: str) -> str:
 
 def tidied(cells: pa.Array) -> pa.Array:
     """Apply `tidy` to each cell of a column."""
-    # Cheap tests find the few cells that may need work, so a tidy column is never copied.
-    inner_length = pc.binary_length(pc.ascii_trim(cells, _CONTROLS))
-    if pc.less(inner_length, pc.binary_length(cells)).true_count:
-        cells = pc.ascii_trim_whitespace(cells)
-    suspect = pc.or_(pc.invert(pc.string_is_ascii(cells)), pc.starts_with(cells, "'"))
-    suspect = pc.or_(suspect, pc.less(inner_length, pc.binary_length(cells)))
-    if _INNER_GUARD.search(cells.buffers()[2] or b""):
-        suspect = pc.or_(suspect, pc.match_substring(cells, "'"))
-    if not suspect.true_count:
+    if not pc.match_substring_regex(cells, _UNTIDY).true_count:
         return cells
-    some = pc.utf8_trim_whitespace(cells.filter(suspect))
-    untidy = pc.match_substring_regex(some, _UNTIDY)
-    some = pc.replace_with_mask(some, untidy, pa.array(map(tidy, some.filter(untidy).to_pylist()), TEXT))
-    return pc.replace_with_mask(cells, suspect, some)
+    # Arrow trims the spaces, which leaves few cells for Python.
+    cells = pc.utf8_trim_whitespace(cells)
+    untidy = pc.match_substring_regex(cells, _UNTIDY)
+    return pc.replace_with_mask(cells, untidy, pa.array(map(tidy, cells.filter(untidy).to_pylist()), TEXT))
 
 
 def categorical(codes: np.ndarray, distinct: pa.Array | pa.ChunkedArray) -> pd.Categorical:

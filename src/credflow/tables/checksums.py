@@ -45,18 +45,14 @@ def _block_hashes(block: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
     padded = np.concatenate([data[offsets[0] : offsets[-1]], np.zeros(8, np.uint8)])
     word_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
     starts, lengths = offsets[:-1] - offsets[0], np.diff(offsets)
-    if lengths.max() <= 8:  # This is a shortcut for texts of one word.
-        sums = _mixed((word_at[starts] & _FIRST_BYTES[lengths]) + lengths.view(np.uint64) * _STEP)
-    else:
-        counts = np.maximum((lengths + 7) >> 3, 1)
-        firsts = np.cumsum(counts) - counts
-        # Within a text, a word's offset rises by 8 and the bytes left fall by 8, so both follow from one ramp.
-        ramp = np.arange(0, 8 * (firsts[-1] + counts[-1]), 8)
-        words = word_at[np.repeat(starts - 8 * firsts, counts) + ramp]
-        words[firsts + counts - 1] &= _FIRST_BYTES[lengths - 8 * (counts - 1)]
-        left = np.repeat(lengths + 8 * firsts, counts) - ramp
-        sums = np.add.reduceat(_mixed(words + left.view(np.uint64) * _STEP), firsts)
-    return sums
+    counts = np.maximum((lengths + 7) >> 3, 1)
+    firsts = np.cumsum(counts) - counts
+    # Within a text, a word's offset rises by 8 and the bytes left fall by 8, so both follow from one ramp.
+    ramp = np.arange(0, 8 * (firsts[-1] + counts[-1]), 8)
+    words = word_at[np.repeat(starts - 8 * firsts, counts) + ramp]
+    words[firsts + counts - 1] &= _FIRST_BYTES[lengths - 8 * (counts - 1)]
+    left = np.repeat(lengths + 8 * firsts, counts) - ramp
+    return np.add.reduceat(_mixed(words + left.view(np.uint64) * _STEP), firsts)
 
 
 def text_hashes(texts: pd.Series | pd.Index) -> np.ndarray:

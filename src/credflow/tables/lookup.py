@@ -28,9 +28,7 @@ def positions_in(names: pd.Index, ids: Sequence[str] | pd.Series | pd.Index) -> 
 
 def is_filled(column: pd.Series) -> np.ndarray:
     """Return a mask of the cells that are not the empty string."""
-    if column.dtype != "category":
-        return (column != "").to_numpy(bool, na_value=True)
-    return np.append(column.cat.categories != "", True)[column.array.codes]
+    return (column != "").to_numpy(bool, na_value=True)
 
 
 def cells_at(column: pd.Series, rows: np.ndarray) -> pd.Series:

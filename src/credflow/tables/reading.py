@@ -70,8 +70,8 @@ def read_table(
     ):
         raise request.lacks(index_as, raw.header)
     for name in required:
-        if name not in may_be_blank and (row := _first_blank(table[name])) is not None:
-            raise InputError(f"{path}, row {row}: the {name} is empty")
+        if name not in may_be_blank and (blank := table[name] == "").any():
+            raise InputError(f"{path}, row {blank.idxmax()}: the {name} is empty")
     for name in table.columns:
         if name in numbers or (others == "numbers" and name not in names):
             table[name] = parse_numbers(path, table[name], name not in required, raw.delimiter)
@@ -81,14 +81,6 @@ def read_table(
             refuse_total_row(path, table[required[0]], table[name])
     table.attrs["unused"] = [raw.header[at].strip() for at in request.left_over(raw.header, columns)]
     return table
-
-
-def _first_blank(cells: pd.Series) -> int | None:
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes = np.flatnonzero(cells.cat.categories == "")
-        return cells.index[np.argmax(cells.array.codes == codes[0])] if len(codes) else None
-    blank = cells == ""
-    return blank.idxmax() if blank.any() else None
 
 
 def _are_ids(index: pd.Series, header: Sequence[str]) -> bool:
