@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from credflow import certify
 from credflow.certification.audit import Audit
 from credflow.certification.items import Items
 from credflow.certification.oracle import CountedOracle
@@ -32,3 +33,10 @@ def test_the_first_claim_on_a_plateau_stands_just_before_its_cliff(size, cliff, 
 def test_the_first_claim_on_a_gentle_slope_leaves_room_to_climb():
     chance = np.linspace(0.99, 0.64, 50_000)  # The top 25,700 items are 90% true.
     assert np.median([main_start(chance, 300, seed) for seed in range(15)]) < 14_000
+
+
+def test_the_forecast_follows_the_labels_to_the_far_end_of_a_reversed_ranking():
+    truth = np.arange(3000) >= 2000
+    first = certify(-np.arange(3000), truth.__getitem__, budget=60, seed=1)
+    forecast = first.plan([400]).iloc[0]
+    assert forecast["median"] == pytest.approx(len(first.extend(truth.__getitem__, 460).selected), rel=0.2)

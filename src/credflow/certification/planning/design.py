@@ -16,7 +16,7 @@ CANDIDATE_STARTS = 24
 # A scenario has a cliff if its precision is constant until it falls by more than this.
 CLIFF_HEIGHT = 0.3
 # If this share of the scenarios have a cliff, the design suits a plateau. Above the second, it ignores the others.
-CLIFF_LIKELY, CLIFF_CLEAR = 0.48, 0.7
+CLIFF_LIKELY, CLIFF_CLEAR = 0.42, 0.62
 # A typical plateau exceeds the target by this share of the false items that the target allows.
 THIN_MARGIN = 0.45
 # The design also serves a user who comes back with this multiple of the first budget.

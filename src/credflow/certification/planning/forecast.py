@@ -10,7 +10,7 @@ from credflow.certification.planning.constants import Planner
 from credflow.certification.planning.design import Prospects, audit_prospects, pilot_size, reachable_cuts
 from credflow.certification.planning.scenarios import Scenarios
 from credflow.certification.planning.selection import WORTHLESS
-from credflow.certification.planning.steering import ChainStatus, Simulation, true_items_before
+from credflow.certification.planning.steering import ChainStatus, Simulation, verification_order
 
 # The design's rough costs are cautious, so a forecast from them counts each label this many times.
 DESIGN_CAUTION = 1.6
@@ -73,15 +73,24 @@ def selected_sizes(
 ) -> NDArray[np.float64]:
     """Return the size of the selection once `cuts` are proved and `verifying` items after them are labelled."""
     true = running_total(scenarios * ledger.unlabelled)
-    rows = np.arange(len(scenarios))[:, None]
     # False items that were found, and true ones past the cut, make room for as many unverified ones.
-    verified = true_items_before(ledger, true, ledger.pool[cuts] + verifying) - true[rows, cuts]
+    verified = _found_by_verifying(ledger, scenarios, cuts, verifying)
     sizes = ledger.verified + (ledger.pool + running_total(ledger.false))[cuts] + verified / precision
     # The selection stops where the ranking turns worthless, which labels show only roughly.
     last = np.argmax(true - WORTHLESS * ledger.pool, axis=1)[:, None]
-    beyond = true_items_before(ledger, true, ledger.pool[last] + verifying) - true[rows, last]
+    beyond = _found_by_verifying(ledger, scenarios, last, verifying)
     sizes = np.minimum(sizes, ledger.verified + 1.02 * ledger.pool[last] + beyond)
     return np.minimum(sizes, ledger.verified + ledger.pool[-1])
+
+
+def _found_by_verifying(
+    ledger: Ledger, scenarios: Scenarios, cuts: NDArray[np.int64], labels: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Return, per scenario and budget, the true items that `labels` find in the likeliest bins past the cut."""
+    bins = verification_order(scenarios)
+    waiting = ledger.unlabelled[bins] * (bins >= cuts[..., None])
+    taken = np.diff(np.minimum(running_total(waiting), labels[..., None]))
+    return (taken * scenarios[:, None, bins]).sum(axis=2)
 
 
 def labels_to_prove(share: float, risk: float) -> float:

@@ -182,11 +182,15 @@ def spare_draws(status: ChainStatus, scenarios: Scenarios, rival: NDArray[np.int
     return positions if plausible and lost <= material else rival[:0]
 
 
+def verification_order(scenarios: Scenarios) -> NDArray[np.intp]:
+    """Return the bins, likeliest to be true first. That is the ranking's order unless labels clearly contradict it."""
+    tilt = 0.002 * np.arange(scenarios.shape[1]) ** 0.75
+    return np.argsort(tilt - scenarios.mean(axis=0), kind="stable")
+
+
 def verification_places(ledger: Ledger, scenarios: Scenarios, selected: int, count: int) -> NDArray[np.int64]:
     """Return up to `count` places after the first `selected` that are likeliest to hold true items."""
     pool = np.maximum(ledger.pool, selected)
-    # The tilt keeps to the ranking's order unless the labels clearly speak against it.
-    promise = scenarios.mean(axis=0) - 0.002 * np.arange(len(ledger.true)) ** 0.75
-    bins = np.argsort(-promise, kind="stable")
+    bins = verification_order(scenarios)
     taken = np.diff(np.minimum(running_total(np.diff(pool)[bins]), count))
     return np.repeat(pool[bins] - running_total(taken)[:-1], taken) + np.arange(taken.sum())
