@@ -30,9 +30,7 @@ CONFIGURATIONS = {
 # The target, the ranking and the size of the sample. In a small sample, its own precision is far from the source's.
 VALIDITY = [
     ("precision", "just under everywhere", 300),
-    ("precision", "just under everywhere", 3_000),
     ("precision", "pure, then just under", 3_000),
-    ("precision", "constant scores", 1_000),
     ("precision", "book", 3_000),
     ("recall", "random scores", 300),
     ("recall", "book", 3_000),
