@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from credflow.certification.audit import PILOT_BATCHES
+
 
 @pytest.fixture
 def table(desk, tmp_path):
@@ -135,7 +137,7 @@ def test_only_draws_with_a_label_cost_risk(desk):
     for precision in (0.95, 0.8, 0.85):
         assert desk.run("--precision", precision) == 3
     desk.fill()  # the pilot, which tests nothing
-    for _ in range(3):
+    for _ in range(PILOT_BATCHES + 1):
         assert desk.run("--precision", 0.9) == 3
         desk.fill()
     assert desk.run(*desk.answers, "--precision", 0.88) == 0

@@ -7,6 +7,7 @@ import pytest
 
 import credflow
 from credflow.certification import procedure
+from credflow.certification.audit import PILOT_BATCHES
 from credflow.tables import read_labels, read_table, write_sheet
 
 
@@ -191,7 +192,7 @@ def test_a_label_changes_only_with_correct_and_restarts_only_if_used(desk):
 
 def test_draws_that_differ_from_the_stored_ones_start_an_attempt(desk, monkeypatch):
     given = {}
-    for _ in range(3):
+    for _ in range(PILOT_BATCHES + 1):
         desk.run()
         given |= desk.fill()
     monkeypatch.setattr(procedure, "AUDIT_STREAM", 1)
