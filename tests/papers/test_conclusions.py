@@ -24,7 +24,8 @@ def test_a_conclusion_is_robust_only_if_every_choice_gives_it():
     conclusion = Conclusion(TABLE)
     assert conclusion.where(HOLDS) == ["steady", "fragile"]
     assert (conclusion.robust(HOLDS), conclusion.robust(FAILS)) == (["steady"], ["false"])
-    assert conclusion.decided_by("votes", VERDICTS) == ["fragile"]
+    assert conclusion.changed_by(["steady", "fragile"]) == {"votes = neither": ["fragile"]}
+    assert conclusion.ever(FAILS) == ["fragile", "weakened", "false"]
     assert conclusion.values("size", ["steady", "absent"], "votes", "neither") == [2]
     assert summary_table(TABLE, "first").to_numpy().tolist() == [
         ["It is so", "steady", "false", "votes (fragile); sample_size (weakened)"]

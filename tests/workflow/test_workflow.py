@@ -17,6 +17,7 @@ from credflow import InputError
 from credflow.papers.article.page import PAGES, write_article
 from credflow.papers.article.publish import publish
 from credflow.papers.article.redraw import redraw
+from credflow.papers.verdicts import FAILS, HOLDS
 from credflow.papers.writing.artifacts import read_numbers, write_numbers
 
 PROJECT = Path(__file__).parents[2]
@@ -170,6 +171,24 @@ def test_a_published_run_is_redrawn_and_keeps_text_as_text(finished, tmp_path):
 
     with pytest.raises(InputError, match="something other than a published run"):
         publish(published, finished / "results")
+
+
+def test_a_sentence_is_shown_only_while_the_verdicts_support_it(finished, tmp_path):
+    run = Path(shutil.copytree(finished / "results/tiny", tmp_path / "run"))
+    table = read_numbers(run / "sensitivity.csv")
+    claim, other_choice = table["id"] == "beats_baseline", table["choice"] != "main"
+
+    def prose(main, otherwise):
+        table.loc[claim, "verdict"] = main
+        table.loc[claim & other_choice, "verdict"] = otherwise
+        write_numbers(table, run / "sensitivity.csv")
+        write_article(run)
+        return " ".join(page_of(run).text_content().split())
+
+    ahead = "The search is ahead at every threshold on simulated"
+    assert f"{ahead}." in prose(HOLDS, HOLDS)
+    assert f"{ahead} (this changes with mira_labels = 20" in prose(HOLDS, FAILS)
+    assert ahead not in prose(FAILS, FAILS)
 
 
 def test_only_what_a_setting_affects_is_rerun(finished):

@@ -31,13 +31,18 @@ class Conclusion:
         """Return the corpora on which every choice gives this verdict."""
         return [corpus for corpus in self.where(verdict) if not self.deciders([corpus])]
 
+    def ever(self, verdict: str) -> list[str]:
+        """Return the corpora on which some choice gives this verdict."""
+        return list(self.rows.loc[self.rows["verdict"] == verdict, "corpus"].unique())
+
     def deciders(self, corpora: Iterable[str]) -> list[str]:
         """Return the settings of which some value changes the verdict on one of these corpora."""
         return list(self._changed.loc[self._changed["corpus"].isin(list(corpora)), "choice"].unique())
 
-    def decided_by(self, choice: str, corpora: Iterable[str]) -> list[str]:
-        """Return those of these corpora on which one setting changes the verdict."""
-        return [corpus for corpus in corpora if choice in self.deciders([corpus])]
+    def changed_by(self, corpora: list[str]) -> dict[str, list[str]]:
+        """Map each "setting = value" that changes the verdict on some of these corpora to those corpora."""
+        rows = self._changed[self._changed["corpus"].isin(corpora)]
+        return rows.groupby(rows["choice"] + " = " + rows["value"], sort=False)["corpus"].agg(list).to_dict()
 
     def changes(self, corpus: str) -> list[dict[str, Any]]:
         """Return the rows of one corpus whose verdict is not the main setting's."""

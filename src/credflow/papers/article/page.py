@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import logging
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from PIL import Image
 
 from credflow.papers import controls, replication, verdicts
@@ -48,6 +49,11 @@ def _departures(paper: str) -> Markup:
     )
 
 
+def _powers(text: object) -> Markup:
+    """Escape a cell's text, and raise the exponent of each power of two."""
+    return Markup(re.sub(r"\b2\^(-?\d+)", r"2<sup>\1</sup>", escape(text)))
+
+
 def _span(values: Sequence[float], form: str) -> str:
     """Write the range of some numbers, or the one number that they all round to."""
     return " to ".join(dict.fromkeys(format(end, form) for end in (min(values), max(values))))
@@ -75,10 +81,8 @@ def write_article(folder: Path) -> None:
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
-    environment.filters.update(listed=listed, span=_span, number=format)
+    environment.filters.update(listed=listed, span=_span, powers=_powers, number=format)
     environment.globals.update(
         {name: value for name, value in vars(verdicts).items() if name.isupper()},
         PAPERS=PAPERS,
@@ -93,5 +97,6 @@ def write_article(folder: Path) -> None:
         command=rerun_command(run.record),
     )
     for page in PAGES:
-        (folder / page).write_text(environment.get_template(f"{page}.jinja").render(), encoding="utf-8")
+        text = re.sub(r"\n\s+", "\n", environment.get_template(f"{page}.jinja").render().lstrip())
+        (folder / page).write_text(text, encoding="utf-8")
         logging.getLogger(__name__).info("Wrote %s", folder / page)
