@@ -4,9 +4,9 @@ docs/worklists.md describes the format. The kernels check no bounds, so everythi
 """
 
 import json
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from credflow.flaws.model.learner import Learner
 from credflow.flaws.model.members import Member, Model
 from credflow.flaws.model.network import Network
 from credflow.flaws.pu.forest import ALL_POSITIVE, LEAF, Forest
-from credflow.flaws.pu.ranks import Ranks
-from credflow.kernels.interpolation import KNOTS
+from credflow.flaws.pu.ranks import KNOTS, Ranks
 from credflow.tables.writing import replacing
 
 FILE_NAME = "model.npz"
@@ -56,17 +55,11 @@ def save_model(model: Model, path: Path) -> None:
         for member in model.members
     ]
     manifest = {"format": FORMAT, "version": VERSION, "flaws": model.flaws, "members": members}
-    arrays = {"manifest": np.frombuffer(json.dumps(manifest).encode(), np.uint8)}
+    arrays: dict[str, Any] = {"manifest": np.frombuffer(json.dumps(manifest).encode(), np.uint8)}
     for number, member in enumerate(model.members):
         arrays |= {f"{number}/{name}": array for name, array in _member_arrays(member).items()}
-    # This is what np.savez_compressed writes, at a level of compression that is five times as fast.
-    with (
-        replacing(path) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as file:
-                np.save(file, array, allow_pickle=False)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, **arrays)
 
 
 def _require(condition: object, what: str) -> None:
