@@ -55,6 +55,12 @@ def test_a_read_only_install_caches_among_the_temporary_files_while_they_are_pri
     assert install.run(RUN) == "compiled"
 
 
+def test_kernels_run_where_there_is_no_room_to_save_them(install):
+    # As on a full disk, a file can be made, and writing to it fails.
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert install.run(no_room + RUN) == "compiled"
+
+
 def test_a_change_to_the_shared_vector_code_recompiles(install):
     install.run(RUN)
     with (install.kernels / "vectors.py").open("a") as source:

@@ -19,6 +19,8 @@ import numba
 import platformdirs
 
 _SETTINGS: Any = numba.config
+# Numba raises an error if it cannot save what it has compiled. A folder must have room for this many bytes.
+_ROOM_BYTES = 4 << 20
 
 
 def cached_njit(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -38,7 +40,7 @@ def cached_njit(function: Callable[..., Any] | None = None, /, **options: Any) -
 
 @functools.cache
 def cache_folder() -> Path | None:
-    """Return the first private folder that can be written, or None if each process must compile for itself."""
+    """Return the first private folder that has room, or None if each process must compile for itself."""
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     user = os.geteuid() if os.name == "posix" else "user"
     name = f"credflow-{user}-{hashlib.sha256(sources).hexdigest()[:12]}"
@@ -48,7 +50,8 @@ def cache_folder() -> Path | None:
             for place in reversed([folder, *folder.parents]):
                 place.mkdir(mode=0o700, exist_ok=True)
             if _is_private(folder):
-                tempfile.TemporaryFile(dir=folder).close()
+                with tempfile.TemporaryFile(dir=folder) as trial:  # Only writing reveals a user's quota.
+                    trial.write(bytes(_ROOM_BYTES))
                 return folder
     return None
 
@@ -72,9 +75,7 @@ def _is_private(folder: Path) -> bool:
         status = place.lstat()
         if place == folder:  # The subfolder that Numba makes follows the umask, so others must not reach it.
             forbidden = stat.S_IRWXG | stat.S_IRWXO
-        elif (
-            status.st_mode & stat.S_ISVTX
-        ):  # In a sticky folder, such as /tmp, others cannot replace our entry.
+        elif status.st_mode & stat.S_ISVTX:  # Others cannot replace our entry in a sticky folder, like /tmp.
             forbidden = 0
         else:
             forbidden = stat.S_IWGRP | stat.S_IWOTH

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from credflow.kernels.light import helper, kernel
 
@@ -200,12 +199,9 @@ def _fill_tallies(
         classes = classes_of[_find_slot(keys, key)]
         if length:
             classes |= classes_of[_find_slot(keys, _pair_key(words[row - 1, KEY], key))]
-        left = classes
-        while left:
-            bit: int = trailing_zeros(left)  # type: ignore[call-arg]
-            counts[1, bit] += 1
-            counts[2, bit] += length == 0
-            left &= left - 1
+        for bit in range(MAX_CLASSES):
+            counts[1, bit] += classes >> bit & 1
+            counts[2, bit] += classes >> bit & (length == 0)
         if not classes >> STOP_WORD & 1:
             slot = _find_slot(seen, key)
             counts[0, _DISTINCT] += seen[slot] == 0
