@@ -28,8 +28,6 @@ class Target(StrEnum):
 
 
 def target_kind(target: bytes) -> Target:
-    if target.startswith(b"Category:"):  # This shortcut serves the commonest case.
-        return Target.CATEGORY
     if target[:1] == b"#":
         return Target.OTHER
     if b":" not in target:

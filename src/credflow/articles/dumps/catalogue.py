@@ -58,12 +58,8 @@ def _newest_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
     return rows[index["position"][rows].argsort()]
 
 
-def _look_up(sorted_keys: np.ndarray, values: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Return the value of each key, or -1 for a key that is not in `sorted_keys`."""
-    order = keys.argsort()  # Searching in sorted order makes better use of the processor's cache.
-    at = np.empty(len(keys), np.int64)
-    at[order] = np.minimum(sorted_keys.searchsorted(keys[order]), len(sorted_keys) - 1)
-    return np.where(sorted_keys[at] == keys, values[at], -1)
+def _first_of_each(values: pd.Series) -> pd.Series:
+    return values[~values.index.duplicated()]
 
 
 class Catalogue:
@@ -196,13 +192,13 @@ class Catalogue:
     @cached_property
     def links(self) -> tuple[np.ndarray, float]:
         """How many other articles link to each article, and the share of all links that lead to one."""
-        titles, numbers = np.unique(self.title_keys, return_index=True)
-        redirects, targets = self._redirects
-        names, first = np.unique(np.concatenate([titles, redirects]), return_index=True)
-        named = np.concatenate([numbers, _look_up(titles, numbers, targets)])[first]
+        titles, targets = self._redirects
+        articles = _first_of_each(pd.Series(np.arange(len(self)), self.title_keys))
+        redirects = articles.reindex(targets, fill_value=-1).set_axis(titles)
+        number_of_title = _first_of_each(pd.concat([articles, redirects]))
         in_links, links, resolved = np.zeros(len(self)), 0, 0
         for sources, keys in self._entries("links"):
-            targets = _look_up(names, named, keys.to_numpy())
+            targets = number_of_title.reindex(keys.to_numpy(), fill_value=-1).to_numpy()
             links, resolved = links + len(targets), resolved + int((targets >= 0).sum())
             # A linking page counts once, even if it also links through redirects. Links to itself do not count.
             pairs = (sources * len(self) + targets)[(targets >= 0) & (targets != sources)]
