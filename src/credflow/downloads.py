@@ -1,6 +1,5 @@
 """Download a public file once, resuming a broken transfer, and verify its checksum on every use."""
 
-import hashlib
 import logging
 import re
 import time
@@ -9,18 +8,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from credflow.errors import InputError
+from credflow.outputs import checksum
 
 TIMEOUT_SECONDS = 60
 RETRIES = 5
 BACKOFF_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 300
 _log = logging.getLogger(__name__)
-
-
-def checksum(path: Path) -> str:
-    """Return the SHA-256 of a file."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _request(url: str, partial: Path, revision: Path, is_gzip: bool) -> bool:
