@@ -1,4 +1,4 @@
-"""A pass over a corpus in bounded memory: threads decompress its parts, processes work on batches."""
+"""Read a corpus in bounded memory. Threads decompress its parts, and processes work on batches of pages."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor

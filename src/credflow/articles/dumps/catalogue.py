@@ -59,6 +59,7 @@ def _newest_rows(index: dict[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
 
 
 def _first_of_each(values: pd.Series) -> pd.Series:
+    """Return the first value for each label of the index."""
     return values[~values.index.duplicated()]
 
 

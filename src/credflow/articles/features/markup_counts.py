@@ -45,7 +45,7 @@ _LINK_ACTIONS = {
     Target.CATEGORY: markup.DROP,
     Target.LANGUAGE: markup.DROP,
 }
-# Indexed by the kind of span. Links and templates are then decided one by one.
+# This is the default action for each kind of span. A link's target or a template's name may override it.
 _DEFAULT_ACTIONS = np.array([markup.SHOW_LINK, markup.HIDE, markup.HIDE, markup.HIDE_ALL, markup.CITE])
 
 _TOPICS = {

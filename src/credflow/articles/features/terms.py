@@ -1,4 +1,4 @@
-"""Which words, category words and templates a page has, hashed into a fixed row of bits.
+"""Record which words, category words and templates a page has, by hashing them into a fixed row of bits.
 
 Saved models refer to these bits by number, so the hashes and the ranges must never change.
 """

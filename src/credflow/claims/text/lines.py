@@ -23,7 +23,7 @@ _ENDS_SENTENCE = rule(
 
 
 def end_sentences(classes: np.ndarray) -> np.ndarray:
-    """Return the classes with each line break that ends a sentence as a stop, and each that starts an item as one.
+    """Reclassify each line break as a `stop` if it ends a sentence, or as an `item` if it starts a list item.
 
     The words of class `wrap` or `line` that remain are to be read as spaces.
     """

@@ -8,7 +8,7 @@ import pandas as pd
 from credflow.claims.text.cues import LETTER, rule
 from credflow.errors import InputError
 
-MOST_PAIRS = 100_000  # of a subject and an effect, in one post
+MOST_PAIRS = 100_000  # One post may pair a subject with an effect this many times.
 
 # "Unlike X and Y, ..." is about another subject, except in a relative clause such as "which gave me cramps".
 _CONTRASTED = rule(

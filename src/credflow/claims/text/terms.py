@@ -17,7 +17,7 @@ from credflow.claims.text.words import split_words, without_addresses
 from credflow.tables.rows import TEXT
 from credflow.tables.threads import in_threads
 
-MOST_REMEMBERED = 200_000  # pieces whose words are kept from batch to batch
+MOST_REMEMBERED = 200_000  # The words of up to this many pieces are kept from one batch to the next.
 WORDS_AT_ONCE = 500_000
 _CUE_BITS, _CODES = 10, pa.large_list(pa.int64())
 _LOWER_CASE = 0x80  # A class is an ASCII letter, which leaves this bit of its byte for the word's case.

@@ -30,7 +30,7 @@ class Member:
     """The sorted keys of the training articles' titles. `folds` has the fold of each."""
     folds: np.ndarray
     weights: dict[str, float]
-    """Its weight in the average for each flaw."""
+    """The member's weight in the model's average, for each flaw."""
 
     def _shares(
         self, title_keys: np.ndarray, average: bool

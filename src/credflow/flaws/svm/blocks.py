@@ -88,7 +88,7 @@ class BlockSolver:
         blocks = []
         for dual in duals:
             part, status = dual.take(rows), dual.status()
-            # No block is solved much more exactly than the free rows outside it are.
+            # If some free rows lie outside the block, solving it far beyond the whole dual's gap would be wasted.
             outside = status.gap if part.status().free < status.free else 0.0
             self._dense.solve(part, max(BLOCK_TOLERANCE, 0.05 * outside))
             rough = single and np.square(part.coef - dual.coef[rows]).sum() > _SINGLE_PRECISION_NORM**2

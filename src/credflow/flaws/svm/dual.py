@@ -15,7 +15,7 @@ TOLERANCE = 1e-3
 
 class Status(NamedTuple):
     gap: float
-    bias: float  # LIBSVM's choice: the mean over the free rows, or else the middle of what is allowed
+    bias: float  # As in LIBSVM, the mean residual of the free rows, or else the middle of the feasible range.
     free: int  # the number of coefficients strictly between their bounds
     at_cost: int
 

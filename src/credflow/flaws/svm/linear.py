@@ -14,7 +14,7 @@ from credflow.kernels.svm_linear import coordinate_descent
 from credflow.kernels.svm_tiles import WIDTH
 from credflow.kernels.vectors import aligned
 
-# Coordinate descent slows with the product of the cost and the rows' mean squared norm, so that is capped at this.
+# Coordinate descent is slow if the cost times the rows' mean squared norm exceeds this, so it gets a lower cost.
 _EASY_COST = 4.0
 _PASSES = 30
 _PATIENCE = 50  # After this many blocks without a smaller gap, only rounding error is left.

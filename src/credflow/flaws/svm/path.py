@@ -112,7 +112,10 @@ class PathSolver:
         return np.union1d(np.r_[smaller, spread], larger[largest(-margin, count)])
 
     def _start_evenly(self, solver: BlockSolver, costs: Sequence[float]) -> list[Dual]:
-        """Return starting points in which each class shares one coefficient, until the cost no longer binds."""
+        """Return a starting dual for each cost, in which all the rows of a class have the same coefficient.
+
+        The list ends at the first cost that is far above those coefficients.
+        """
         unit = self._y * self._minority / np.where(self._y > 0, np.sum(self._y > 0), np.sum(self._y < 0))
         sums = solver.sums(unit[None])[0]
         best, duals = 2 * self._minority / max((unit * sums).sum(), 1e-300), []
