@@ -62,12 +62,11 @@ def test_kernel_matrix_and_sums(rows, features):
     linear, derived = gram_of(points, None), Gram()
     np.testing.assert_allclose(linear.matrix[:rows, :rows], -(cdist(points, points) ** 2) / 2, atol=1e-11)
 
-    coefs[..., 1::3] = 0.0  # These rows are not support vectors.
+    sums = kernel_sums(augmented(points), coefs, augmented(others), gammas, less)
     for k, gamma in enumerate(gammas):
         matrix = gram_of(points, gamma).matrix
         np.testing.assert_allclose(matrix[:rows, :rows], rbf(points, points, gamma) - 1, atol=1e-11)
-        sums = kernel_sums(augmented(points), coefs[k], augmented(others), gamma, less[k])
-        np.testing.assert_allclose(sums, coefs[k] @ (rbf(points, others, gamma) - less[k]), atol=1e-10)
+        np.testing.assert_allclose(sums[k], coefs[k] @ (rbf(points, others, gamma) - less[k]), atol=1e-10)
         derived.from_linear(linear, gamma)
         np.testing.assert_array_equal(derived.matrix, matrix)
 

@@ -24,8 +24,9 @@ def deal_folds(y: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Gen
     splitter = StratifiedKFold(folds, shuffle=True, random_state=int(rng.integers(2**31)))
     fold_of_group = np.empty(len(strata), int)
     with warnings.catch_warnings():
-        # A rare tag need not reach every fold.
-        warnings.filterwarnings("ignore", "The least populated class")
+        warnings.filterwarnings(
+            "ignore", "The least populated class"
+        )  # A rare tag need not reach every fold.
         for fold, (_, held_out) in enumerate(splitter.split(strata, strata)):
             fold_of_group[held_out] = fold
     return fold_of_group[group_of_row]

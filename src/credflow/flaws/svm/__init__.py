@@ -14,6 +14,7 @@ from credflow.flaws.svm.path import PathSolver
 
 # Squared distances between larger values would overflow.
 _LARGEST_VALUE = 1e100
+_GAMMAS_AT_ONCE = 16  # This many gammas are solved first, and then share the distances to the test rows.
 
 
 class IterationCapWarning(UserWarning):
@@ -37,7 +38,7 @@ class SVMModel:
         if self.gamma is None:
             return np.vecdot(points - self.centre, weights_of(self.coef, self.support)) + self.bias
         support, test = augmented(self.support), augmented(points, self.centre)
-        return _decisions(support, self.coef[None], test, self.gamma)[0] + self.bias
+        return _decisions(support, self.coef[None, None], test, [self.gamma])[0, 0] + self.bias
 
 
 def fit_svm(X: ArrayLike, y: ArrayLike, cost: float, gamma: float | None = None) -> SVMModel:
@@ -76,24 +77,33 @@ def svm_grid(
     rising_gammas, rising_costs = sorted(set(gamma_list)), sorted(set(cost_list))
     solver = PathSolver(points, labels, share_distances=len(rising_gammas) > 2)
     decisions = np.empty((len(rising_gammas), len(rising_costs), len(test)))
-    for row, gamma in enumerate(rising_gammas):
-        coefs = np.empty((len(rising_costs), len(labels)))
-        for column, dual in enumerate(solver.solutions(gamma, rising_costs)):
-            status = dual.status()
-            _check_convergence(status.gap, gamma, rising_costs[column])
-            coefs[column], decisions[row, column] = dual.coef, status.bias
-        decisions[row] += _decisions(points, coefs, test, gamma)
+    for first in range(0, len(rising_gammas), _GAMMAS_AT_ONCE):
+        some = rising_gammas[first : first + _GAMMAS_AT_ONCE]
+        coefs = np.empty((len(some), len(rising_costs), len(labels)))
+        for row, gamma in enumerate(some):
+            for column, dual in enumerate(solver.solutions(gamma, rising_costs)):
+                status = dual.status()
+                _check_convergence(status.gap, gamma, rising_costs[column])
+                coefs[row, column], decisions[first + row, column] = dual.coef, status.bias
+        decisions[first : first + len(some)] += _decisions(points, coefs, test, some)
     return decisions[
         np.searchsorted(rising_gammas, gamma_list)[:, None], np.searchsorted(rising_costs, cost_list)
     ]
 
 
-def _decisions(points: np.ndarray, coefs: np.ndarray, test: np.ndarray, gamma: float) -> np.ndarray:
-    """Return the decision values without the bias, given a row of `coefs` for each model."""
+def _decisions(points: np.ndarray, coefs: np.ndarray, test: np.ndarray, gammas: list[float]) -> np.ndarray:
+    """Return the decision values without the bias, given `coefs` of shape (gammas, costs, rows)."""
+    used = np.count_nonzero(coefs, axis=1) > 0
+    support = used.any(axis=0)
+    if len(gammas) > 1 and used[:, support].mean() < 0.5:  # The gammas share too few support vectors.
+        return np.concatenate(
+            [_decisions(points, coefs[[k]], test, [gamma]) for k, gamma in enumerate(gammas)]
+        )
     # The coefficients sum to 0, so K - 1 gives the same sums as the kernel K, and is more precise where K is near 1.
     # Elsewhere the kernel itself keeps the tiny terms that decide the sign far from every support vector.
     spread = -4 * float(points[:, -2].sum()) / max(len(points), 1)
-    return kernel_sums(points, coefs, test, gamma, less=float(gamma * spread < 1))
+    less = [float(gamma * spread < 1) for gamma in gammas]
+    return kernel_sums(points[support], coefs[..., support], test, gammas, less)
 
 
 def _check_convergence(gap: float, gamma: float | None, cost: float) -> bool:

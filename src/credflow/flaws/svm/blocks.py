@@ -19,7 +19,7 @@ MAX_SINGLE_ROWS = 11_000  # 484 MB
 _SMALL_COEF = 30.0
 # If the change in the coefficients has at most this norm, single precision errs by about 2e-5 in a residual.
 _SINGLE_PRECISION_NORM = 1000.0
-# The whole problem's tolerance leaves room for those errors. A block's is tighter, since the other rows move too.
+# The first leaves room for those errors. The second lets the rows outside a block move a little.
 _WHOLE_TOLERANCE, BLOCK_TOLERANCE = 0.9 * TOLERANCE, 0.8 * TOLERANCE
 MAX_BLOCKS = 1000
 # Blocks of the worst violators usually converge before each row has been visited this many times.
@@ -40,14 +40,17 @@ class BlockSolver:
 
     def __init__(self, points: np.ndarray, gamma: float, dense: DenseSolver) -> None:
         self._points, self._gamma, self._dense = points, gamma, dense
-        self.nearly_diagonal = False  # On such a matrix, small blocks converge as quickly as large ones.
+        self.nearly_diagonal = False  # then small blocks converge as soon as large ones
         self.used_single_precision = False
         self._visits = 0
         self._last_worst: dict[float, np.ndarray] = {}  # by cost
 
     def sums(self, coefs: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Return `coefs @ gram[:, rows]`, with a row of `coefs` for each dual."""
-        return kernel_sums(self._points, coefs, self._points[rows], self._gamma, less=1.0)
+        used = coefs.any(axis=0)
+        return kernel_sums(
+            self._points[used], coefs[None, :, used], self._points[rows], [self._gamma], [1.0]
+        )[0]
 
     def adopt(self, blocks: Sequence[Block]) -> None:
         """Copy each block's coefficients to its dual, and update every residual."""

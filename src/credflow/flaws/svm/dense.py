@@ -18,8 +18,7 @@ from credflow.kernels.svm_smo import MAX_ROWS, smo
 MAX_ROUNDS = 2000
 RUNG = 4.0  # The cost rises by at most this factor between two solutions.
 ROUGH_TOLERANCE = 0.05  # This tolerance is used at intermediate costs.
-# `Newton.exchange` tends to cycle with few free rows. It needs the first number of them when it starts from the
-# solution at a nearby cost, and the second when it starts from an unfinished solution.
+# `Newton.exchange` tends to cycle with fewer free rows than these, from a good start and from a poor one.
 _FEWEST_TO_FOLLOW, _FEWEST_TO_EXCHANGE = 64, 200
 
 

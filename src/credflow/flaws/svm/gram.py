@@ -1,5 +1,6 @@
 """Compute kernel (Gram) matrices and kernel sums, in blocks that fit the cache."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -76,19 +77,17 @@ class Gram:
 
 
 def kernel_sums(
-    rows: np.ndarray, coefs: np.ndarray, points: np.ndarray, gamma: float, less: float
+    support: np.ndarray, coefs: np.ndarray, points: np.ndarray, gammas: Sequence[float], less: Sequence[float]
 ) -> np.ndarray:
-    """Return `coefs @ (K(rows, points) - less)`, for augmented rows and the RBF kernel K of `gamma`.
+    """Return `coefs[k] @ (K(support, points) - less[k])`, for augmented rows and the RBF kernel of `gammas[k]`.
 
-    `coefs` has a row for each model. Only the support vectors, whose coefficients are not all 0, are read.
+    `coefs` has the shape (gammas, models, support). The gammas share the distances.
     """
-    is_support, models = coefs.any(axis=0), len(coefs)
-    support, work = _whole_tiles(rows[is_support]), aligned(2 * TILE)
-    weights = np.zeros((len(support), 1, models))  # The axis of length 1 is that of the gammas.
-    weights[: is_support.sum(), 0] = coefs[:, is_support].T
-    sums = np.zeros((_padded(len(points)) // WIDTH, 1, models, WIDTH))
-    factors, shifts = np.array([[2 * gamma], [less]], float)
+    rows, shape, work = _whole_tiles(support), coefs.shape[:2], aligned(2 * TILE)
+    weights = np.zeros((len(rows), *shape))
+    weights[: len(support)] = coefs.transpose(2, 0, 1)
+    sums, factors = np.zeros((_padded(len(points)) // WIDTH, *shape, WIDTH)), 2 * np.array(gammas, float)
     for first in range(0, len(points), _BLOCK):
         panels = _as_panels(points[first : first + _BLOCK])
-        add_sums(support, panels, weights, factors, shifts, sums[first // WIDTH :], work)
-    return sums[:, 0].swapaxes(0, 1).reshape(models, -1)[:, : len(points)]
+        add_sums(rows, panels, weights, factors, np.array(less, float), sums[first // WIDTH :], work)
+    return sums.transpose(1, 2, 0, 3).reshape(*shape, -1)[..., : len(points)]

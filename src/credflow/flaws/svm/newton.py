@@ -1,7 +1,4 @@
-"""Apply Newton's method to the free coefficients of an SVM dual, which are those not at a bound.
-
-Two active-set methods find out which coefficients are free. `exchange` is quick, and `descend` cannot cycle.
-"""
+"""Newton's method on the free coefficients of an SVM dual, with two ways to find out which those are."""
 
 import math
 
