@@ -77,6 +77,7 @@ def test_a_sheet_saved_under_a_similar_name_is_read(desk, name):
     sheet = pd.read_csv(desk.sheet).assign(label=lambda rows: rows["id"].map(desk.truth))
     (sheet.to_excel if name.endswith("xlsx") else sheet.to_csv)(desk.out / name, index=False)
     (desk.out / ".~lock.to_label.csv#").write_text("someone")
+    (desk.out / "photo_labels.csv").write_text("not a sheet")
     assert desk.run() == 3
     assert desk.stored == dict(zip(sheet["id"], sheet["label"], strict=True))
 

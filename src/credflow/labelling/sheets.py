@@ -45,7 +45,7 @@ def labeller_name(file_name: str) -> str:
 
 def returned_sheets(folder: Folder, name: str = SHEET) -> list[ReturnedSheet]:
     """Read the sheet and every copy of it: any file whose name holds the sheet's, in any case and format."""
-    stem = re.compile(labeller_name(name).replace("_", "[ _-]?"), re.IGNORECASE)
+    stem = re.compile("(?<![a-z])" + labeller_name(name).replace("_", "[ _-]?"), re.IGNORECASE)
     sheets = []
     for path in sorted(folder.path.iterdir()):
         if path.is_file() and stem.search(path.name) and not NOT_SHEETS.fullmatch(path.name):
