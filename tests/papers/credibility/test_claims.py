@@ -40,6 +40,7 @@ def outputs(size, above_tau=0.0, labels=1000):
         ("precision_near_tau", outputs(FALLING, -0.04), None, HOLDS),
         ("precision_near_tau", outputs(FALLING, -0.06), None, FAILS),
         ("most_true_found", outputs(FALLING), None, HOLDS),
+        ("most_true_found", outputs(19_000, -0.4), None, FAILS),  # It returns nearly everything.
         ("most_true_found", outputs(5000), None, FAILS),
         ("most_true_found", outputs(0), None, FAILS),  # Returning nothing is a result.
         ("few_labels", outputs(FALLING, labels=5000), None, HOLDS),
@@ -68,7 +69,7 @@ def test_a_lead_that_needs_votes_withheld_from_the_baseline_is_not_the_papers():
     assert CLAIMS["votes_explain_lead"].judge(measured).verdict == HOLDS
 
 
-@pytest.mark.parametrize(("size", "verdict"), [(500, UNTESTABLE), (5000, HOLDS)])
+@pytest.mark.parametrize(("size", "verdict"), [(500, UNTESTABLE), (1020, UNTESTABLE), (5000, HOLDS)])
 def test_an_output_that_is_nothing_but_labels_cannot_show_a_guarantee(size, verdict):
     measured = replace(NOTHING, outputs={"certified": outputs(size, 0.03)})
     assert CLAIMS["certified_guarantee"].judge(measured).verdict == verdict

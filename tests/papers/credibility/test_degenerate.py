@@ -38,7 +38,7 @@ CORPORA = {
 
 
 # An empty output has no precision, and nothing has a ratio to one. Small outputs show no trend or error.
-MAY_BE_UNDEFINED = r"published_.*|.*precision.*|ratio.*|size_extrapolated|exceptions|steps_.*|.*_error|bias"
+MAY_BE_UNDEFINED = r"published_.*|.*precision.*|ratio.*|size_extrapolated|exceptions|.*_error|bias"
 
 
 @pytest.mark.parametrize(

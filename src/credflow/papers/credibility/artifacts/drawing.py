@@ -54,7 +54,7 @@ def lines(
         markeredgewidth=0,
         ax=axes,
     )
-    axes.get_legend().remove()
+    axes.legend().remove()  # The figure gets one legend for all panels.
     axes.set(xlabel="", ylabel="")
 
 
@@ -65,7 +65,7 @@ def published_points(axes: Axes, x: pd.Series, y: pd.Series) -> None:
 
 def say_if_empty(axes: Axes, values: pd.Series, text: str) -> None:
     if values.isna().all():
-        axes.text(0.5, 0.7, text, transform=axes.transAxes, ha="center", color="0.35")
+        axes.text(0.98, 0.06, text, transform=axes.transAxes, ha="right", color="0.35")
 
 
 def side_by_side(

@@ -11,19 +11,21 @@ from credflow.papers.credibility.experiment.feature_bins import PAPERS_FEATURES,
 from credflow.papers.writing.artifacts import read_numbers
 
 TITLE = "Figure 2. Precision by affect and post length"
+FEWEST_DRAWN = 30  # statements in a bin
 
 
 def numbers(paths: Sequence[str]) -> pd.DataFrame:
     """Gather from each monotonicity.csv the bins on which the paper's claim is judged."""
     table = pd.concat(map(read_numbers, paths), ignore_index=True)
     judged = table["feature"].isin(PAPERS_FEATURES) & (table["scale"] == PERCENTILE)
-    return table[judged].drop(columns="published_precision")
+    return table[judged & (table["statements"] >= FEWEST_DRAWN)].drop(columns="published_precision")
 
 
 def notes() -> list[str]:
     return [
-        "The share of true statements in each fifth of a feature, with 95% intervals, on the corpora that have "
-        "text. Statements are ranked among those with a similar number of posts. The paper reports rising curves."
+        "The share of true statements in each fifth of a feature, among statements with a similar number of posts, "
+        f"on the corpora with text. Bands are 95% intervals, and bins under {FEWEST_DRAWN} statements are left out. "
+        "The paper's curves rise."
     ]
 
 

@@ -20,17 +20,14 @@ def _rows(feature: str, scale: str, cells: Cells) -> pd.DataFrame:
     count, edges = np.where(statements > 0, statements, np.nan), EDGES[scale]
     values = [feature, scale, edges[:-1], edges[1:], statements, true, true / count]
     table = pd.DataFrame(dict(zip(COLUMNS, [*values, *share_interval(true, statements)], strict=True)))
-    by_stratum = cells.true.sum(axis=1) / np.maximum(cells.statements.sum(axis=1), 1)
-    expected = (by_stratum[:, None] * cells.statements).sum(axis=0)
-    adjusted = true.sum() / max(statements.sum(), 1) + (true - expected) / count
     published = table["bin_from"].map(AFFECT_PRECISION if (feature, scale) == (AFFECT, VALUE) else {})
-    table = table.assign(adjusted_precision=adjusted.clip(0, 1), published_precision=published.astype(float))
+    table = table.assign(published_precision=published.astype(float))
     return table[(statements > 0) | published.notna()]
 
 
 def numbers(bins: Bins) -> pd.DataFrame:
     views = sorted(bins, key=lambda view: view[1] != VALUE)
-    empty = pd.DataFrame(columns=[*COLUMNS, "adjusted_precision", "published_precision"])
+    empty = pd.DataFrame(columns=[*COLUMNS, "published_precision"])
     return pd.concat([_rows(*view, bins[view]) for view in views] or [empty], ignore_index=True)
 
 
@@ -55,4 +52,4 @@ def _draw_panel(axes: Axes, rows: pd.DataFrame) -> None:
 def draw(table: pd.DataFrame) -> Figure:
     views = [f"{feature} ({scale})" for feature, scale in zip(table["feature"], table["scale"], strict=True)]
     table = table.assign(view=views, middle=(table["bin_from"] + table["bin_to"]) / 2)
-    return side_by_side(table, _draw_panel, "value or percentile, from 0 to 1", "precision", by="view")
+    return side_by_side(table, _draw_panel, "feature, from 0 to 1", "precision", by="view")

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from credflow.papers.credibility.artifacts.drawing import TAU, lines, published_points, say_if_empty
 from credflow.papers.credibility.artifacts.summaries import BANDS, always_empty_note, spread, with_published
 from credflow.papers.credibility.experiment.outputs import FEWEST_STATEMENTS, final_outputs, size_ratios
-from credflow.papers.credibility.methods import MIRA, MIRA_WITH_VOTES
+from credflow.papers.credibility.methods import MIRA, MIRA_WITH_VOTES, PAPER_SEARCH
 from credflow.papers.credibility.published import RATIO
 from credflow.plots.style import GUIDE, panels, shared_legend
 
@@ -42,9 +42,10 @@ def draw_ratios(axes: Axes, rows: pd.DataFrame, column: str = "ratio") -> None:
     lines(axes, rows, "tau", column, (f"{column}_low", f"{column}_high"))
     axes.axhline(1, label="equal outputs", **GUIDE)
     published_points(axes, rows["tau"], rows["published_ratio"])
-    say_if_empty(axes, rows[column], "the baseline returns\nalmost nothing")
-    axes.set_yscale("symlog", linthresh=1)  # Unlike a logarithmic scale, this can show a ratio of 0.
-    axes.set_yticks(np.append(0, np.outer(10 ** np.arange(5), [1, 2, 5])), labels=None)
+    most = rows.loc[rows["method"] == PAPER_SEARCH, "size"].max()
+    say_if_empty(axes, rows[column], f"baseline: almost nothing\nsearch: at most {most:,.0f}")
+    axes.set_yscale("symlog", linthresh=1, linscale=0.6)  # Unlike a log scale, this can show a ratio of 0.
+    axes.set_yticks(np.append([0, 0.5], np.outer(10 ** np.arange(5), [1, 2, 5])))
     axes.yaxis.set_major_formatter("{x:g}")
 
 

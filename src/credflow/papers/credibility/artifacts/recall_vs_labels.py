@@ -48,7 +48,9 @@ def notes(table: pd.DataFrame, draws: int) -> list[str]:
 
 def _draw_panel(axes: Axes, rows: pd.DataFrame) -> None:
     lines(axes, rows, "label_share", "recall")
-    axes.axvline(rows["published_levels_off_at"].iloc[0], label="where the paper's levels off", **GUIDE)
+    axes.axvline(
+        rows["published_levels_off_at"].iloc[0], label="where the output levels off in the paper", **GUIDE
+    )
     axes.set_ylim(-0.03, 1.03)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 

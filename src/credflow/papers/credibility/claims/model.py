@@ -85,7 +85,7 @@ def _relabelled(cells: Cells, steps: np.ndarray, rng: np.random.Generator) -> Ce
 
 def plant_rise(measured: Measured, rise: float, rng: np.random.Generator) -> Iterator[Measured]:
     features = _papers_features(measured)
-    counts = [np.count_nonzero(cells.statements.sum(axis=0)) - 1 for cells in features.values()]
+    counts = [len(np.flatnonzero(cells.statements.sum(axis=0))) - 1 for cells in features.values()]
     while True:
         steps = np.split(in_one_case(rise, RISE, sum(counts), rng), np.cumsum(counts)[:-1])
         planted = zip(features.items(), steps, strict=True)

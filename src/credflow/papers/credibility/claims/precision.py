@@ -30,13 +30,15 @@ def _returning(measured: Measured, method: str) -> Outputs:
 
 
 def _estimated(measured: Measured, method: str) -> Outputs:
-    """Return a method's outputs at the thresholds where it cannot label them in full, and so could miss τ."""
+    """Return a method's outputs at the thresholds where most of them could miss τ."""
     runs = _returning(measured, method)
-    # The search judges a set by its sample alone, even where it has labelled more of that set.
-    unchecked = runs.size - measured.sample_size if method == PAPER_SEARCH else runs.unlabelled
-    estimated = np.median(unchecked, axis=0) > 0
+    if method == PAPER_SEARCH:  # It judges a set by one sample, even where it has labelled more of that set.
+        at_risk = runs.size > measured.sample_size
+    else:  # With credit for labels, only the unlabelled statements of an output can be false.
+        at_risk = runs.unlabelled > (1 - runs.taus) * runs.size
+    estimated = at_risk.mean(axis=0) >= 0.5
     if not estimated.any():
-        raise UntestableError("The outputs are small enough to be labelled in full, so they cannot miss τ.")
+        raise UntestableError("So much of each output is labelled that it cannot miss τ.")
     return runs.where(estimated)
 
 

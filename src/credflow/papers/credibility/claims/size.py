@@ -9,6 +9,7 @@ import numpy as np
 
 from credflow.papers.credibility.claims.measured import Measured
 from credflow.papers.credibility.claims.planting import draws_around, in_one_case, variation
+from credflow.papers.credibility.claims.precision import NEAR
 from credflow.papers.credibility.experiment.outputs import FEWEST_STATEMENTS, Outputs, size_ratios
 from credflow.papers.credibility.methods import MIRA, PAPER_SEARCH
 from credflow.papers.credibility.published import LABEL_SHARE, MAIN_TAU, RATIO_TAU, TAU_RANGE
@@ -30,9 +31,11 @@ def _at_main_tau(measured: Measured) -> Outputs:
 
 
 def measure_recall(measured: Measured) -> Estimate:
+    """An output far below τ counts as finding nothing, or else returning every statement would meet the claim."""
     runs = _at_main_tau(measured)
     facts = {"size": runs.size.mean(), "true_statements": runs.labelled_true, "labelled": runs.labelled}
-    recall, low, high = mean_interval(runs.true.ravel() / runs.labelled_true)
+    found = np.where(runs.precision >= MAIN_TAU - NEAR, runs.true, 0)
+    recall, low, high = mean_interval(found.ravel() / runs.labelled_true)
     return Estimate(recall, max(low, 0), min(high, 1), facts=facts)
 
 
@@ -84,7 +87,8 @@ def measure_ratio(measured: Measured, taus: tuple[float, float], method: str = "
     worst = ratios.argmin()
     facts = {"tau": search.taus[worst], "ahead": np.count_nonzero(ratios >= MORE), "thresholds": len(ratios)}
     facts |= {"search": search.size[:, worst].mean(), "baseline": baseline.size[:, worst].mean()}
-    facts["best"] = search.most_possible[worst] / max(facts["baseline"], 1)
+    facts["possible"] = search.most_possible[worst]
+    facts["best"] = facts["possible"] / max(facts["baseline"], 1)
     return Estimate(ratios[worst], low.min(), high.min(), facts=facts)
 
 
@@ -105,7 +109,7 @@ def _six_times(source: str, claim: str, baseline: str, method: str, **rest: Any)
     fixed: dict[str, Any] = {"taus": (RATIO_TAU, RATIO_TAU), "method": method}
     sizes = (
         "The search returns {search:,.0f} statements and the baseline {baseline:,.0f}. A perfect selector would "
-        "return {best:,.1f} times as many as the baseline."
+        "return {possible:,.0f}."
     )
     return Claim(
         source,
@@ -126,7 +130,7 @@ CLAIMS = [
         "Figure 3",
         "The search finds most of the true statements",
         "most",
-        f"the mean recall at τ = {MAIN_TAU}",
+        f"the mean recall at τ = {MAIN_TAU}, taken as 0 for an output more than {NEAR} below τ,",
         measure_recall,
         at_least=0.5,
         id="most_true_found",

@@ -23,7 +23,6 @@ class Grid(TypedDict):
     sure: np.ndarray  # a random subset of those, which holds one of marginal p with probability 2p - 1
     size: np.ndarray  # the number of candidates returned
     size_overall: np.ndarray  # the number of statements returned, labelled or not
-    groups: np.ndarray  # the names of the feature groups
     strengths: np.ndarray  # the strengths at which the chains mix
     unmixed: np.ndarray  # a row for each strength tried: the strength, and its `unmixed_share`
     returned_as_printed: np.ndarray  # the share of the statements that the unrepaired model returns
@@ -96,7 +95,6 @@ def compute_grid(
         sure=sure.reshape(*shape, -1),
         size=np.array([np.bitwise_count(rows).sum(axis=-1, dtype=np.int64) for rows in bits]).reshape(shape),
         size_overall=overall.reshape(shape),
-        groups=np.array([group.name for group in model.groups], dtype=str),
         strengths=np.array(mixing),
         unmixed=np.array(unmixed),
         returned_as_printed=np.array(np.mean(model.marginals_as_printed(seed) > 0.5)),

@@ -15,17 +15,13 @@ def count_true(grid: Grid, truth: np.ndarray) -> np.ndarray:
     return np.array([np.bitwise_count(bits & true).sum(axis=-1, dtype=np.int64) for bits in grid["bits"]])
 
 
-def precision_if_large(size: np.ndarray, true: np.ndarray) -> np.ndarray:
-    """Return the precision of each output that has at least `SMALLEST_OUTPUT` statements, and otherwise NaN."""
-    return np.where(size >= SMALLEST_OUTPUT, precision(true, size), np.nan)
-
-
 def precision_falls(size: np.ndarray, true: np.ndarray) -> np.ndarray:
     """Return how far each point's precision is below that of the best looser point of the same strength.
 
-    A point is looser if none of its weights is higher. Definition 1 says that every fall is 0.
+    A point is looser if none of its weights is higher. Definition 1 says that every fall is 0. It is NaN for
+    an output under `SMALLEST_OUTPUT`.
     """
-    own = best_before = precision_if_large(size, true)
+    own = best_before = np.where(size >= SMALLEST_OUTPUT, precision(true, size), np.nan)
     for axis in range(1, size.ndim):
         best_before = np.fmax.accumulate(best_before, axis=axis)
     return best_before - own
