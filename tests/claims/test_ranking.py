@@ -345,4 +345,4 @@ def test_only_calibrated_scores_reach_the_audit_as_chances():
         run = ranked(mentions)
         return statement_items(run.graph, run.ranking.priority, run.ranking.scores).chances
 
-    assert chances(forum()[0]) is None and chances(crowd([0.8] * 5)[0]) is not None
+    assert chances(forum()[0]) is None and chances(answers(*crowd([0.8] * 5))[0]) is not None
