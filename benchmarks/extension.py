@@ -1,25 +1,21 @@
 """What extending an audit returns, at precision 0.9 and confidence 0.9.
 
-Per ranking: single budgets beside release 0.1.0; 100 labels and then 200 more beside 300 at once; and the labels that
-it takes to reach 80% of the ranking's best possible, raising the budget by half each time. The last stands beside the
+Per ranking: 100 labels and then 200 more, beside 300 at once; and the labels that it takes
+to reach 80% of the ranking's best possible, raising the budget by half each time. The last stands beside the
 budget with which BARGAIN gets there in nine runs of ten, and beside an anytime-valid chain of ALPHA tests.
 """
 
 import side_by_side  # isort: skip
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 from bargain_peer import quick_bargain
-from first_release import true_items_returned
 from random_rankings import best_possible
 from score_cases import every_case
 from side_by_side import geometric_mean
 
 from credflow import certify
 
-SEEDS = {100: 100, 300: 60, 1000: 16}
+SEEDS = 60
 STEPS = np.round(100 * 1.5 ** np.arange(11), -1).astype(int).tolist()
 RUNS = 20
 
@@ -74,19 +70,15 @@ def alpha_labels(goal, scores, truth, seed):
 
 def main():
     cases = every_case(side_by_side.parser(__doc__).parse_args().data_dir)
-    with tempfile.TemporaryDirectory() as folder:
-        runs = [(*case, budget, range(count)) for case in cases.values() for budget, count in SEEDS.items()]
-        released = np.reshape(true_items_returned(Path(folder), runs), (len(cases), -1))
-    singles, extended, over_bargain, over_alpha = [], [], [], []
-    print(f"{'case':20} over 0.1.0 at 100, 300, 1000   100+200 over 300   labels to 80%: ours BARGAIN ALPHA")
-    for (name, (scores, truth)), before in zip(cases.items(), released, strict=True):
-        results = {
-            budget: [certify(scores, truth.__getitem__, budget=budget, seed=seed) for seed in range(count)]
-            for budget, count in SEEDS.items()
-        }
-        singles.append([found(truth, results[budget]) for budget in SEEDS] / before)
-        later = (result.extend(truth.__getitem__, 300) for result in results[100][: SEEDS[300]])
-        extended.append(found(truth, later) / found(truth, results[300]))
+    extended, over_bargain, over_alpha = [], [], []
+    print(f"{'case':31} 100+200 over 300   labels to 80%: ours BARGAIN ALPHA")
+    for name, (scores, truth) in cases.items():
+        first, at_once = (
+            [certify(scores, truth.__getitem__, budget=budget, seed=seed) for seed in range(SEEDS)]
+            for budget in (100, 300)
+        )
+        later = (result.extend(truth.__getitem__, 300) for result in first)
+        extended.append(found(truth, later) / found(truth, at_once))
         goal, labels = 0.8 * best_possible(scores, truth), ""
         if goal > STEPS[0]:
             ours, alpha = (
@@ -99,7 +91,6 @@ def main():
             labels = f"{ours:24.0f} {theirs:7} {alpha:5.0f}"
         print(
             f"{name:31}",
-            *(f"{ratio:5.2f}" for ratio in singles[-1]),
             f"{extended[-1]:15.2f}",
             labels,
             flush=True,
@@ -107,8 +98,6 @@ def main():
     side_by_side.finish(
         geometric_mean(extended),
         least_extended=round(min(extended), 3),
-        single_over_release=dict(zip(SEEDS, map(geometric_mean, np.transpose(singles)), strict=True)),
-        least_single=round(np.min(singles), 3),
         labels_over_bargain=geometric_mean(over_bargain),
         labels_over_alpha=geometric_mean(over_alpha),
     )

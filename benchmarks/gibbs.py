@@ -1,11 +1,10 @@
-"""Gibbs sampling against a plain one-chain Numba sampler on the same graph, with numbskull and 0.1.0 for context."""
+"""Gibbs sampling against a plain one-chain Numba sampler on the same graph, with numbskull for context."""
 
 import side_by_side  # isort: skip
 
 import time
 import timeit
 
-import first_release
 import numpy as np
 from gibbs_peers import numbskull_graph, one_chain
 
@@ -29,19 +28,6 @@ def check(name, error, variance, chains):
     excess = (error**2).sum() / variance.sum()
     if abs(drift) > 6 or excess > 4:
         raise SystemExit(f"{name}: marginals disagree (z = {drift:.1f}, variance ratio {excess:.2f})")
-
-
-def in_first_release():
-    """Seconds a point and for a lone point, on the forum at the paper's size. That release takes 64 points at once."""
-    setup = (
-        "from credflow.claims.corpora import load_corpus; from credflow.claims.graph import build_graph;"
-        "from credflow.credibility.factor_graph import FactorGraph, penalties; c = load_corpus('simulated', scale=1);"
-        "model = FactorGraph(build_graph(c.mentions, c.users, c.posts));"
-        "penalty = penalties(numpy.random.default_rng(0).uniform(0.3, 0.8, (64, len(model.groups))))"
-    )
-    calls = "[lambda n=n: model.marginals(penalty[:n], *data) for n in (64, 1)]"
-    together, alone = first_release.cpu_seconds(calls, (STRENGTH, BURN_IN, SWEEPS, 0), setup)
-    return together / 64, alone
 
 
 def compare(name, corpus, with_numbskull=True):
@@ -75,9 +61,6 @@ def compare(name, corpus, with_numbskull=True):
         check(f"{name}, numbskull", error, marginals * (1 - marginals) / SWEEPS, chains)
         result["numbskull"] = round(seconds / a_point)
         line += f", numbskull {seconds * milliseconds:.0f} ms ({result['numbskull']:,}x)"
-    else:
-        result["first_release"] = [round(theirs / seconds, 1) for seconds in in_first_release()]
-        line += "; 0.1.0 reaches {}x and {}x".format(*result["first_release"])
     print(line, flush=True)
     return result
 

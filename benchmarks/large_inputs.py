@@ -1,12 +1,14 @@
 """Simulated input files of any size, for timing the commands."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
-from first_release import PROJECT
 
 from credflow.claims.text.features import STYLE_WORDS
 from credflow.papers.credibility.corpora.simulate import POSTS, simulate_forum
 
+PROJECT = Path(__file__).resolve().parents[1]
 WORDS = np.array(
     [*" ".join(STYLE_WORDS.values()).split(), "awful", "morning", "tablets", "weeks.", "doctor,"]
 )
