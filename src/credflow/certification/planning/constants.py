@@ -1,7 +1,8 @@
 """The planner's constants.
 
-scripts/tune_planner.py chose most of them, on random synthetic rankings. Those for the pilot's focus, saturated
-scores, the luck of tests and cliffs were set by comparing a few values on such rankings and on plateaus.
+scripts/tune_planner.py chose about half of them, on random synthetic rankings. Those for the pilot, saturated scores,
+the cost of tests and cliffs were set by comparing a few values on such rankings, on plateaus and on gentle slopes.
+The benchmark's rankings served as a check during that work, so they are not a blind test.
 """
 
 from dataclasses import dataclass, replace
