@@ -31,7 +31,9 @@ def invented(splits, decide, gammas=GAMMAS, cost=2.0**15):
     def cells(held_out):
         difficulty = rng.normal(size=len(held_out.tagged))
         flags = rng.normal(difficulty, 0.4, (len(gammas), 1, 1, len(difficulty))) < 1
-        return Cells(flags.astype(float), np.full((len(gammas), 1, 1), 0.3))
+        return Cells(
+            flags.astype(float), np.full((len(gammas), 1, 1), 0.3), np.zeros((2, len(gammas), 1, 1001))
+        )
 
     for flaw, folds in splits.folds.items():
         grids = [Grid([2], gammas, [cost], cells(one.validation), cells(one.test)) for one in folds]

@@ -106,6 +106,17 @@ def test_each_strategy_is_tested_on_each_set_with_its_own_grids_gamma(splits, ga
     assert gamma_by != "slides" or not fits.tagged.retuned.any()
 
 
+def test_the_spread_between_tuning_sets_widens_the_intervals(splits, monkeypatch):
+    (fold,), signs = splits.folds["advert"], iter([1, -1])
+    articles = len(fold.validation.rows) + len(fold.test.rows)
+    monkeypatch.setattr(TrainingSet, "rbf", lambda *_: np.full((1, 1, articles), next(signs)))
+    grid = fit_grid(splits, fold, [2], ["U1.1", "U5.2"], [1.0], [1.0])
+    # The two sets give rates of 0 and 1, whose variance is 1/2. Their mean has half of that, and the positives all.
+    assert grid.test.noise[0].std() == pytest.approx(np.sqrt(0.75), rel=0.1)
+    _, changes = choose_gamma(grid, "advert", "recall", Resampling(splits).validation_weights(fold))
+    assert (changes.min(), changes.max()) == (-0.5, 0.5) and not changes[..., 0].any()
+
+
 def test_without_reliable_negatives_every_article_is_flagged(splits, monkeypatch):
     monkeypatch.setattr(training_set, "naive_bayes_log_odds", lambda P, U: np.ones(len(U)))
     fits = fit_linear(splits, "advert")

@@ -114,7 +114,8 @@ def in_published_range(grid: Grid) -> np.ndarray:
 def lead_of_published_gammas(evidence: Evidence) -> Estimate:
     """Compare the best gamma within the range of Table 5 with the best outside it, by the tuning criterion.
 
-    Both are chosen on validation articles and measured on test articles, so the side with more gammas gains nothing.
+    Both are chosen on validation articles and measured on test articles. A lucky fit wins on both, which favours the
+    side with the noisier gammas. Where that bias matters, the control fails and the verdict is withheld.
     """
     require_kernels(evidence, "rbf")
     resampling, first = evidence.resampling, evidence.fits["rbf", evidence.flaws[0]]
@@ -128,10 +129,10 @@ def lead_of_published_gammas(evidence: Evidence) -> Estimate:
         weights = np.split(resampling.test_weights(flaw, "tagged"), ends[:-1])
         for fold, grid, of_fold in zip(folds, evidence.fits["rbf", flaw].grids, weights, strict=True):
             merits = grid.merits(criterion, resampling.validation_weights(fold))
-            recall, flagged = grid.test.rates(of_fold)  # The weights sum to 1 over all folds together.
+            recall, flagged = grid.test.rates(of_fold * len(folds))  # All folds' weights together sum to 1.
             for side, places in enumerate(map(np.flatnonzero, (inside, ~inside))):
                 chosen = places[merits[places].argmax(axis=0)]
-                rates[side, :, number] += recall[chosen, draws], flagged[chosen, 0] / len(folds)
+                rates[side, :, number] += np.array([recall, flagged])[:, chosen, draws] / len(folds)
     theirs, others = (balanced_f1(*side) if criterion == "f1" else side[0] for side in rates.clip(0, 1))
     names = ["recall", "flagged", "other_recall", "other_flagged"]
     facts = dict(zip(names, rates[..., 0].mean(axis=-1).ravel(), strict=True))

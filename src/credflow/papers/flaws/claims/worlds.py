@@ -81,8 +81,13 @@ def gamma_worlds(evidence: Evidence, lead: float, rng: np.random.Generator) -> I
             shift = _sample(articles, evidence.positives(one.flaw), rng).mean(axis=-1)
             results, grids = articles + (recall + shift)[..., None], []
             for grid in one.grids:
-                validation = Cells(_sample(results, grid.validation.tagged.shape[-1], rng), flagged)
-                test = Cells(_sample(results, grid.test.tagged.shape[-1], rng), flagged)
-                grids.append(replace(grid, validation=validation, test=test))
+                drawn, cells = 1 + rng.integers(RESAMPLES), []
+                for real_cells in (grid.validation, grid.test):
+                    noise = real_cells.noise[..., : RESAMPLES + 1].mean(axis=2, keepdims=True)
+                    tagged = _sample(results, real_cells.tagged.shape[-1], rng) + noise[0][
+                        ..., drawn
+                    ].reshape(-1, 1, 1, 1)
+                    cells.append(Cells(tagged, flagged, noise))
+                grids.append(replace(grid, validation=cells[0], test=cells[1]))
             fits["rbf", one.flaw] = replace(one, grids=grids)
         yield replace(evidence, fits=fits, resampling=resampling)

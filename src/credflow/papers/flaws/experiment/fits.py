@@ -57,8 +57,9 @@ def choose_gamma(grid: Grid, flaw: str, gamma_by: str, weights: np.ndarray) -> t
     if gamma_by == "slides":
         return 2.0 ** published.LOG2_GAMMA[flaw], np.zeros((2, len(grid.strategies), weights.shape[1]))
     chosen = grid.merits(gamma_by, weights).argmax(axis=0)
-    tested = np.array([grid.test.tagged[:, -1].mean(axis=-1), grid.test.untagged[:, -1]])
-    return grid.gammas[chosen[0]], np.swapaxes(tested[:, chosen] - tested[:, chosen[:1]], 1, 2)
+    tested = np.array([grid.test.tagged[:, -1].mean(axis=-1), grid.test.untagged[:, -1]])[..., None]
+    tested = (tested + grid.test.noise).clip(0, 1).swapaxes(1, 2)[:, :, chosen, np.arange(len(chosen))]
+    return grid.gammas[chosen[0]], tested - tested[..., :1]
 
 
 def fit_rbf(splits: Splits, flaw: str, grids: list[list[Grid]], gamma_by: str) -> Fits:

@@ -19,11 +19,15 @@ class Cells:
 
     tagged: np.ndarray  # The last axis is the tagged article.
     untagged: np.ndarray  # This is the mean over the untagged articles.
+    noise: (
+        np.ndarray
+    )  # Refitting moves the rates at the highest C by this. The axes are rate, gamma, strategy, draw.
 
     def rates(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each gamma's recall and share flagged at the highest C, with a column per column of `weights`."""
-        recall = self.tagged[:, -1].mean(axis=1) @ weights
-        return recall, self.untagged[:, -1].mean(axis=1, keepdims=True)
+        recall, flagged = self.noise[..., : weights.shape[1]].mean(axis=2)
+        recall = recall + self.tagged[:, -1].mean(axis=1) @ weights
+        return recall, (flagged + self.untagged[:, -1].mean(axis=1, keepdims=True)).clip(0, 1)
 
 
 @dataclass(frozen=True)
