@@ -47,7 +47,8 @@ def served(loopback):
 def test_download_converts_once(tmp_path, served):
     archive, release = served
     sources = dang_ignat_sources(tmp_path / "data", release)
-    assert pages_of(sources) == PAGES
+    read, written = ([(page.id, page.title, page.text) for page in of] for of in (pages_of(sources), PAGES))
+    assert read == written
     archive.unlink()
     assert dang_ignat_sources(tmp_path / "data", release) == sources
     before = sources[0].read_bytes()
