@@ -114,6 +114,13 @@ def per_corpus(file):
     return [f"{RESULTS}/credibility/{corpus}/{file}" for corpus in CLAIM_CORPORA]
 
 
+@one_line_errors()
+def about_each_corpus(wildcards):
+    """The description of each corpus of claims, for a figure that shows them side by side."""
+    experiments = [one for one in EXPERIMENTS.main if one.paper == "credibility"]
+    return [CACHE.paths("labelled/about.json", one)[0] for one in experiments]
+
+
 def artifact(path, suffixes, title):
     """An artifact's files by suffix. Those that a browser can show are entered in Snakemake's report."""
     files = {suffix: f"{path}.{suffix}" for suffix in suffixes}

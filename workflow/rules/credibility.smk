@@ -7,12 +7,6 @@ PAPER_RUNS = ("runs/runs.parquet", "mira_runs/runs.parquet")  # the paper's figu
 ALL_RUNS = (*PAPER_RUNS, "certified_runs/runs.parquet")
 
 
-@one_line_errors()
-def about_each_corpus(wildcards):
-    experiments = [one for one in EXPERIMENTS.main if one.paper == "credibility"]
-    return [CACHE.paths("labelled/about.json", one)[0] for one in experiments]
-
-
 stage(
     "grid",
     "credibility",
@@ -50,7 +44,16 @@ stage(
     script="run_method",
     after=["labelled", "grid"],
     each="grid_methods",
-    settings=["thresholds", "focus_tau", "budgets", "sample_size", "sampling", "max_estimates", "draws", "seed"],
+    settings=[
+        "thresholds",
+        "focus_tau",
+        "budgets",
+        "sample_size",
+        "sampling",
+        "max_estimates",
+        "draws",
+        "seed",
+    ],
     watch=lambda _, method: plugin_hash(METHODS, method),
 )
 

@@ -24,6 +24,8 @@ AXIS_LABELS = {
     "size": "output size",
     "precision": "true precision",
     "labels": "labels used",
+    "credited_size": "output size,\nwith credit",
+    "credited_miss_rate": "miss rate,\nwith credit",
     "f1": "F1",
     "auc": "AUC",
 }
@@ -102,7 +104,7 @@ def _draw_panel(axes: Axes, rows: pd.DataFrame, setting: str, series: list[str])
         markersize=4,
         ax=axes,
     )
-    axes.get_legend().remove()
+    axes.legend().remove()  # the figure has one legend for all panels
     axes.set(xlabel=setting, ylabel="")
     if len(" ".join(ticks.unique())) > 10:
         axes.tick_params(axis="x", labelrotation=45)

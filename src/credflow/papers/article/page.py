@@ -51,7 +51,7 @@ def _departures(paper: str) -> Markup:
 
 def _powers(text: object) -> Markup:
     """Escape a cell's text, and raise the exponent of each power of two."""
-    return Markup(re.sub(r"\b2\^(-?\d+)", r"2<sup>\1</sup>", escape(text)))
+    return Markup(re.sub(r"\b2\^(-?\d+)", r"2<sup>\1</sup>", str(escape(text))))
 
 
 def _span(values: Sequence[float], form: str) -> str:

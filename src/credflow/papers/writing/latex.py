@@ -31,12 +31,17 @@ def latex_text(text: object) -> str:
     return re.sub(r"\b2\\textasciicircum\{\}(-?\d+)", r"$2^{\1}$", " ".join(words))
 
 
+def _width(text: str) -> float:
+    """Estimate a text's width in characters of average width."""
+    return len(text) + 0.7 * sum(map(text.count, "%±MW"))
+
+
 def _layout(shown: pd.DataFrame) -> tuple[str, np.ndarray]:
     """Choose the font size and each column's share of the line. The font shrinks only if single words do not fit."""
     columns = [[str(name), *map(str, cells)] for name, cells in shown.items()]
-    longest_words = [max(map(len, " ".join(cells).split()), default=1) for cells in columns]
+    longest_words = [max(map(_width, " ".join(cells).split()), default=1) for cells in columns]
     narrowest = np.minimum(longest_words, LONGEST_WORD) + COLUMN_GAP
-    unwrapped = np.maximum([max(map(len, cells)) + COLUMN_GAP for cells in columns], narrowest)
+    unwrapped = np.maximum([max(map(_width, cells)) + COLUMN_GAP for cells in columns], narrowest)
     size = next((name for name, length in LINE_LENGTHS.items() if narrowest.sum() <= length), "tiny")
     spare, wanted = max(LINE_LENGTHS[size] - narrowest.sum(), 0), unwrapped - narrowest
     widths = narrowest + wanted * min(spare / max(wanted.sum(), 1), 1)
