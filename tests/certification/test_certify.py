@@ -329,7 +329,18 @@ def test_both_targets_stop_once_proved_or_say_which_is():
     both = short.extend(truth.__getitem__, 5000)
     assert both.certificate.proved == ["precision", "recall"]
     assert both.labels_used < 2500
-    assert truth[both.selected].mean() >= 0.9 <= truth[both.selected].sum() / truth.sum()
+
+
+def test_both_targets_are_missed_no_more_often_than_the_confidence_allows():
+    rng = np.random.default_rng(0)
+    truth = rng.random(10_000) < 0.4
+    scores, missed = rng.normal(2.7 * truth), 0
+    for seed in range(20):
+        short = certify(scores, truth.__getitem__, 0.9, recall=0.9, budget=150, seed=seed)
+        both = short.extend(truth.__getitem__, 5000)
+        assert both.certificate.proved == ["precision", "recall"]
+        missed += min(truth[both.selected].mean(), truth[both.selected].sum() / truth.sum()) < 0.9
+    assert missed <= 4  # At a true rate of 10%, five or more misses have a chance of 4%.
 
 
 def test_groups_each_meet_the_target_where_the_whole_would_hide_one():

@@ -34,7 +34,12 @@ class Command:
     def start(self):
         environment = os.environ | {"BROWSER": "true"}
         self.process = subprocess.Popen(
-            [*self.arguments(), "--browser"], stderr=subprocess.PIPE, text=True, env=environment
+            [*self.arguments(), "--browser"],
+            stderr=subprocess.PIPE,
+            text=True,
+            env=environment,
+            # A test run in the background ignores Ctrl-C, and the command would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         return next(found[0] for line in self.process.stderr if (found := re.search(r"http://\S+", line)))
 
@@ -161,7 +166,7 @@ def test_the_page_refuses_strangers_and_takes_turns_with_a_sheet(command, http):
     assert post(good, Origin=root) == 200
 
     command.process.send_signal(signal.SIGINT)
-    assert command.process.wait() == 3
+    assert command.process.wait(60) == 3
     command.kill()
     sheet = pd.read_csv(command.out / "to_label.csv", dtype=str)
     assert first not in sheet["id"].tolist()

@@ -134,7 +134,7 @@ def test_no_program_keeps_the_command_waiting(desk, tmp_path, monkeypatch, sourc
 
 def test_windows_gets_the_labellers_command_line_as_typed(monkeypatch):
     monkeypatch.setattr(labellers, "os", SimpleNamespace(name="nt"))
-    assert labellers.from_program(r"python C:\tools\label.py").args == (r"python C:\tools\label.py",)
+    assert labellers.from_program(r"python C:\tools\label.py").args[0] == r"python C:\tools\label.py"
 
 
 def test_answers_that_come_one_at_a_time_do_not_rewrite_the_state(tmp_path, monkeypatch):

@@ -76,7 +76,7 @@ def test_scoring_counts_a_statement_once_and_refuses_a_missing_threshold_or_a_sh
 )
 def test_a_verdict_follows_the_whole_interval(low, high, verdict):
     assert (
-        Claim("", "", "", "", lambda estimate: estimate, 1, 2).judge(Estimate(1, low, high)).verdict
+        Claim("", "", "", "", lambda estimate: estimate, 1, 2, id="any").judge(Estimate(1, low, high)).verdict
         == verdict
     )
 
