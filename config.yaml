@@ -2,7 +2,7 @@
 
 run: default  # outputs go to results/<run>/
 seed: 0  # master seed
-scale: 0.2  # size of the simulated corpora; 1 is the papers', 4 the limit
+scale: 0.1  # size of the simulated corpora; 1 is the papers', 4 the limit
 control_draws: 100  # worlds in which each claim is planted as true, and as false
 data_dir: data  # where downloads are kept; files already there are checked and never changed
 sweep: {}  # for the `sweep` target: settings and the values to try, as in {seed: [0, 1, 2]}
