@@ -2,4 +2,3 @@
 run: public
 claims: [book, weather, snopes, healthboards, polls, perception]
 articles: dang-ignat
-other_draws: 6  # the certified method is a quarter of this run's time
