@@ -1,4 +1,4 @@
-"""Folders that earlier releases wrote."""
+"""Folders that each release wrote, from each command."""
 
 import json
 import shutil
@@ -19,6 +19,7 @@ COMMANDS = {
     "certify": ["certify", VERSION_1 / "scores.csv"],
     "question": ["certify", VERSION_1 / "worklist.csv"],
     "estimate": ["estimate", VERSION_1 / "scores.csv"],
+    "threshold": ["threshold", VERSION_1 / "scores.csv"],
     "mentions": ["extract", VERSION_1 / "mentions.csv"],
     "posts": ["extract", VERSION_1 / "posts.csv", "--vocabulary", VERSION_1 / "vocabulary.csv"],
 }
@@ -27,6 +28,11 @@ COMMANDS = {
 def stored_folders(kind):
     folders = sorted(VERSION_1.parent.glob(f"version_*/*_{kind}"))
     return pytest.mark.parametrize("folder", folders, ids=[f"{f.parent.name}-{f.name}" for f in folders])
+
+
+def spent(folder, labels, budget):
+    """A threshold stops as soon as more labels could prove no lower cut-off. The others spend all."""
+    return 0 < labels <= budget if folder.name.startswith("threshold") else labels == budget
 
 
 def restore(desk, folder):
@@ -48,7 +54,8 @@ def test_a_half_labelled_folder_goes_on_with_its_seed_and_draws(desk, folder):
     desk.finish()
     certificate = desk.certificate
     assert desk.stored.keys() >= {next(iter(row.values())) for row in sheet}
-    assert (certificate["seed"], certificate["labels_used"]) == (settings["seed"], settings["budget"])
+    assert (certificate["seed"], certificate["budget"]) == (settings["seed"], settings["budget"])
+    assert spent(folder, certificate["labels_used"], settings["budget"])
     assert (len(certificate["attempts"]), certificate["summed_error_probability"]) == (1, 0.1)
     desk.finish("--budget", settings["budget"] + 10)
     assert desk.certificate["summed_error_probability"] == 0.1
@@ -66,7 +73,8 @@ def test_a_finished_folder_keeps_its_labels_and_its_result(desk, folder):
         assert desk.stored == before["labels"] and results.items() <= desk.files.items()
     if before["version"] > 1:
         selected = {next(iter(row.values())) for row in desk.selected} if len(results) > 1 else set()
-        assert len(desk.finish("--budget", before["attempts"][0]["settings"]["budget"] + 10)) == 10
+        budget = before["attempts"][0]["settings"]["budget"] + 10
+        assert spent(folder, len(desk.finish("--budget", budget)), budget - len(before["labels"]))
         assert (len(desk.certificate["attempts"]), desk.certificate["summed_error_probability"]) == (1, 0.1)
         if selected:
             kept = {item for item in selected if desk.stored.get(item) != "0"}
