@@ -56,7 +56,8 @@ class Driver:
     def prepare(self, reasons: Sequence[str] = (), new: np.ndarray | None = None) -> None:
         """Go on with the current attempt, or start one if the settings, the labels or the `reasons` call for it.
 
-        `new` is given if the attempt's items have changed. Those at these positions become a new part.
+        `new` is given if the attempt's items have changed. Those at these positions become a new part. The caller
+        saves the store.
         """
         before, settings = self.store.state.settings, self.settings
         if before is None:
@@ -73,7 +74,6 @@ class Driver:
                 part.budget_from = max(part.budget_from, len(part.batches) + 1 - settings.batches)
             self.attempt.settings = settings
             return
-        self.store.save()
         warning = shortfall(settings.target, settings.budget, len(self.task.ids))
         if warning and settings.command != "threshold":  # A threshold's result says so itself.
             self.say(warning)
@@ -130,8 +130,9 @@ class Driver:
         state, names = self.store.state, self.store.names(self.task)
         known = [item for item in names[rows] if item in state.labels]
         part = self._new_part(known, len(state.attempts), len(self.attempt.parts))
-        oracle = CountedOracle(list, len(names), 0, replay.by_position(names, state.labels))
-        ranked = self.task.rank(oracle, self.settings.target, part.draw_seed)
+        ranked = replay.rank_without_asking(
+            self.task, names, state.labels, self.settings.target, part.draw_seed
+        )
         part.ranking = self.store.add_table("ranking", replay.ranking_table(self.task, names, ranked, rows))
         self.attempt.parts.append(part)
         self._set_budget()

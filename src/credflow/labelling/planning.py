@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from credflow.certification.oracle import CountedOracle
 from credflow.errors import InputError
 from credflow.labelling import replay
 from credflow.labelling.folder import Folder
@@ -28,8 +27,10 @@ def unstarted_run(task: Task, settings: AuditSettings, labels: dict[str, str]) -
             "with no score and no labels there is nothing to forecast from; label a few sheets first"
         )
     task.low_is_best = settings.low_is_best
-    oracle = CountedOracle(list, len(task.ids), 0, replay.by_position(task.names, labels))
     ranking = replay.ranking_table(
-        task, task.names, task.rank(oracle, settings.target, 0), np.arange(len(task.ids))
+        task,
+        task.names,
+        replay.rank_without_asking(task, task.names, labels, settings.target, 0),
+        np.arange(len(task.ids)),
     )
     return replay.resume(Part(0, list(labels)), settings, ranking, labels, task, task.names)

@@ -15,6 +15,7 @@ from credflow.certification.estimation import Estimation
 from credflow.certification.items import Earlier, Items
 from credflow.certification.oracle import UNLABELLED, CountedOracle
 from credflow.certification.procedure import Procedure
+from credflow.certification.target import Target
 from credflow.certification.threshold import Thresholding
 from credflow.errors import InputError
 from credflow.labelling.settings import AuditSettings
@@ -45,6 +46,13 @@ def by_position(names: pd.Index, labels: dict[Name, str]) -> dict[int, bool | No
     """Return the labels of the items that are among `names`, as an oracle takes them."""
     pairs = zip(positions(names, list(labels)).tolist(), labels.values(), strict=True) if labels else ()
     return {at: MEANINGS[label] for at, label in pairs if at >= 0}
+
+
+def rank_without_asking(
+    task: Task, names: pd.Index, labels: dict[Name, str], target: Target, seed: int
+) -> Ranked:
+    """Return the ranking that the task learns from these labels alone."""
+    return task.rank(CountedOracle(list, len(names), 0, by_position(names, labels)), target, seed)
 
 
 def ranking_table(task: Task, names: pd.Index, ranked: Ranked, rows: np.ndarray) -> pd.DataFrame:

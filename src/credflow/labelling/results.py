@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from credflow.certification.oracle import CountedOracle
 from credflow.certification.report import Outcome
 from credflow.labelling.finished import Finished, history
 from credflow.labelling.folder import CERTIFICATE, EXACT_SELECTED, PLOT, SCORES, SELECTED, Folder
 from credflow.labelling.label_book import agreement
-from credflow.labelling.replay import by_position
+from credflow.labelling.replay import rank_without_asking
 from credflow.labelling.state import State
 from credflow.labelling.task import Task
 from credflow.tables import write_sheet
@@ -35,8 +34,9 @@ def write_ranking(folder: Folder, task: Task, again: bool) -> None:
             table.drop(index=removed)[["id", "score"]] for table, removed in rankings if table is not None
         ]:
             return pd.concat(fixed)
-        oracle = CountedOracle(list, len(task.ids), 0, by_position(task.names, folder.state.labels))
-        ranked = task.rank(oracle, attempt.settings.target, attempt.parts[0].draw_seed)
+        ranked = rank_without_asking(
+            task, task.names, folder.state.labels, attempt.settings.target, attempt.parts[0].draw_seed
+        )
         return pd.DataFrame({"id": task.names, "score": ranked.scores})
 
     if task.learns and (again or not (folder.path / SCORES).exists()):
