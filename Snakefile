@@ -5,7 +5,9 @@ min_version("9.27")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpora.smk"
+include: "workflow/rules/credibility_experiment.smk"
 include: "workflow/rules/credibility.smk"
+include: "workflow/rules/flaws_experiment.smk"
 include: "workflow/rules/flaws.smk"
 include: "workflow/rules/points.smk"
 include: "workflow/rules/verdicts.smk"
